@@ -1,0 +1,20 @@
+import type { Env } from "../src/base/env.ts";
+import type { Task } from "../src/base/task.ts";
+import type { Workspace } from "../src/changes/workspace.ts";
+import { type Links, type Permissions, type Resource, type Tool, toolDefiner } from "../src/mcp/tool.ts";
+
+/** What a handler knows about its caller. */
+export interface Caller {
+  permissions: Permissions;
+  links: Links;
+  /** The server's settings, for capabilities that have their own. */
+  env: Env;
+  /** The caller's own Homebox connection, mirror and journal. Loaded and signed in on first use. */
+  workspace(): Promise<Workspace>;
+}
+
+export type Context = Caller & Task;
+export type HomeboxTool = Tool<Caller>;
+export type HomeboxResource = Resource<Caller>;
+
+export const defineTool = toolDefiner<Caller>();

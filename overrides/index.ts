@@ -1,0 +1,17 @@
+import type { HomeboxTool } from "./context.ts";
+import { rawReadTools } from "./raw/reads.ts";
+import { rawWriteTools } from "./raw/writes.ts";
+import { filesTools } from "./tools/files.ts";
+import { importsTools } from "./tools/imports.ts";
+import { readingTools } from "./tools/reading.ts";
+import { reportsTools } from "./tools/reports.ts";
+import { writingTools } from "./tools/writing.ts";
+
+const handWritten = [...readingTools, ...reportsTools, ...writingTools, ...filesTools, ...importsTools];
+const taken = new Set(handWritten.map((tool) => tool.name));
+
+/** Every built-in Homebox tool. A hand-written tool takes the place of the raw tool with its name. */
+export const tools: HomeboxTool[] = [
+  ...handWritten,
+  ...[...rawReadTools, ...rawWriteTools].filter((tool) => !taken.has(tool.name)),
+];

@@ -1,0 +1,3 @@
+import type { Prompt } from "../src/mcp/tool.ts";
+
+export const prompts: Prompt[] = [];

@@ -1,0 +1,3 @@
+import type { HomeboxTool } from "../context.ts";
+
+export const rawWriteTools: HomeboxTool[] = [];

@@ -1,0 +1,3 @@
+import type { HomeboxResource } from "./context.ts";
+
+export const resources: HomeboxResource[] = [];

@@ -1,0 +1,11 @@
+/** An expected failure. Its message is shown to the caller, so it names the cause and what to try, and holds no secret. */
+export class Failure extends Error {}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** The `code` of a system error, such as `ENOENT`. */
+export function codeOf(error: unknown): string | undefined {
+  return (error as NodeJS.ErrnoException | undefined)?.code;
+}

@@ -1,0 +1,9 @@
+/** What long work needs from whoever asked for it. */
+export interface Task {
+  signal: AbortSignal;
+  /** Cheap to call for every step: the receiver thins the reports out. */
+  progress(done: number, total: number, activity: string): void;
+}
+
+/** For work that nobody is watching. */
+export const background: Task = { signal: new AbortController().signal, progress: () => {} };

@@ -1,0 +1,62 @@
+import type { ContentBlock } from "@modelcontextprotocol/server";
+import type { Task } from "../base/task.ts";
+import type { Schema, Typed } from "./schema.ts";
+
+/** Everything but `read` is a write. `destructive` may replace or remove data; `admin` also needs `ALLOW_ADMIN=Y`. */
+export type Risk = "read" | "write" | "destructive" | "admin";
+
+export interface Permissions {
+  write: boolean;
+  admin: boolean;
+}
+
+export type Reply = string | ContentBlock[];
+
+export interface Tool<Context> {
+  name: string;
+  /** The name under which `TOOLSETS` lists it. */
+  group: string;
+  /** The catalogue puts `[write]` before a write's description. */
+  description: string;
+  risk: Risk;
+  /** In `tools/list` by default. Any enabled tool can be called by name. */
+  listed?: boolean;
+  /** Reaches hosts other than the owner's Homebox. */
+  openWorld?: boolean;
+  input: Schema;
+  /** Gets arguments already coerced to `input`. Throws a `Failure` to fail the call. */
+  run(args: Record<string, unknown>, context: Context & Task): Promise<Reply>;
+}
+
+export type ToolDeclaration<Context, Args> = Omit<Tool<Context>, "input" | "run"> & {
+  input: Typed<Args>;
+  run(args: Args, context: Context & Task): Promise<Reply>;
+};
+
+/** Gives a `defineTool` whose handlers know their context and the types of their arguments. */
+export function toolDefiner<Context>(): <Args>(declaration: ToolDeclaration<Context, Args>) => Tool<Context> {
+  return (declaration) => declaration as Tool<Context>;
+}
+
+export interface Resource<Context> {
+  uri: string;
+  name: string;
+  description: string;
+  mimeType: string;
+  read(context: Context & Task): Promise<string>;
+}
+
+export interface Prompt {
+  name: string;
+  description: string;
+  arguments?: { name: string; description: string; required?: boolean }[];
+  text(args: Record<string, string | undefined>): string;
+}
+
+/** Short-lived addresses with an unguessable token, for what a tool result cannot carry. */
+export interface Links {
+  /** The caller came over HTTP, so a path on this machine is of no use to them. */
+  readonly remote: boolean;
+  /** Serves the returned address, and paths below it, until `close` is called or the time is up. */
+  open(serve: (request: Request, close: () => void) => Promise<Response>, lifetimeMs: number): Promise<string>;
+}
