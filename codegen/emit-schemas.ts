@@ -1,0 +1,43 @@
+import { getZodClientTemplateContext } from "openapi-zod-client";
+import { Project, SyntaxKind } from "ts-morph";
+import type { Api } from "./api.ts";
+import { pascalCase } from "./names.ts";
+import { documentOf, mapValues, reachable, referenced, rewrite, type Shape, type Shapes } from "./openapi.ts";
+import { render } from "./templates.ts";
+
+export function emitSchemas({ endpoints, shapes }: Api): string {
+  const all: Shapes = { ...shapes };
+  const bodies = endpoints.flatMap(({ id, body }) => {
+    if (!body) return [];
+    const name = referenced(body.shape) ?? `${pascalCase(id)}Body`;
+    all[name] ??= body.shape;
+    return [{ id, name }];
+  });
+  const document = documentOf(mapValues(all, escapeChoices)) as Parameters<typeof getZodClientTemplateContext>[0];
+  const { schemas, circularTypeByName } = getZodClientTemplateContext(document, { shouldExportAllSchemas: true });
+  // A shape needs more shapes than any that it uses, so this order declares each before its use.
+  const needs = (name: string): number => reachable(all[name], all, new Set([name])).size;
+  const declarations = Object.keys(all)
+    .sort((a, b) => needs(a) - needs(b))
+    .map((name) => ({ name, code: schemas[name], recursive: circularTypeByName[name] }));
+  return toZod4(render("schemas.ts", { declarations, bodies }));
+}
+
+/** openapi-zod-client puts an enum's values between quotes as they are. */
+function escapeChoices(shape: Shape): Shape {
+  const escaped = (choice: string | number): string | number =>
+    typeof choice === "string" ? JSON.stringify(choice).slice(1, -1) : choice;
+  return rewrite(shape, (part) => (part.enum ? { ...part, enum: part.enum.map(escaped) } : part));
+}
+
+/** openapi-zod-client writes for zod 3. */
+function toZod4(source: string): string {
+  const file = new Project({ useInMemoryFileSystem: true }).createSourceFile(
+    "schemas.ts",
+    source.replaceAll(".passthrough()", ".loose()"),
+  );
+  for (const call of file.getDescendantsOfKind(SyntaxKind.CallExpression).reverse()) {
+    if (call.getExpression().getText() === "z.record") call.insertArgument(0, "z.string()");
+  }
+  return file.getFullText();
+}
