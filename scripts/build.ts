@@ -1,0 +1,75 @@
+// Usage: tsx scripts/build.ts [output folder]
+import { chmod, readdir, readFile, rm, writeFile } from "node:fs/promises";
+import { basename, join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import { build, type Metafile } from "esbuild";
+
+const root = fileURLToPath(new URL("..", import.meta.url));
+const outdir = resolve(process.argv[2] ?? join(root, "dist"));
+
+interface Manifest {
+  name: string;
+  version: string;
+  license?: string;
+  dependencies?: Record<string, string>;
+  optionalDependencies?: Record<string, string>;
+}
+
+async function readManifest(folder: string): Promise<Manifest> {
+  return JSON.parse(await readFile(join(folder, "package.json"), "utf8"));
+}
+
+async function workerEntries(): Promise<Record<string, string>> {
+  const files = (await readdir(join(root, "src"), { recursive: true })).filter((file) => file.endsWith(".worker.ts"));
+  const entries = Object.fromEntries(files.map((file) => [basename(file, ".ts"), join("src", file)]));
+  if (Object.keys(entries).length < files.length) throw new Error(`Workers need distinct names: ${files.join(", ")}`);
+  return entries;
+}
+
+/** The licence of every package that has code in the bundle. */
+async function notices({ outputs }: Metafile): Promise<string> {
+  const folders = Object.values(outputs)
+    .flatMap(({ inputs }) => Object.entries(inputs))
+    .filter(([, { bytesInOutput }]) => bytesInOutput > 0)
+    .flatMap(([path]) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []);
+  const sections = [...new Set(folders)].sort().map(async (relative) => {
+    const folder = join(root, relative);
+    const { name, version, license = "see below" } = await readManifest(folder);
+    const files = (await readdir(folder)).filter((file) => /^(licen[cs]e|copying|notice|third-party)/i.test(file));
+    const texts = await Promise.all(files.map((file) => readFile(join(folder, file), "utf8")));
+    return [`${name} ${version} (${license})`, ...texts].join("\n\n").trim();
+  });
+  const heading = "The files in this folder include code from these packages.";
+  return `${[heading, ...(await Promise.all(sections))].join(`\n\n${"-".repeat(80)}\n\n`)}\n`;
+}
+
+/** Only what an earlier build wrote: the folder is the caller's choice, and may hold other things. */
+async function removeOldChunks(): Promise<void> {
+  const files = await readdir(outdir).catch(() => []);
+  const chunks = files.filter((file) => /-[A-Z0-9]{8}\.js$|\.worker\.js$/.test(file));
+  await Promise.all(chunks.map((file) => rm(join(outdir, file))));
+}
+
+const { dependencies, optionalDependencies } = await readManifest(root);
+await removeOldChunks();
+const { metafile } = await build({
+  absWorkingDir: root,
+  entryPoints: { index: "src/index.ts", ...(await workerEntries()) },
+  outdir,
+  bundle: true,
+  splitting: true,
+  minify: true,
+  format: "esm",
+  platform: "node",
+  target: "node20.19",
+  external: Object.keys({ ...dependencies, ...optionalDependencies }),
+  // Bundled CommonJS packages require Node's own modules.
+  banner: {
+    js: 'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);',
+  },
+  legalComments: "none",
+  metafile: true,
+  logLevel: "warning",
+});
+await chmod(join(outdir, "index.js"), 0o755);
+await writeFile(join(outdir, "THIRD-PARTY-NOTICES.txt"), await notices(metafile));

@@ -1,0 +1,26 @@
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { type Env, envText } from "../base/env.ts";
+import { startStandIn } from "../demo/index.ts";
+
+/** Settings that describe the owner's real Homebox. None may be sent to, or shown with, the stand-in. */
+const REAL_HOMEBOX = /^HOMEBOX_(?!MCP_)/;
+
+/** Runs `work` against the built-in sample household, with a data folder that is thrown away. */
+export async function withDemo<Result>(env: Env, work: (env: Env) => Promise<Result>): Promise<Result> {
+  const standIn = await startStandIn();
+  const dataDir = await mkdtemp(join(tmpdir(), "homebox-mcp-demo-"));
+  try {
+    return await work({
+      ...Object.fromEntries(Object.entries(env).filter(([name]) => !REAL_HOMEBOX.test(name))),
+      HOMEBOX_URL: standIn.url,
+      HOMEBOX_API_KEY: standIn.apiKey,
+      HOMEBOX_MCP_DATA_DIR: dataDir,
+      READONLY: envText(env, "READONLY") ?? "N",
+    });
+  } finally {
+    await standIn.close();
+    await rm(dataDir, { recursive: true, force: true });
+  }
+}

@@ -1,0 +1,48 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { parseEnv } from "node:util";
+import { type Env, envText } from "../base/env.ts";
+import { codeOf, Failure } from "../base/failure.ts";
+import { conceal } from "../mcp/errors.ts";
+import { packageFolder } from "./about.ts";
+
+/** Only our own settings: other programs' `*_TOKEN_FILE` variables are none of our business. */
+const SECRET = /^(HOMEBOX|MCP|HA|PIHOLE|UNIFI|NUT)_(\w+_)?(API_KEY(_\w+)?|TOKEN|PASSWORD|SECRET|HEADERS)$/;
+
+/** Fills unset variables from the package's own `.env`. The working directory may be a stranger's repository. */
+export function loadDotEnv(): void {
+  const path = join(packageFolder, ".env");
+  if (!existsSync(path)) return;
+  for (const [name, value] of Object.entries(parseEnv(readText(path, ".env")))) process.env[name] ||= value;
+}
+
+/** Replaces each secret's `NAME_FILE` with `NAME`, holding that file's text. */
+export function resolveSecrets(env: Env): Env {
+  const resolved = { ...env };
+  for (const variable of Object.keys(env)) {
+    const name = variable.replace(/_FILE$/, "");
+    if (!SECRET.test(name)) continue;
+    const path = name === variable ? undefined : envText(env, variable);
+    if (path && envText(env, name)) throw new Failure(`${name} and ${variable} are both set. Keep one.`);
+    if (path) resolved[name] = readSecret(path, variable);
+    if (name !== variable) delete resolved[variable];
+    conceal(resolved[name]?.trim() ?? "");
+  }
+  return resolved;
+}
+
+function readSecret(path: string, variable: string): string {
+  const secret = readText(path, variable).replace(/[\r\n]+$/, "");
+  // An empty token would count as none, and leave the server open.
+  if (!secret.trim()) throw new Failure(`The file that ${variable} names is empty.`);
+  return secret;
+}
+
+function readText(path: string, what: string): string {
+  try {
+    return new TextDecoder().decode(readFileSync(path));
+  } catch (error) {
+    // The path stays out of the message: it may be the secret itself, put in the wrong variable.
+    throw new Failure(`The file for ${what} cannot be read (${codeOf(error)}).`);
+  }
+}

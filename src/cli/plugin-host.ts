@@ -1,0 +1,23 @@
+import type { Caller } from "../../overrides/context.ts";
+import type { Env } from "../base/env.ts";
+import type { Catalogue } from "../mcp/catalogue.ts";
+import type { SignedInRoute } from "../mcp/http/server.ts";
+import type { Settings } from "./settings.ts";
+
+/** What the plug-in loader is given. */
+export interface PluginHost {
+  env: Env;
+  settings: Settings;
+  /** `provide(source, tools)` adds, replaces or removes tools, and tells clients on both transports. */
+  catalogue: Catalogue<Caller>;
+  /** `once` is a command that runs and exits, so it needs no watcher or timer. */
+  mode: "stdio" | "http" | "once";
+}
+
+/** What it gives back, once the plug-ins that are already there have loaded. */
+export interface Plugins {
+  /** Keys to add to `/health`. */
+  health(): Record<string, unknown>;
+  routes: SignedInRoute<Caller>[];
+  close(): Promise<void>;
+}

@@ -1,0 +1,106 @@
+import { homedir } from "node:os";
+import { resolve } from "node:path";
+import envPaths from "env-paths";
+import { type Env, envCount, envFlag, envList, envText } from "../base/env.ts";
+import { Failure } from "../base/failure.ts";
+import type { Connection, Credentials } from "../homebox/connection.ts";
+import { conceal } from "../mcp/errors.ts";
+import type { LocalLinkSettings } from "../mcp/local-links.ts";
+import type { Permissions } from "../mcp/tool.ts";
+import { name } from "./about.ts";
+
+export const MAX_PORT = 65_535;
+/** Node's timers fire at once when set for longer. */
+const MAX_TIMER_MS = 2 ** 31 - 1;
+
+export interface Settings {
+  connection: Connection;
+  permissions: Permissions;
+  dataDir: string;
+  maxBulkItems: number;
+  toolsets: string[];
+  transport: "stdio" | "http";
+  links: LocalLinkSettings;
+}
+
+/** Reads and checks the settings that every command shares. `env` has its secret files resolved. */
+export function readSettings(env: Env): Settings {
+  const write = !envFlag(env, "READONLY", true);
+  return {
+    connection: {
+      url: envText(env, "HOMEBOX_URL") ?? "http://localhost:7745",
+      webUrl: envBaseUrl(env, "HOMEBOX_WEB_URL"),
+      credentials: readCredentials(env),
+      collection: envText(env, "HOMEBOX_COLLECTION"),
+      headers: readHeaders(env),
+      timeoutMs: envBetween(env, "HOMEBOX_TIMEOUT_MS", 30_000, 1, MAX_TIMER_MS),
+    },
+    permissions: { write, admin: envFlag(env, "ALLOW_ADMIN", false) && write },
+    dataDir: readDataDir(env),
+    maxBulkItems: envBetween(env, "MAX_BULK_ACTION_ITEMS", 500, 1),
+    toolsets: envList(env, "TOOLSETS").map((group) => group.toLowerCase()),
+    transport: readTransport(env),
+    links: {
+      host: envText(env, "MCP_LINKS_HOST") ?? "127.0.0.1",
+      port: envBetween(env, "MCP_LINKS_PORT", 0, 0, MAX_PORT),
+      publicUrl: envBaseUrl(env, "MCP_LINKS_URL"),
+    },
+  };
+}
+
+export function envBetween(env: Env, variable: string, fallback: number, least: number, most = Infinity): number {
+  const value = envCount(env, variable, fallback);
+  if (value >= least && value <= most) return value;
+  throw new Failure(`${variable} must be at ${value < least ? `least ${least}` : `most ${most}`}, not ${value}.`);
+}
+
+/** An address that others are built on, without its trailing slash. */
+export function envBaseUrl(env: Env, variable: string): string | undefined {
+  const text = envText(env, variable);
+  if (text === undefined) return undefined;
+  const url = URL.canParse(text) ? new URL(text) : undefined;
+  if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password || url.search || url.hash) {
+    throw new Failure(`${variable} must be a plain address that starts with http:// or https://.`);
+  }
+  return (url.origin + url.pathname).replace(/\/+$/, "");
+}
+
+function readCredentials(env: Env): Credentials | undefined {
+  const apiKey = envText(env, "HOMEBOX_API_KEY");
+  if (apiKey) return { apiKey };
+  const username = envText(env, "HOMEBOX_USERNAME");
+  const password = env.HOMEBOX_PASSWORD;
+  return username && password ? { username, password } : undefined;
+}
+
+/** A JSON object, or `Name: value` lines. */
+function readHeaders(env: Env): Record<string, string> | undefined {
+  const text = envText(env, "HOMEBOX_HEADERS");
+  if (text === undefined) return undefined;
+  const headers: Record<string, string> = {};
+  try {
+    const pairs = text.startsWith("{")
+      ? Object.entries(JSON.parse(text))
+      : (text.match(/.*\S.*/g) ?? []).map((line) => line.split(/:(.*)/));
+    for (const [header, value] of pairs as [string, string][]) {
+      if (!/^\s*[\w!#$%&'*+.^`|~-]+\s*$/.test(header) || !/^[\t -~]+$/.test(value.trim())) throw new SyntaxError();
+      headers[header.trim()] = value.trim();
+      conceal(value.trim());
+    }
+  } catch {
+    throw new Failure('HOMEBOX_HEADERS must be a JSON object such as {"X-Name":"value"}, or "Name: value" lines.');
+  }
+  return headers;
+}
+
+function readDataDir(env: Env): string {
+  // A client's JSON settings pass through no shell that would expand `~`.
+  const chosen = envText(env, "HOMEBOX_MCP_DATA_DIR")?.replace(/^~(?=$|[/\\])/, () => homedir());
+  return chosen ? resolve(chosen) : envPaths(name, { suffix: "" }).data;
+}
+
+function readTransport(env: Env): Settings["transport"] {
+  const transport = envText(env, "MCP_TRANSPORT")?.toLowerCase() ?? "stdio";
+  if (transport === "stdio" || transport === "http") return transport;
+  throw new Failure(`MCP_TRANSPORT must be stdio or http, not "${env.MCP_TRANSPORT}".`);
+}

@@ -1,0 +1,127 @@
+import type { CallToolResult } from "@modelcontextprotocol/server";
+import { Failure } from "../base/failure.ts";
+import type { Task } from "../base/task.ts";
+import { clip, didYouMean, quote } from "../base/text.ts";
+import { coerceArguments } from "./coerce.ts";
+import { errorResult } from "./errors.ts";
+import { gatewayTools } from "./gateway.ts";
+import { type PublishedTool, publishTool } from "./publish.ts";
+import type { Permissions, Reply, Tool } from "./tool.ts";
+import type { ToolIndex } from "./tool-index.ts";
+
+export interface Permitted {
+  permissions: Permissions;
+}
+
+/** Every tool there is, and the one place that decides who sees and calls which. */
+export class Catalogue<Context extends Permitted> {
+  readonly #toolsets: ReadonlySet<string>;
+  readonly #bySource = new Map<string, readonly Tool<Context>[]>();
+  readonly #listeners = new Set<() => void>();
+  readonly #running = new Set<Promise<unknown>>();
+  #byName = new Map<string, Tool<Context>>();
+  #index?: Promise<ToolIndex<Context>>;
+
+  /** `toolsets` names the groups to list besides the default tools, or holds `all`. */
+  constructor(builtIn: readonly Tool<Context>[], toolsets: readonly string[] = []) {
+    this.#toolsets = new Set(toolsets);
+    this.provide("built-in", [...builtIn, ...gatewayTools(this)]);
+  }
+
+  /** Replaces the tools from one source and tells the clients. A name already in use fails, and changes nothing. */
+  provide(source: string, tools: readonly Tool<Context>[]): void {
+    const byName = new Map<string, Tool<Context>>();
+    for (const tool of [...new Map(this.#bySource).set(source, tools).values()].flat()) {
+      if (byName.has(tool.name)) throw new Failure(`There is already a tool named ${quote(tool.name)}.`);
+      byName.set(tool.name, tool);
+    }
+    if (tools.length > 0) this.#bySource.set(source, tools);
+    else this.#bySource.delete(source);
+    this.#byName = byName;
+    this.#index = undefined;
+    for (const listener of this.#listeners) listener();
+  }
+
+  /** Gives a function that stops the listening. */
+  onChange(listener: () => void): () => void {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+
+  has(name: string): boolean {
+    return this.#byName.has(name);
+  }
+
+  /** All tools, whoever may call them. */
+  all(): Tool<Context>[] {
+    return [...this.#byName.values()];
+  }
+
+  enabled(permissions: Permissions): Tool<Context>[] {
+    return this.all().filter((tool) => !refusal(tool, permissions));
+  }
+
+  isListed(tool: Tool<Context>): boolean {
+    return tool.listed === true || this.#toolsets.has("all") || this.#toolsets.has(tool.group);
+  }
+
+  list(permissions: Permissions): PublishedTool[] {
+    return this.enabled(permissions)
+      .filter((tool) => this.isListed(tool))
+      .map(publishTool);
+  }
+
+  /** The search index over all tools, built on first use. */
+  index(): Promise<ToolIndex<Context>> {
+    this.#index ??= import("./tool-index.ts").then(({ ToolIndex }) => new ToolIndex(this.all()));
+    return this.#index;
+  }
+
+  /** The tool of that name, or a failure that says why the caller cannot have it. */
+  find(name: string, permissions: Permissions): Tool<Context> {
+    const tool = this.#byName.get(name);
+    if (!tool) {
+      const names = this.enabled(permissions).map((other) => other.name);
+      throw new Failure(`Unknown tool ${quote(name)}.${didYouMean(clip(name, 100), names)} tools_search finds tools.`);
+    }
+    const reason = refusal(tool, permissions);
+    if (reason) throw new Failure(reason);
+    return tool;
+  }
+
+  /** Runs a tool from within another: a failure is thrown. */
+  async run(name: string, args: unknown, context: Context & Task): Promise<Reply> {
+    const tool = this.find(name, context.permissions);
+    return tool.run(coerceArguments(args, tool.input), context);
+  }
+
+  /** Runs a tool for a client: a failure is a result. */
+  async call(name: string, args: unknown, context: Context & Task): Promise<CallToolResult> {
+    const running = this.run(name, args, context);
+    this.#running.add(running);
+    try {
+      const reply = await running;
+      return { content: typeof reply === "string" ? [{ type: "text", text: reply }] : reply };
+    } catch (error) {
+      const cancelled = context.signal.aborted && !(error instanceof Failure);
+      return errorResult(cancelled ? new Failure("The call was cancelled.") : error);
+    } finally {
+      this.#running.delete(running);
+    }
+  }
+
+  /** Resolves when the calls now running have ended. */
+  async settled(): Promise<void> {
+    await Promise.allSettled(this.#running);
+  }
+}
+
+function refusal<Context>({ name, risk }: Tool<Context>, permissions: Permissions): string | undefined {
+  if (risk !== "read" && !permissions.write) {
+    return `${name} is a write, and this connection is read-only. Writing needs READONLY=N on the server and, after a sign-in, "read and write" access.`;
+  }
+  if (risk === "admin" && !permissions.admin) {
+    return `${name} is an admin tool. It needs ALLOW_ADMIN=Y on the server.`;
+  }
+  return undefined;
+}

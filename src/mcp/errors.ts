@@ -1,0 +1,30 @@
+import type { CallToolResult } from "@modelcontextprotocol/server";
+import { Failure, messageOf } from "../base/failure.ts";
+import { log } from "../base/log.ts";
+import { clip } from "../base/text.ts";
+
+const secrets = new Set<string>();
+
+/** Keeps a secret out of what is said about unexpected errors, whose messages nobody has vetted. */
+export function conceal(secret: string): void {
+  if (secret) secrets.add(secret);
+}
+
+/** What the caller is told about an error. An unexpected one is logged too. */
+export function explain(error: unknown): string {
+  if (error instanceof Failure) return error.message;
+  const cause = logUnexpected(error);
+  return `Unexpected fault in the server: ${cause}`;
+}
+
+export function logUnexpected(error: unknown): string {
+  let cause = messageOf(error).replace(/\n\s+at .*/s, "");
+  for (const secret of secrets) cause = cause.replaceAll(secret, "***");
+  cause = clip(cause.replace(/\b(Bearer|Basic) \S+/g, "$1 ***").replace(/\/\/[^\s/@]+@/g, "//***@"), 500);
+  log(`unexpected ${error instanceof Error ? error.name : "error"}: ${cause}`);
+  return cause;
+}
+
+export function errorResult(error: unknown): CallToolResult {
+  return { content: [{ type: "text", text: `Error: ${explain(error)}` }], isError: true };
+}

@@ -1,0 +1,127 @@
+import {
+  createMcpHandler,
+  isLegacyRequest,
+  type McpHttpHandler,
+  type RequestId,
+  type Server,
+  WebStandardStreamableHTTPServerTransport,
+} from "@modelcontextprotocol/server";
+import type { Permitted } from "../catalogue.ts";
+import { announceChanges, createServer, type Offer } from "../server.ts";
+import { type Session, type SessionLimits, Sessions } from "./sessions.ts";
+
+/** A JSON-RPC message before the SDK has checked it. */
+type Unchecked = {
+  id?: RequestId;
+  method?: string;
+  params?: { requestId?: RequestId; _meta?: { progressToken?: unknown } };
+} | null;
+
+export function rpcError(status: number, code: number, message: string): Response {
+  return Response.json({ jsonrpc: "2.0", error: { code, message }, id: null }, { status });
+}
+
+/**
+ * Streamable HTTP in both protocol eras. Every request gets a protocol server of its own, also within a 2025 session.
+ * So an abandoned session holds next to nothing, each request has the rights of its own token,
+ * and each can choose between a JSON reply and a stream.
+ */
+export class Endpoint<Context extends Permitted> {
+  readonly #offer: Offer<Context>;
+  readonly #sessions: Sessions;
+  readonly #current: McpHttpHandler;
+  readonly #callers = new WeakMap<Request, Context>();
+  readonly #stopAnnouncing: () => void;
+
+  constructor(offer: Offer<Context>, limits: SessionLimits) {
+    this.#offer = offer;
+    this.#sessions = new Sessions(limits);
+    this.#current = createMcpHandler(
+      ({ requestInfo }) => createServer(offer, this.#callers.get(requestInfo as Request) as Context),
+      { legacy: "reject" },
+    );
+    this.#stopAnnouncing = offer.catalogue.onChange(() => this.#current.notify.toolsChanged());
+  }
+
+  /** `body` is the parsed body of a POST. Sessions belong to `owner`. */
+  async answer(request: Request, body: unknown, owner: string, caller: Context): Promise<Response> {
+    if (await isLegacyRequest(request, body)) return this.#answerInSession(request, body, owner, caller);
+    this.#callers.set(request, caller);
+    return this.#current.fetch(request, { parsedBody: body });
+  }
+
+  async close(): Promise<void> {
+    this.#stopAnnouncing();
+    this.#sessions.close();
+    await this.#current.close();
+  }
+
+  async #answerInSession(request: Request, body: unknown, owner: string, caller: Context): Promise<Response> {
+    const opening = (body as Unchecked)?.method === "initialize";
+    const id = request.headers.get("mcp-session-id");
+    if (!opening && !id) return rpcError(400, -32000, "Bad Request: send initialize first, then its Mcp-Session-Id.");
+    const session = opening ? this.#sessions.start(owner) : this.#sessions.resume(owner, id as string);
+    if (!session) return rpcError(404, -32001, "Session not found");
+    if (request.method === "DELETE") {
+      this.#sessions.end(owner, session);
+      return new Response(null, { status: 200 });
+    }
+    const server = createServer(this.#offer, caller);
+    const response = await (request.method === "GET"
+      ? streamChanges(announceChanges(server, this.#offer.catalogue), request, session)
+      : exchange(server, request, body, session));
+    if (response.ok) response.headers.set("mcp-session-id", session.id);
+    else if (opening) this.#sessions.end(owner, session);
+    return response;
+  }
+}
+
+async function streamChanges(server: Server, request: Request, session: Session): Promise<Response> {
+  // A client that reconnects may not have been seen to leave.
+  session.open.get(null)?.();
+  const transport = new WebStandardStreamableHTTPServerTransport();
+  await server.connect(transport);
+  const stop = (): void => {
+    if (session.open.get(null) === stop) session.open.delete(null);
+    session.lastUsed = Date.now();
+    void server.close();
+  };
+  session.open.set(null, stop);
+  request.signal.addEventListener("abort", stop);
+  const response = await transport.handleRequest(request);
+  if (!response.ok || request.signal.aborted) stop();
+  return response;
+}
+
+/** Under the 2025 revisions only a notification cancels a call; a dropped connection does not. */
+async function exchange(server: Server, request: Request, body: unknown, session: Session): Promise<Response> {
+  const messages = (Array.isArray(body) ? body : [body]) as Unchecked[];
+  const transport = new WebStandardStreamableHTTPServerTransport({
+    enableJsonResponse: messages.every((message) => message?.params?._meta?.progressToken === undefined),
+  });
+  await server.connect(transport);
+  const ids = messages.flatMap((message) => (message?.method && message.id !== undefined ? [message.id] : []));
+  const forget = (id: RequestId | undefined): void => {
+    if (id !== undefined) session.open.delete(id);
+  };
+  const send = transport.send.bind(transport);
+  transport.send = (message, options) => {
+    if (!("method" in message)) forget(message.id);
+    return send(message, options);
+  };
+  const response = await new Promise<Response>((resolve, reject) => {
+    const cancel = (): void => {
+      ids.forEach(forget);
+      void server.close();
+      resolve(new Response(null, { status: 202 }));
+    };
+    for (const id of ids) session.open.set(id, cancel);
+    transport.handleRequest(request, { parsedBody: body }).then(resolve, reject);
+  });
+  if (!response.ok) ids.forEach(forget);
+  for (const message of response.ok ? messages : []) {
+    const cancelled = message?.method === "notifications/cancelled" ? message.params?.requestId : undefined;
+    if (cancelled != null) session.open.get(cancelled)?.();
+  }
+  return response;
+}

@@ -1,0 +1,18 @@
+import { LINKS_PATH, type LinkTable } from "../links.ts";
+import type { LocalLinkSettings } from "../local-links.ts";
+import { createWeb, type Listener, listen, mount, type Web } from "./listen.ts";
+
+/** `visitorOf` names who a request is signed in as, so that one person cannot use another's link. */
+export function linkRoutes(table: LinkTable, visitorOf?: (request: Request) => Promise<string | undefined>): Web {
+  return createWeb().all(`${LINKS_PATH}/:token/*`, async ({ req, env }) => {
+    // The token is in the address, which must reach no other site and no shared cache.
+    env.outgoing.setHeader("referrer-policy", "no-referrer");
+    env.outgoing.setHeader("cache-control", "no-store");
+    env.outgoing.setHeader("x-content-type-options", "nosniff");
+    return table.answer(req.param("token"), req.raw, await visitorOf?.(req.raw));
+  });
+}
+
+export function listenForLinks(table: LinkTable, { host, port, publicUrl }: LocalLinkSettings): Promise<Listener> {
+  return listen(mount(createWeb(), linkRoutes(table), publicUrl), host, [port]);
+}
