@@ -1,0 +1,36 @@
+export interface Row {
+  id: string;
+  createdAt: string;
+  updatedAt: string;
+}
+
+let latestMicroseconds = 0;
+
+/** A time later than any given before. Like Homebox's, it is finer than a millisecond and has no trailing zeros. */
+export function stamp(): string {
+  latestMicroseconds = Math.max(Date.now() * 1000, latestMicroseconds) + 1;
+  const coarse = new Date(Math.floor(latestMicroseconds / 1000)).toISOString().slice(0, -1);
+  return `${coarse}${String(latestMicroseconds % 1000).padStart(3, "0")}Z`.replace(/\.?0+Z$/, "Z");
+}
+
+/** Stamps differ in length, so they sort as text only without their zone. */
+export function stampKey(time: string): string {
+  return time.slice(0, -1);
+}
+
+export function newRow(): Row {
+  const now = stamp();
+  return { id: crypto.randomUUID(), createdAt: now, updatedAt: now };
+}
+
+export function update<T extends Row>(row: T, changes: Partial<T> = {}): T {
+  return Object.assign(row, changes, { updatedAt: stamp() });
+}
+
+export function daysFromNow(days: number): string {
+  return new Date(Date.now() + days * 86_400_000).toISOString();
+}
+
+export function today(): string {
+  return daysFromNow(0).slice(0, 10);
+}
