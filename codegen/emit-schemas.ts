@@ -1,4 +1,4 @@
-import { getZodClientTemplateContext } from "openapi-zod-client";
+import { getZodiosEndpointDefinitionList, getZodSchema } from "openapi-zod-client";
 import { Project, SyntaxKind } from "ts-morph";
 import type { Api } from "./api.ts";
 import { pascalCase } from "./names.ts";
@@ -13,13 +13,17 @@ export function emitSchemas({ endpoints, shapes }: Api): string {
     all[name] ??= body.shape;
     return [{ id, name }];
   });
-  const document = documentOf(mapValues(all, escapeChoices)) as Parameters<typeof getZodClientTemplateContext>[0];
-  const { schemas, circularTypeByName } = getZodClientTemplateContext(document, { shouldExportAllSchemas: true });
+  const document = documentOf(mapValues(all, escapeChoices)) as Parameters<typeof getZodiosEndpointDefinitionList>[0];
+  const ctx = getZodiosEndpointDefinitionList(document);
   // A shape needs more shapes than any that it uses, so this order declares each before its use.
   const needs = (name: string): number => reachable(all[name], all, new Set([name])).size;
   const declarations = Object.keys(all)
     .sort((a, b) => needs(a) - needs(b))
-    .map((name) => ({ name, code: schemas[name], recursive: circularTypeByName[name] }));
+    .map((name) => ({
+      name,
+      code: getZodSchema({ schema: document.components?.schemas?.[name] ?? {}, ctx }).toString(),
+      recursive: reachable(all[name], all).has(name),
+    }));
   return toZod4(render("schemas.ts", { declarations, bodies }));
 }
 

@@ -1,3 +1,19 @@
+import { type Operation, operations, type RawTool } from "../../generated/operations.ts";
 import type { HomeboxTool } from "../context.ts";
 
-export const rawReadTools: HomeboxTool[] = [];
+function readTool(operation: Operation, tool: RawTool): HomeboxTool {
+  const { name, group, description, openWorld, input } = tool;
+  return {
+    name,
+    group,
+    description,
+    risk: "read",
+    openWorld,
+    input,
+    run: async (args, context) => (await import("./read.ts")).runRead(operation, args, context),
+  };
+}
+
+export const rawReadTools: HomeboxTool[] = operations.flatMap((operation) =>
+  operation.tool && operation.risk === "read" ? [readTool(operation, operation.tool)] : [],
+);

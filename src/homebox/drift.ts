@@ -1,0 +1,52 @@
+import { upstream } from "../../generated/upstream.ts";
+import { Failure } from "../base/failure.ts";
+
+const METHODS = ["get", "post", "put", "patch", "delete"];
+
+interface Swagger {
+  paths?: Record<string, object>;
+  definitions?: Record<string, { properties?: object }>;
+}
+
+export interface Difference {
+  added: string[];
+  removed: string[];
+}
+
+export interface Drift {
+  /** The release of Homebox that the client was generated from. */
+  generatedFrom: string;
+  /** Such as `GET /v1/tags`. */
+  operations: Difference;
+  /** Such as `repo.EntityOut.location`. Only the shapes that the client knows are compared. */
+  fields: Difference;
+}
+
+/** How the description that a Homebox serves at `/swagger/doc.json` differs from the one we were generated from. */
+export function findDrift(document: unknown): Drift {
+  const { paths, definitions } = (document ?? {}) as Swagger;
+  if (!paths || !definitions)
+    throw new Failure("That is not Homebox's API description: it lacks paths or definitions.");
+  const operations = Object.entries(paths).flatMap(([path, item]) =>
+    METHODS.filter((verb) => verb in item).map((verb) => `${verb.toUpperCase()} ${path}`),
+  );
+  // The generator cuts the links between Homebox's database rows, so those would always look new.
+  const shapes = Object.keys(upstream.fields).filter((name) => !name.startsWith("ent."));
+  const fields = (keysOf: (shape: string) => string[] | undefined): string[] =>
+    shapes.flatMap((shape) => (keysOf(shape) ?? []).map((key) => `${shape}.${key}`));
+  return {
+    generatedFrom: upstream.version,
+    operations: difference(upstream.operations, operations),
+    fields: difference(
+      fields((shape) => upstream.fields[shape]),
+      fields((shape) => Object.keys(definitions[shape]?.properties ?? {})),
+    ),
+  };
+}
+
+function difference(ours: string[], theirs: string[]): Difference {
+  return {
+    added: theirs.filter((name) => !ours.includes(name)).sort(),
+    removed: ours.filter((name) => !theirs.includes(name)).sort(),
+  };
+}
