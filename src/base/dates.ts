@@ -1,0 +1,79 @@
+/** Days are `YYYY-MM-DD` text throughout, and sums are done in UTC, so that no time zone can shift one. */
+
+const DAY_MS = 86_400_000;
+
+export function isDay(text: string): boolean {
+  if (!/^\d{4}-\d{2}-\d{2}$/.test(text)) return false;
+  const time = Date.parse(text);
+  return !Number.isNaN(time) && utcDay(time) === text;
+}
+
+/** The day of an instant in the server's time zone. */
+export function localDay(instant: Date | string | number = new Date()): string {
+  const date = new Date(instant);
+  return utcDay(date.getTime() - date.getTimezoneOffset() * 60_000);
+}
+
+export function addDays(day: string, days: number): string {
+  return utcDay(Date.parse(day) + days * DAY_MS);
+}
+
+export function daysBetween(from: string, to: string): number {
+  return Math.round((Date.parse(to) - Date.parse(from)) / DAY_MS);
+}
+
+/** 31 January plus a month is the last day of February. */
+export function addMonths(day: string, months: number): string {
+  const date = new Date(day);
+  const dayOfMonth = date.getUTCDate();
+  date.setUTCMonth(date.getUTCMonth() + months + 1, 0);
+  date.setUTCDate(Math.min(dayOfMonth, date.getUTCDate()));
+  return utcDay(date.getTime());
+}
+
+export interface Period {
+  count: number;
+  unit: "day" | "week" | "month" | "year";
+}
+
+const NAMED_PERIODS: Record<string, string> = {
+  daily: "1 day",
+  weekly: "1 week",
+  monthly: "1 month",
+  quarterly: "3 months",
+  yearly: "1 year",
+  annual: "1 year",
+  annually: "1 year",
+};
+const COUNT_WORDS = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"];
+
+/** Reads "2 years", "every six months", "90d" or "yearly". */
+export function parsePeriod(text: string): Period | undefined {
+  const words = text.trim().toLowerCase();
+  const match = /^(?:every |in )?(?:(\d{1,4})[ -]*|(\p{L}+)[ -]+)?(d|day|w|wk|week|mo|month|y|yr|year)s?$/u.exec(
+    Object.hasOwn(NAMED_PERIODS, words) ? (NAMED_PERIODS[words] as string) : words,
+  );
+  if (!match) return undefined;
+  const [, digits, word, unitWord = ""] = match;
+  const count = digits ? Number(digits) : !word || word === "a" ? 1 : COUNT_WORDS.indexOf(word) + 1;
+  const unit = (["day", "week", "month", "year"] as const).find((name) => name[0] === unitWord[0]);
+  return unit && count > 0 ? { count, unit } : undefined;
+}
+
+export function addPeriod(day: string, { count, unit }: Period): string {
+  if (unit === "day" || unit === "week") return addDays(day, unit === "week" ? count * 7 : count);
+  return addMonths(day, unit === "year" ? count * 12 : count);
+}
+
+/** How long ago, roughly: "40 seconds", "3 hours". */
+export function ageOf(time: number): string {
+  const seconds = Math.max(1, Math.round((Date.now() - time) / 1000));
+  if (seconds < 120) return `${seconds} second${seconds === 1 ? "" : "s"}`;
+  if (seconds < 7200) return `${Math.round(seconds / 60)} minutes`;
+  if (seconds < 172_800) return `${Math.round(seconds / 3600)} hours`;
+  return `${Math.round(seconds / 86_400)} days`;
+}
+
+function utcDay(time: number): string {
+  return new Date(time).toISOString().slice(0, 10);
+}

@@ -1,0 +1,110 @@
+import { type ApiRequest, type Client, createClient } from "../../generated/client.ts";
+import { operations } from "../../generated/operations.ts";
+import type { Connection } from "./connection.ts";
+import { HomeboxError } from "./errors.ts";
+import { baseUrl, Http } from "./http.ts";
+import { checkVersion, type Identity, identify } from "./identity.ts";
+import { Login } from "./login.ts";
+
+const RISKS = new Map<string, string>(operations.map(({ id, risk }) => [id, risk]));
+
+export interface Allowed {
+  write: boolean;
+  admin: boolean;
+}
+
+/** A signed-in connection to one collection. Every request to Homebox passes through here. */
+export class Homebox {
+  readonly api: Client = createClient((request) => this.send(request));
+  readonly url: string;
+  /** The base of links that people open. */
+  readonly webUrl: string;
+  readonly #connection: Connection;
+  readonly #allow: Allowed;
+  readonly #http: Http;
+  readonly #anonymous: Client;
+  readonly #login: Login;
+  #identity: Identity | undefined;
+  #identifying: Promise<Identity> | undefined;
+  #confirmed = false;
+
+  constructor(connection: Connection, allow: Allowed) {
+    this.#connection = connection;
+    this.#allow = allow;
+    this.#http = new Http(connection);
+    this.#anonymous = createClient((request) => this.#http.send(request, {}, request.method === "GET"));
+    this.#login = new Login(connection.credentials, this.#anonymous);
+    this.url = this.#http.url;
+    this.webUrl = connection.webUrl ? baseUrl(connection.webUrl, "HOMEBOX_WEB_URL") : this.url;
+  }
+
+  /** Known once `signIn` has succeeded, which it has for the connection of any open workspace. */
+  get identity(): Identity {
+    if (!this.#identity) throw new Error("Not signed in yet");
+    return this.#identity;
+  }
+
+  /** Takes a remembered identity, so that the cache can answer while Homebox is down. */
+  assume(identity: Identity): void {
+    this.#identity = identity;
+  }
+
+  /** Checks the version and the credentials, and reads the collections afresh. The collection, once chosen, stays. */
+  signIn(): Promise<Identity> {
+    this.#identifying ??= this.#identify().finally(() => {
+      this.#identifying = undefined;
+    });
+    return this.#identifying;
+  }
+
+  async send(request: ApiRequest): Promise<unknown> {
+    // The last line of defence: whatever a tool or plug-in asks, nothing forbidden is sent.
+    const risk = RISKS.get(request.operation) ?? "admin";
+    if (risk !== "read" && !this.#allow.write) {
+      throw new HomeboxError("refused", "Writing is off. It needs READONLY=N, and a sign-in that allows writing.");
+    }
+    if (risk === "admin" && !this.#allow.admin) throw new HomeboxError("refused", "This needs ALLOW_ADMIN=Y.");
+    if (!this.#confirmed) await this.signIn();
+    return this.#sendSignedIn(request, { "x-tenant": this.identity.collection.id });
+  }
+
+  /** What the event socket needs. */
+  async headers(): Promise<Record<string, string>> {
+    const authorization = await this.#login.header();
+    return { ...this.#connection.headers, authorization, "x-tenant": this.identity.collection.id };
+  }
+
+  /** The time by Homebox's clock, which stamps `updatedAt`. */
+  now(): number {
+    return Date.now() + this.#http.clockSkewMs;
+  }
+
+  /** The page of an item or place in Homebox's web app. */
+  pageOf(thing: { id: string; isPlace: boolean }): string {
+    return `${this.webUrl}/${thing.isPlace ? "location" : "item"}/${thing.id}`;
+  }
+
+  async #identify(): Promise<Identity> {
+    const version = await checkVersion(this.#anonymous, this.url);
+    const signedIn = createClient((request) => this.#sendSignedIn(request, {}));
+    this.#identity = await identify(signedIn, version, this.#identity?.collection.id ?? this.#connection.collection);
+    this.#confirmed = true;
+    return this.#identity;
+  }
+
+  async #sendSignedIn(request: ApiRequest, headers: Record<string, string>, isRetry = false): Promise<unknown> {
+    const authorization = await this.#login.header();
+    const repeatable = request.method === "GET" && RISKS.get(request.operation) === "read";
+    try {
+      return await this.#http.send(request, { ...headers, authorization }, repeatable);
+    } catch (error) {
+      if (!(error instanceof HomeboxError) || error.status !== 401) throw error;
+      // A 401 comes before the handler runs, so even a write is safe to send again.
+      if (!isRetry && (await this.#login.renew(authorization))) return this.#sendSignedIn(request, headers, true);
+      const advice = this.#login.usesKey
+        ? "Homebox refused the API key (401). It may be revoked, expired or mistyped: make a new one under Profile and set HOMEBOX_API_KEY."
+        : "Homebox refused the login (401). Check HOMEBOX_USERNAME and HOMEBOX_PASSWORD.";
+      throw new HomeboxError("refused", advice, 401);
+    }
+  }
+}

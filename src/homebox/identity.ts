@@ -1,0 +1,52 @@
+import type { Client } from "../../generated/client.ts";
+import type { Group } from "../../generated/types.ts";
+import { didYouMean, nameKey, quote } from "../base/text.ts";
+import { HomeboxError } from "./errors.ts";
+
+export type Collection = Pick<Group, "id" | "name" | "currency">;
+
+/** Who we are signed in as, and where. */
+export interface Identity {
+  version: string;
+  userId: string;
+  userName: string;
+  collection: Collection;
+  otherCollections: Collection[];
+}
+
+/** Before v0.26 the routes were `/items` and `/locations`. A build with no number, such as a nightly, is let through. */
+export async function checkVersion(anonymous: Client, url: string): Promise<string> {
+  const version: unknown = (await anonymous.getStatus())?.build?.version;
+  if (typeof version !== "string") {
+    throw new HomeboxError("incompatible", `${url} answers, but it is not a Homebox. Check HOMEBOX_URL.`);
+  }
+  const minor = /^v?0\.(\d+)\./.exec(version)?.[1];
+  if (minor !== undefined && Number(minor) < 26) {
+    throw new HomeboxError(
+      "incompatible",
+      `This Homebox is ${version}, and homebox-mcp needs v0.26 or later, whose API is different. Upgrade Homebox.`,
+    );
+  }
+  return version;
+}
+
+export async function identify(signedIn: Client, version: string, wanted: string | undefined): Promise<Identity> {
+  const [{ item: user }, groups] = await Promise.all([signedIn.getUsersSelf(), signedIn.getGroupsAll()]);
+  const collections = groups.map(({ id, name, currency }) => ({ id, name, currency: currency.toUpperCase() }));
+  const collection = chooseCollection(collections, wanted ?? user.defaultGroupId);
+  const otherCollections = collections.filter((other) => other !== collection);
+  return { version, userId: user.id, userName: user.name, collection, otherCollections };
+}
+
+function chooseCollection(collections: Collection[], wanted: string): Collection {
+  const key = nameKey(wanted);
+  const matches = collections.filter(({ id, name }) => id === key || nameKey(name) === key);
+  if (matches.length === 1) return matches[0] as Collection;
+  const names = collections.map(({ name }) => name);
+  const problem =
+    matches.length === 0
+      ? `You are in no collection ${quote(wanted)}.${didYouMean(wanted, names)}`
+      : `Several collections are named ${quote(wanted)}.`;
+  const choices = collections.map(({ id, name }) => `${quote(name)} (${id})`).join(", ");
+  throw new HomeboxError("refused", `${problem} Set HOMEBOX_COLLECTION to one of: ${choices}.`);
+}

@@ -1,0 +1,71 @@
+import type { EntitySummary } from "../../generated/types.ts";
+import { Failure } from "../base/failure.ts";
+import type { Homebox } from "./homebox.ts";
+
+export const MOST_ITEMS = 100_000;
+/** Homebox cuts a reply off after ten seconds, and a whole list in one piece costs memory. */
+const PAGE_SIZE = 2500;
+const PAGED_ATTEMPTS = 2;
+
+/** One list never holds both items and places. */
+export interface Selection {
+  isLocation: boolean;
+  parentIds?: string[];
+  onlyWithPhoto?: boolean;
+}
+
+export interface Page {
+  rows: EntitySummary[];
+  total: number;
+}
+
+/** The most recently changed rows, newest first, and how many there are in all. */
+export function listNewest(homebox: Homebox, isLocation: boolean, count: number): Promise<Page> {
+  return listPage(homebox, { isLocation }, { orderBy: "updatedAt", page: 1, pageSize: count });
+}
+
+/** Hands over every row, archived ones too, a page at a time, and returns their ids. */
+export async function listAll(
+  homebox: Homebox,
+  selection: Selection,
+  take: (rows: EntitySummary[]) => void,
+): Promise<Set<string>> {
+  for (let attempt = 1; ; attempt++) {
+    const ids = new Set<string>();
+    const totals = new Set<number>();
+    // A create or delete between two pages shifts the rest. If that keeps happening, one piece it has to be.
+    const inOnePiece = attempt > PAGED_ATTEMPTS;
+    for (let page = 1; ; page++) {
+      const paging = inOnePiece ? {} : { orderBy: "createdAt" as const, page, pageSize: PAGE_SIZE };
+      const { rows, total } = await listPage(homebox, selection, paging);
+      totals.add(total);
+      for (const row of rows) ids.add(row.id);
+      take(rows);
+      if (inOnePiece || (page === 1 && rows.length < PAGE_SIZE)) return ids;
+      if (rows.length < PAGE_SIZE || ids.size === total) break;
+    }
+    if (totals.size === 1 && totals.has(ids.size)) return ids;
+  }
+}
+
+/** What is directly inside a thing, read live: a record's own `children` holds places only. */
+export async function listChildren(homebox: Homebox, parentId: string): Promise<EntitySummary[]> {
+  const children = new Map<string, EntitySummary>();
+  const take = (rows: EntitySummary[]): void => {
+    for (const row of rows) children.set(row.id, row);
+  };
+  await Promise.all([false, true].map((isLocation) => listAll(homebox, { isLocation, parentIds: [parentId] }, take)));
+  return [...children.values()];
+}
+
+async function listPage(
+  homebox: Homebox,
+  selection: Selection,
+  paging: { orderBy?: "createdAt" | "updatedAt"; page?: number; pageSize?: number },
+): Promise<Page> {
+  const { items, total } = await homebox.api.getEntities({ ...selection, ...paging, includeArchived: true });
+  if (total > MOST_ITEMS) {
+    throw new Failure(`This collection holds ${total} items, and homebox-mcp handles at most ${MOST_ITEMS}.`);
+  }
+  return { rows: items ?? [], total };
+}

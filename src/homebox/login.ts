@@ -1,0 +1,82 @@
+import type { Client } from "../../generated/client.ts";
+import type { Credentials } from "./connection.ts";
+import { HomeboxError } from "./errors.ts";
+
+const RENEW_BEFORE_MS = 30_000;
+/** Homebox locks an account after five wrong passwords in a minute, and that would lock its owner out too. */
+const PAUSE_AFTER_REFUSAL_MS = 60_000;
+
+interface Session {
+  header: string;
+  goodUntil: number;
+}
+
+/** Supplies the `Authorization` header. An API key is used as it is: never refreshed, never logged out. */
+export class Login {
+  readonly #credentials: Credentials | undefined;
+  readonly #anonymous: Client;
+  #session: Promise<Session> | undefined;
+
+  constructor(credentials: Credentials | undefined, anonymous: Client) {
+    this.#credentials = credentials;
+    this.#anonymous = anonymous;
+  }
+
+  async header(): Promise<string> {
+    const credentials = this.#credentials;
+    if (!credentials) {
+      throw new HomeboxError(
+        "refused",
+        "No Homebox login is set. Set HOMEBOX_API_KEY (made in Homebox under Profile), or HOMEBOX_USERNAME and HOMEBOX_PASSWORD.",
+      );
+    }
+    if ("apiKey" in credentials) return bearer(credentials.apiKey);
+    const current = this.#session;
+    if (current && (await current).goodUntil < Date.now() && this.#session === current) this.#session = undefined;
+    this.#session ??= this.#logIn(credentials);
+    return (await this.#session).header;
+  }
+
+  /** Drops a session that Homebox refused. Says whether a new one could do better. */
+  async renew(refusedHeader: string): Promise<boolean> {
+    const current = this.#session;
+    if (current && (await current).header === refusedHeader && this.#session === current) this.#session = undefined;
+    return !this.usesKey;
+  }
+
+  get usesKey(): boolean {
+    return this.#credentials !== undefined && "apiKey" in this.#credentials;
+  }
+
+  async #logIn(credentials: { username: string; password: string }): Promise<Session> {
+    try {
+      const { token, expiresAt } = await this.#anonymous.postUsersLogin({
+        body: { ...credentials, stayLoggedIn: true },
+      });
+      return { header: bearer(token), goodUntil: Date.parse(expiresAt) - RENEW_BEFORE_MS };
+    } catch (error) {
+      const refusal = loginRefusal(error);
+      const forget = (): void => {
+        this.#session = undefined;
+      };
+      if (refusal) setTimeout(forget, PAUSE_AFTER_REFUSAL_MS).unref();
+      else forget();
+      throw refusal ?? error;
+    }
+  }
+}
+
+/** Login returns its token with the prefix on, and people paste keys either way. */
+function bearer(token: string): string {
+  return `Bearer ${token.replace(/^Bearer\s+/i, "")}`;
+}
+
+function loginRefusal(error: unknown): HomeboxError | undefined {
+  if (!(error instanceof HomeboxError)) return undefined;
+  const message = {
+    401: "Homebox refused the user name or password. Check HOMEBOX_USERNAME and HOMEBOX_PASSWORD.",
+    403: "This Homebox allows single sign-on only, not passwords. Make an API key under Profile and set HOMEBOX_API_KEY.",
+    429: "Homebox has locked password logins after too many wrong ones. Wait a few minutes, or set HOMEBOX_API_KEY.",
+  }[error.status ?? 0];
+  return message ? new HomeboxError("refused", message, error.status) : undefined;
+}

@@ -1,0 +1,186 @@
+import { distance } from "fastest-levenshtein";
+import { Failure } from "../base/failure.ts";
+import { didYouMean, nameKey, oneLine, quote } from "../base/text.ts";
+import { assetNumber, formatAssetId, isUuid } from "../homebox/ids.ts";
+import type { Tag } from "./contents.ts";
+import type { Snapshot } from "./snapshot.ts";
+import { isSold, type Thing } from "./thing.ts";
+
+export const LONGEST_QUERY = 1000;
+const CANDIDATES_SHOWN = 10;
+
+/** An entity is an item or a place. */
+export type Kind = "entity" | "item" | "place" | "tag";
+export type Resolved<K extends Kind> = K extends "tag" ? Tag : Thing;
+
+export function checkLength(text: string, what: string): void {
+  if (text.length > LONGEST_QUERY) {
+    throw new Failure(`${what} has ${text.length} characters, and the limit is ${LONGEST_QUERY}.`);
+  }
+}
+
+export function resolve<K extends Kind>(snapshot: Snapshot, reference: string, kind: K): Resolved<K> {
+  const found = lookUp(snapshot, reference, kind);
+  if (found) return found;
+  throw new Failure(kind === "tag" ? noSuchTag(snapshot, reference) : noSuchThing(snapshot, reference, kind));
+}
+
+/** Like `resolve`, but gives nothing where there is no match. Several matches are still an error. */
+export function lookUp<K extends Kind>(snapshot: Snapshot, reference: string, kind: K): Resolved<K> | undefined {
+  checkLength(reference, "The reference");
+  if (kind === "tag") {
+    const describe = (tag: Tag): string => oneLine(`${tag.id} ${snapshot.tagPath(tag)}`);
+    return theOne(matchingTags(snapshot, reference), reference, describe) as Resolved<K> | undefined;
+  }
+  const matches = matchingThings(snapshot, reference).filter((thing) => fits(thing, kind));
+  const describe = (thing: Thing): string => [snapshot.label(thing), ...statusOf(thing)].join(" | ");
+  return theOne(preferWholePath(snapshot, matches, reference), reference, describe) as Resolved<K> | undefined;
+}
+
+/** Refuses an asset ID that stood for another thing when we last showed it. Writes ask this first. */
+export function checkNotReassigned(snapshot: Snapshot, reference: string): void {
+  const assetId = assetIdIn(reference.trim());
+  const shownFor = assetId && snapshot.shown.holder(assetId);
+  const [holder] = snapshot.withAssetId(assetId ?? "");
+  if (!shownFor || !holder || snapshot.withAssetId(holder.assetId).some(({ id }) => id === shownFor)) return;
+  throw new Failure(
+    `Asset ID ${assetId} has changed hands since it was last shown: it now belongs to ${quote(holder.name)}. ` +
+      `Nothing was changed. If that is the one meant, use its UUID, ${holder.id}.`,
+  );
+}
+
+export function statusOf(thing: Thing): string[] {
+  return [thing.isPlace && "place", isSold(thing) && "sold", thing.archived && "archived"].filter(
+    (word) => word !== false,
+  );
+}
+
+/** The parts of `Garage / Shelf 1` or `Garage > Shelf 1`. */
+export function pathParts(path: string): string[] {
+  return path
+    .split(/\/|\s[>›]\s/)
+    .map((part) => part.trim())
+    .filter(Boolean);
+}
+
+/** Worked out once per record, since every lookup by name goes through all of them. */
+const keysOfNames = new WeakMap<object, string>();
+
+function keyOf(named: { name: string }): string {
+  let key = keysOfNames.get(named);
+  if (key === undefined) {
+    key = pathKey(named.name);
+    keysOfNames.set(named, key);
+  }
+  return key;
+}
+
+export function pathKey(path: string): string {
+  return `/${pathParts(nameKey(path)).join("/")}`;
+}
+
+function fits(thing: Thing, kind: Kind): boolean {
+  return kind === "entity" || thing.isPlace === (kind === "place");
+}
+
+function matchingThings(snapshot: Snapshot, text: string): Thing[] {
+  const reference = text.trim();
+  const byId = snapshot.things.get(uuidIn(reference) ?? "");
+  if (byId) return [byId];
+  const byName = matchingPaths(snapshot.all, reference, (thing) => snapshot.fullPath(thing));
+  const byAssetId = snapshot.withAssetId(assetIdIn(reference) ?? "");
+  return [...new Set([...byAssetId, ...byName])];
+}
+
+function matchingTags(snapshot: Snapshot, text: string): Tag[] {
+  const byId = snapshot.tags.get(uuidIn(text.trim()) ?? "");
+  if (byId) return [byId];
+  const matches = matchingPaths([...snapshot.tags.values()], text, (tag) => snapshot.tagPath(tag));
+  const whole = matches.filter((tag) => pathKey(snapshot.tagPath(tag)) === pathKey(text));
+  return whole.length === 1 ? whole : matches;
+}
+
+/** Whole keys are compared, rather than part by part, because a name can hold a slash itself. */
+function matchingPaths<Node extends { name: string }>(
+  nodes: readonly Node[],
+  reference: string,
+  pathOf: (node: Node) => string,
+): Node[] {
+  const key = pathKey(reference);
+  if (key === "/") return [];
+  const isAnchored = reference.trimStart().startsWith("/");
+  return nodes.filter((node) => {
+    if (!key.endsWith(keyOf(node))) return false;
+    const path = pathKey(pathOf(node));
+    return isAnchored ? path === key : path.endsWith(key);
+  });
+}
+
+/** `Garage` is the top-level place even if there is a `Cabin/Garage`: that is its whole path. */
+function preferWholePath(snapshot: Snapshot, matches: Thing[], reference: string): Thing[] {
+  if (matches.length < 2) return matches;
+  const key = pathKey(reference);
+  const whole = matches.filter((thing) => pathKey(snapshot.fullPath(thing)) === key);
+  const isDecisive = whole.length === 1 && (matches.every((thing) => thing.isPlace) || whole[0]?.parentId !== "");
+  return isDecisive ? whole : matches;
+}
+
+export function uuidIn(reference: string): string | undefined {
+  const id = /^https?:\/\/.*\/(?:item|location|tag|label)\/([\da-f-]{36})/i.exec(reference)?.[1] ?? reference;
+  return isUuid(id) ? id.toLowerCase() : undefined;
+}
+
+/** A bare small number is not taken for an asset ID: it may be a row number or a name. */
+export function assetIdIn(reference: string): string | undefined {
+  const match = /^(?:https?:\/\/.*\/(?:a|assets)\/([\d-]+)(?:[/?#].*)?|(#[\d-]+|\d{3}-?\d{3,}))$/i.exec(reference);
+  const number = assetNumber(match?.[1] ?? match?.[2] ?? "");
+  return number ? formatAssetId(number) : undefined;
+}
+
+function theOne<Match>(matches: Match[], reference: string, describe: (match: Match) => string): Match | undefined {
+  if (matches.length < 2) return matches[0];
+  const more = matches.length > CANDIDATES_SHOWN ? [`and ${matches.length - CANDIDATES_SHOWN} more`] : [];
+  const rows = [...matches.slice(0, CANDIDATES_SHOWN).map(describe), ...more].join("\n");
+  throw new Failure(
+    `${quote(reference)} is ambiguous: it fits ${matches.length}. Give the id or a longer path of one:\n${rows}`,
+  );
+}
+
+function noSuchTag(snapshot: Snapshot, reference: string): string {
+  const tags = [...snapshot.tags.values()];
+  const hint =
+    nearId(tags, reference) ??
+    didYouMean(
+      reference,
+      tags.map((tag) => tag.name),
+    );
+  return `There is no tag ${quote(reference)}.${hint || " inventory_overview lists the tags."}`;
+}
+
+function noSuchThing(snapshot: Snapshot, reference: string, kind: Kind): string {
+  const [other] = matchingThings(snapshot, reference);
+  if (other) return `${quote(other.name)} is ${other.isPlace ? "a place, not an item" : "an item, not a place"}.`;
+  const things = snapshot.all.filter((thing) => fits(thing, kind));
+  const name = pathParts(reference).at(-1) ?? "";
+  const namesakes = things.filter((thing) => keyOf(thing) === pathKey(name));
+  const hint =
+    nearId(things, reference) ??
+    (namesakes.length > 0
+      ? ` Did you mean ${namesakes
+          .slice(0, 3)
+          .map((thing) => quote(snapshot.fullPath(thing)))
+          .join(" or ")}?`
+      : didYouMean(
+          name,
+          things.map((thing) => thing.name),
+        ));
+  return `There is no ${kind === "entity" ? "item or place" : kind} ${quote(reference)}.${hint || " Try items_search."}`;
+}
+
+/** Models mistype UUIDs. */
+function nearId(candidates: { id: string; name: string }[], reference: string): string | undefined {
+  const typed = reference.trim().toLowerCase();
+  if (!/^[\w-]{30,40}$/.test(typed)) return undefined;
+  const near = candidates.find(({ id }) => distance(id, typed) <= 6);
+  return near && ` Did you mean "${near.id}" (${quote(near.name)})?`;
+}

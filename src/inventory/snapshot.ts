@@ -1,0 +1,161 @@
+import { oneLine } from "../base/text.ts";
+import type { Contents, Tag, ThingType } from "./contents.ts";
+import { type Kind, type Resolved, resolve } from "./references.ts";
+import type { ShownIds } from "./shown-ids.ts";
+import type { Thing } from "./thing.ts";
+
+/** The collection at one moment. What follows from it is worked out on first use, and safe from parent cycles. */
+export class Snapshot {
+  readonly things: ReadonlyMap<string, Thing>;
+  readonly all: readonly Thing[];
+  readonly tags: ReadonlyMap<string, Tag>;
+  readonly types: ReadonlyMap<string, ThingType>;
+  /** How many things lack current details, as during a first sync. */
+  readonly unread: number;
+  readonly shown: ShownIds;
+  readonly #fullPaths = new Map<string, string>();
+  #children: Map<string, Thing[]> | undefined;
+  #byAssetId: Map<string, Thing[]> | undefined;
+  #cycles: Thing[][] | undefined;
+
+  constructor(contents: Contents, shown: ShownIds) {
+    this.things = new Map(contents.things);
+    this.all = [...this.things.values()];
+    this.tags = contents.tags;
+    this.types = contents.types;
+    this.unread = contents.unread.size;
+    this.shown = shown;
+  }
+
+  /** Finds the one thing or tag that a UUID, asset ID, Homebox URL, path or name stands for, or throws. */
+  resolve<K extends Kind>(reference: string, kind: K): Resolved<K> {
+    return resolve(this, reference, kind);
+  }
+
+  /** From the direct parent up to the top. */
+  ancestors(thing: Thing): Thing[] {
+    return chainAbove(thing, this.things);
+  }
+
+  /** Where a thing is, from the top-level place down, containing items included. Empty if it has no place. */
+  path(thing: Thing): string {
+    const parent = this.things.get(thing.parentId);
+    return parent ? this.fullPath(parent) : "";
+  }
+
+  /** The path with the thing's own name at its end. */
+  fullPath(thing: Thing): string {
+    let path = this.#fullPaths.get(thing.id);
+    if (path === undefined) {
+      path = [thing, ...this.ancestors(thing)]
+        .map(({ name }) => name)
+        .reverse()
+        .join("/");
+      this.#fullPaths.set(thing.id, path);
+    }
+    return path;
+  }
+
+  /** The top-level place that a thing is in, if it is in one. */
+  room(thing: Thing): Thing | undefined {
+    return this.ancestors(thing).findLast((ancestor) => ancestor.isPlace);
+  }
+
+  /** What is directly inside. The empty id gives the top level. */
+  children(id: string): readonly Thing[] {
+    this.#children ??= groupBy(this.all, (thing) => thing.parentId);
+    return this.#children.get(id) ?? [];
+  }
+
+  /** What is inside at any depth, each container before its contents. */
+  descendants(id: string): Thing[] {
+    const found = new Set(this.children(id));
+    for (const thing of found) for (const child of this.children(thing.id)) found.add(child);
+    return [...found].filter((thing) => thing.id !== id);
+  }
+
+  withAssetId(assetId: string): readonly Thing[] {
+    this.#byAssetId ??= groupBy(this.all, (thing) => thing.assetId);
+    return (assetId && this.#byAssetId.get(assetId)) || [];
+  }
+
+  /** The id to show for a thing: its asset ID, or its UUID if it has none or shares one. */
+  ref(thing: Pick<Thing, "id" | "assetId">): string {
+    const holders = this.withAssetId(thing.assetId);
+    if (!thing.assetId || holders.some((holder) => holder.id !== thing.id)) return thing.id;
+    this.shown.note(thing.assetId, thing.id);
+    return thing.assetId;
+  }
+
+  /** How every row of a reply opens: id, name and where it is. */
+  label(thing: Thing): string {
+    return oneLine(
+      `${this.ref(thing)} ${thing.name} | ${this.path(thing) || (thing.isPlace ? "top level" : "no place")}`,
+    );
+  }
+
+  /** A deleted tag stays in `tagIds` until the thing is next read, so go through this. */
+  tagsOf(thing: Thing): Tag[] {
+    return thing.tagIds.flatMap((id) => this.tags.get(id) ?? []);
+  }
+
+  tagAncestors(tag: Tag): Tag[] {
+    return chainAbove(tag, this.tags);
+  }
+
+  tagPath(tag: Tag): string {
+    return [tag, ...this.tagAncestors(tag)]
+      .map(({ name }) => name)
+      .reverse()
+      .join("/");
+  }
+
+  /** The ids of a tag and of all tags below it. */
+  tagFamily(id: string): Set<string> {
+    const family = new Set([id]);
+    for (const member of family) for (const tag of this.tags.values()) if (tag.parentId === member) family.add(tag.id);
+    return family;
+  }
+
+  /** Each ring of things that contain one another. Homebox accepts these, and then hangs on them. */
+  get cycles(): Thing[][] {
+    if (this.#cycles) return this.#cycles;
+    const rooted = new Set(this.descendants(""));
+    const rings: Thing[][] = [];
+    for (const thing of this.all) {
+      if (rooted.has(thing)) continue;
+      const ring = [thing, ...this.ancestors(thing)];
+      if (ring.at(-1)?.parentId !== thing.id) continue;
+      rings.push(ring);
+      for (const member of ring) rooted.add(member);
+    }
+    this.#cycles = rings;
+    return rings;
+  }
+}
+
+function chainAbove<Node extends { id: string; parentId: string }>(
+  start: Node,
+  nodes: ReadonlyMap<string, Node>,
+): Node[] {
+  const chain = new Set<Node>();
+  for (
+    let node = nodes.get(start.parentId);
+    node && node.id !== start.id && !chain.has(node);
+    node = nodes.get(node.parentId)
+  ) {
+    chain.add(node);
+  }
+  return [...chain];
+}
+
+export function groupBy<Value, Key>(values: Iterable<Value>, keyOf: (value: Value) => Key): Map<Key, Value[]> {
+  const groups = new Map<Key, Value[]>();
+  for (const value of values) {
+    const key = keyOf(value);
+    const group = groups.get(key);
+    if (group) group.push(value);
+    else groups.set(key, [value]);
+  }
+  return groups;
+}

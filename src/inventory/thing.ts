@@ -1,0 +1,125 @@
+import type { EntityFieldData, EntityOut, EntitySummary, ItemAttachment } from "../../generated/types.ts";
+import { nameKey } from "../base/text.ts";
+
+export type Attachment = Required<Pick<ItemAttachment, "id" | "type" | "title" | "mimeType" | "primary" | "path">>;
+export type Field = EntityFieldData;
+export type FieldValue = string | number | boolean;
+
+type Relations = "parent" | "tags" | "entityType" | "children" | "attachments" | "fields";
+type Totals = "itemCount" | "totalPrice";
+
+/** An item or a place as the mirror holds it. Never changed in place, so identity tells whether it changed. */
+export interface Thing extends Readonly<Omit<EntityOut, Relations | Totals>> {
+  /** Empty at the top level. */
+  readonly parentId: string;
+  readonly tagIds: readonly string[];
+  readonly typeId: string;
+  readonly isPlace: boolean;
+  readonly fields: readonly Field[];
+  readonly attachments: readonly Attachment[];
+  /** When the full record was read. Zero while only the list's columns are current. */
+  readonly readAt: number;
+}
+
+const NONE: readonly never[] = [];
+
+const UNREAD = {
+  syncChildEntityLocations: false,
+  serialNumber: "",
+  modelNumber: "",
+  manufacturer: "",
+  lifetimeWarranty: false,
+  warrantyExpires: "",
+  warrantyDetails: "",
+  purchaseDate: "",
+  purchaseFrom: "",
+  soldTo: "",
+  soldPrice: 0,
+  soldNotes: "",
+  notes: "",
+  fields: NONE,
+  attachments: NONE,
+};
+
+/** Lays a list row over what is known. The details count as read only if the record has not changed since. */
+export function thingFromRow(row: EntitySummary, known: Thing | undefined): Thing {
+  const isCurrent = known?.updatedAt === row.updatedAt;
+  if (known && isCurrent && agreesOnRelations(known, row)) return known;
+  const { imageId, thumbnailId } = row;
+  return { ...(known ?? UNREAD), ...flatten(row), imageId, thumbnailId, readAt: isCurrent ? known.readAt : 0 } as Thing;
+}
+
+export function thingFromRecord(record: EntityOut, known?: Thing): Thing {
+  const { children: _children, totalPrice: _totalPrice, fields, attachments, ...rest } = record;
+  return {
+    ...UNREAD,
+    ...flatten(rest),
+    imageId: record.imageId,
+    // Only the list names the thumbnail.
+    thumbnailId: known && known.imageId === record.imageId ? known.thumbnailId : undefined,
+    fields: fields?.length ? fields : NONE,
+    attachments: attachments?.length ? attachments.map(slimAttachment) : NONE,
+    readAt: Date.now(),
+  } as Thing;
+}
+
+function flatten({ parent, tags, entityType, itemCount: _itemCount, ...plain }: EntitySummary): Partial<Thing> {
+  return {
+    ...plain,
+    parentId: parent?.id ?? "",
+    tagIds: tags?.length ? tags.map((tag) => tag.id) : NONE,
+    typeId: entityType?.id ?? "",
+    isPlace: entityType?.isLocation ?? false,
+  };
+}
+
+/** These change without `updatedAt` moving. */
+function agreesOnRelations(thing: Thing, row: EntitySummary): boolean {
+  const tags = row.tags ?? [];
+  return (
+    thing.parentId === (row.parent?.id ?? "") &&
+    thing.isPlace === (row.entityType?.isLocation ?? false) &&
+    thing.imageId === row.imageId &&
+    thing.thumbnailId === row.thumbnailId &&
+    thing.tagIds.length === tags.length &&
+    tags.every((tag) => thing.tagIds.includes(tag.id))
+  );
+}
+
+function slimAttachment({ id, type, title, mimeType = "", primary, path }: ItemAttachment): Attachment {
+  return { id, type, title, mimeType, primary, path };
+}
+
+export function isSold(thing: Thing): boolean {
+  return thing.soldDate !== "" || thing.soldTo !== "" || thing.soldPrice > 0;
+}
+
+/** An item that counts towards worth. */
+export function isOwned(thing: Thing): boolean {
+  return !thing.isPlace && !thing.archived && !isSold(thing);
+}
+
+export function isPhoto(attachment: Attachment): boolean {
+  return attachment.type === "photo" || attachment.mimeType.startsWith("image/");
+}
+
+/** A link attachment's `path` is its address. */
+export function isLink(attachment: Attachment): boolean {
+  return attachment.mimeType === "link/url";
+}
+
+export function hasPhoto(thing: Thing): boolean {
+  return Boolean(thing.imageId) || thing.attachments.some((file) => file.type === "photo" && !file.primary);
+}
+
+export function fieldValue(field: Field): FieldValue {
+  if (field.type === "number") return field.numberValue;
+  return field.type === "boolean" ? field.booleanValue : field.textValue;
+}
+
+/** Homebox allows several custom fields with one name. */
+export function fieldValues(thing: Pick<Thing, "fields">, name: string): FieldValue[] {
+  if (thing.fields.length === 0) return [];
+  const key = nameKey(name);
+  return thing.fields.filter((field) => nameKey(field.name) === key).map(fieldValue);
+}

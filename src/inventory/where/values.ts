@@ -1,0 +1,142 @@
+import { isDay, localDay } from "../../base/dates.ts";
+import { Failure } from "../../base/failure.ts";
+import { fold, nameKey, quote, squash } from "../../base/text.ts";
+import type { FieldValue } from "../thing.ts";
+import type { Value } from "./syntax.ts";
+
+/** Each function here turns one written value into a test of stored values. */
+export type Test<Stored> = (stored: Stored) => boolean;
+
+const UNSPACED_SCRIPT = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}]/u;
+
+/** Whole words, so that `vendor:REI` is not Harbor Freight. `*` stands for any letters, and `=` asks for all the text. */
+export function textTest(value: Value, key: string): Test<string> {
+  refuseOrder(value, key);
+  const wanted = nameKey(value.text);
+  if (value.operator === "=") return (stored) => nameKey(stored) === wanted;
+  if (!value.quoted && wanted.includes("*")) return patternTest(wanted.split("*"));
+  const words = wordsOf(wanted);
+  if (words.trim() === "" || UNSPACED_SCRIPT.test(wanted)) return (stored) => fold(stored).includes(wanted);
+  // Splitting into words is slow, and most texts can be ruled out without it.
+  const start = words.trim().split(" ")[0]?.slice(0, 2) ?? "";
+  return (stored) => withoutApostrophes(fold(stored)).includes(start) && wordsOf(fold(stored)).includes(words);
+}
+
+/** Serials and model numbers: any part, whatever the separators. */
+export function codeTest(value: Value, key: string): Test<string> {
+  refuseOrder(value, key);
+  const wanted = squash(value.text);
+  if (wanted === "") throw new Failure(`${key}:${value.text} holds no letter or digit. has:${key} finds any.`);
+  return value.operator === "=" ? (stored) => squash(stored) === wanted : (stored) => squash(stored).includes(wanted);
+}
+
+export function numberTest(value: Value, key: string): Test<number> {
+  const test = orderTest(value, (text) => both(parseNumber(text)));
+  if (!test) throw new Failure(`${key}: needs a number such as 500, >19.99 or 10..20, not ${quote(value.text)}.`);
+  return test;
+}
+
+export function dayTest(value: Value, key: string): Test<string> {
+  const test = orderTest(value, parseSpan);
+  if (!test) {
+    throw new Failure(
+      `${key}: needs a date such as 2023, 2023-05, >2023-05-14 or 2022..2023, not ${quote(value.text)}.`,
+    );
+  }
+  return (stored) => stored !== "" && test(stored);
+}
+
+/** A custom field has no declared type, so the written value decides how it is compared. */
+export function fieldTest(value: Value, key: string): Test<FieldValue> {
+  const asNumber = orderTest(value, (text) => both(parseNumber(text)));
+  const asDay = orderTest(value, parseSpan);
+  const isOrdered = /[<>]/.test(value.operator) || (!value.quoted && value.text.includes(".."));
+  if (isOrdered && !asNumber && !asDay)
+    throw new Failure(`${key}: can only be ordered by a number or a date, not ${quote(value.text)}.`);
+  const asText = isOrdered ? undefined : textTest(value, key);
+  const asFlag = /^(true|yes)$/i.test(value.text) ? true : /^(false|no)$/i.test(value.text) ? false : undefined;
+  return (stored) => {
+    if (typeof stored === "boolean") return stored === asFlag;
+    const text = String(stored).trim();
+    if (asDay && isDay(text)) return asDay(text);
+    const number = parseNumber(text);
+    if (asNumber && number !== undefined) return asNumber(number);
+    return asText?.(text) ?? false;
+  };
+}
+
+/** A written value covers a span, from its first to its last member: `>2023` starts after the year's last day. */
+function orderTest<T extends number | string>(
+  { operator, text }: Value,
+  parse: (text: string) => [T, T] | undefined,
+): Test<T> | undefined {
+  const ends = text.split("..");
+  if (ends.length === 2 && operator === "") {
+    const [from, to] = ends.map((end) => (end === "" || end === "*" ? null : parse(end)));
+    if (from === undefined || to === undefined || (!from && !to)) return undefined;
+    if (from && to && from[0] > to[1]) throw new Failure(`The range ${quote(text)} runs backwards.`);
+    return (stored) => (!from || stored >= from[0]) && (!to || stored <= to[1]);
+  }
+  const span = parse(text);
+  if (!span) return undefined;
+  const [first, last] = span;
+  if (operator === ">") return (stored) => stored > last;
+  if (operator === ">=") return (stored) => stored >= first;
+  if (operator === "<") return (stored) => stored < first;
+  if (operator === "<=") return (stored) => stored <= last;
+  return (stored) => stored >= first && stored <= last;
+}
+
+function both(number: number | undefined): [number, number] | undefined {
+  return number === undefined ? undefined : [number, number];
+}
+
+function parseNumber(text: string): number | undefined {
+  const digits = text.replace(/^\p{Sc}|\p{Sc}$/u, "");
+  return /^-?(\d+|\d{1,3}(,\d{3})+|(?=\.))(\.\d+)?$/.test(digits) ? Number(digits.replaceAll(",", "")) : undefined;
+}
+
+/** Days compare as text, so "-31" closes any month. */
+function parseSpan(text: string): [string, string] | undefined {
+  if (/^@?today$/i.test(text)) return [localDay(), localDay()];
+  const [, year, month, day] = /^(\d{4})(?:[-/](\d\d?)(?:[-/](\d\d?))?)?$/.exec(text) ?? [];
+  const written = (otherMonth: string, otherDay: string): string =>
+    `${year}-${month?.padStart(2, "0") ?? otherMonth}-${day?.padStart(2, "0") ?? otherDay}`;
+  return year && isDay(written("01", "01")) ? [written("01", "01"), written("12", "31")] : undefined;
+}
+
+function refuseOrder({ operator, text }: Value, key: string): void {
+  if (/[<>]/.test(operator)) throw new Failure(`${key}: is text, so it cannot be ${operator} ${quote(text)}.`);
+}
+
+function patternTest(pieces: string[]): Test<string> {
+  return (stored) => {
+    const text = ` ${nameKey(stored)} `;
+    let at = 0;
+    const found = pieces.every((piece, index) => {
+      const wanted = `${index === 0 && piece ? " " : ""}${piece}${index === pieces.length - 1 && piece ? " " : ""}`;
+      const start = text.indexOf(wanted, at);
+      at = start + wanted.length;
+      return start >= 0;
+    });
+    return found && stored !== "";
+  };
+}
+
+function withoutApostrophes(text: string): string {
+  return text.replaceAll("'", "");
+}
+
+/** Plurals count as the same word. Other endings do not: a filter may drive a bulk edit. */
+function wordsOf(folded: string): string {
+  const words = withoutApostrophes(folded).match(/[\p{L}\p{N}\p{M}]+/gu) ?? [];
+  return ` ${words.map(singular).join(" ")} `;
+}
+
+function singular(word: string): string {
+  if (word.length < 4) return word;
+  return word
+    .replace(/(?:ies|ie|y)$/, "y")
+    .replace(/(?<=(?:s|x|ch|sh))es$|(?<!s)s$/, "")
+    .replace(/(?<=(?:s|ch))e$|(?<=[^s])s$/, "");
+}
