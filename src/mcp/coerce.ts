@@ -121,7 +121,8 @@ function toObject(value: unknown, schema: Schema, path: string): Record<string, 
   return result;
 }
 
-function parseJson(text: string): unknown {
+/** Gives `undefined` for text that is not JSON. */
+export function parseJson(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch {

@@ -19,7 +19,7 @@ export function rising(report: Task["progress"]): Task["progress"] {
   let last = { done: -1, total: 0 };
   return (done, total, activity) => {
     if (done === last.done && total === last.total) return;
-    if (done <= last.done) earlierStages += Math.max(last.total, last.done + 1);
+    if (done <= last.done) earlierStages += Math.max(last.total, last.done) + (done === 0 ? 1 : 0);
     last = { done, total };
     report(earlierStages + done, earlierStages + total, activity);
   };

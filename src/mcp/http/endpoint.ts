@@ -7,6 +7,7 @@ import {
   WebStandardStreamableHTTPServerTransport,
 } from "@modelcontextprotocol/server";
 import type { Permitted } from "../catalogue.ts";
+import { parseJson } from "../coerce.ts";
 import { announceChanges, createServer, type Offer } from "../server.ts";
 import { type Session, type SessionLimits, Sessions } from "./sessions.ts";
 
@@ -43,8 +44,10 @@ export class Endpoint<Context extends Permitted> {
     this.#stopAnnouncing = offer.catalogue.onChange(() => this.#current.notify.toolsChanged());
   }
 
-  /** `body` is the parsed body of a POST. Sessions belong to `owner`. */
-  async answer(request: Request, body: unknown, owner: string, caller: Context): Promise<Response> {
+  /** `text` is the body of a POST. Sessions belong to `owner`. */
+  async answer(request: Request, text: string | null, owner: string, caller: Context): Promise<Response> {
+    const body = text === null ? null : parseJson(text);
+    if (body === undefined) return rpcError(400, -32700, "Parse error: the request is not valid JSON.");
     if (await isLegacyRequest(request, body)) return this.#answerInSession(request, body, owner, caller);
     this.#callers.set(request, caller);
     return this.#current.fetch(request, { parsedBody: body });

@@ -1,10 +1,10 @@
-import type { Context as WebContext } from "hono";
-import { bodyLimit } from "hono/body-limit";
+import type { HonoRequest } from "hono";
 import type { Permitted } from "../catalogue.ts";
 import type { LinkTable } from "../links.ts";
 import { atMost, GRACE_MS, nextTurn, type Running } from "../running.ts";
 import type { Offer } from "../server.ts";
 import type { Links } from "../tool.ts";
+import { readBody } from "./body.ts";
 import { Endpoint, rpcError } from "./endpoint.ts";
 import { hostGuard, originGuard } from "./guards.ts";
 import { linkRoutes } from "./link-routes.ts";
@@ -76,46 +76,54 @@ export async function serveOverHttp<Context extends Permitted>(
   };
 }
 
+/** A request that has passed the checks. */
+interface Admitted<Context> {
+  request: Request;
+  /** The text of a POST. */
+  body: string | null;
+  owner: string;
+  caller: Context;
+  /** The server's address as this client reaches it. */
+  base: string;
+}
+
 function signedInRoutes<Context extends Permitted>(endpoint: Endpoint<Context>, options: HttpOptions<Context>): Web {
-  const { settings } = options;
-  const checkOrigin = originGuard(settings);
-  const limitBody = bodyLimit({
-    maxSize: settings.bodyLimitBytes,
-    onError: () =>
-      rpcError(
-        413,
-        -32000,
-        `The request is over the limit of ${settings.bodyLimitBytes} bytes (MCP_HTTP_BODY_LIMIT_BYTES).`,
-      ),
-  });
+  const { path: mcpPath } = options.settings;
+  const checkOrigin = originGuard(options.settings);
   const web = createWeb();
-  const add = (
-    methods: string[],
-    path: string,
-    handle: (request: Request, caller: Context, owner: string, base: string) => Promise<Response>,
-  ): void => {
-    web.all(path, checkOrigin, async (context: WebContext) => {
-      const { req } = context;
-      const scope = req.param("scope") ?? req.query(options.scopeParameter);
-      const visitor = await options.identify(req.raw, req.param("scope"));
-      if (visitor instanceof Response) return visitor;
-      if (!methods.includes(req.method)) return context.body(null, 405, { allow: methods.join(", ") });
-      const tooLarge = req.method === "POST" && (await limitBody(context, async () => {}));
-      if (tooLarge) return tooLarge;
-      const base = settings.publicUrl ?? new URL(req.url).origin;
-      const links: Links = { remote: true, open: async (...link) => base + options.links.add(visitor.id, ...link) };
-      return handle(req.raw, visitor.caller(links, scope || undefined), visitor.id, base);
+  const add = (methods: string[], path: string, handle: (admitted: Admitted<Context>) => Promise<Response>): void => {
+    web.all(path, checkOrigin, async ({ req }) => {
+      const admitted = await admit(req, methods, options);
+      return admitted instanceof Response ? admitted : handle(admitted);
     });
   };
   for (const route of options.signedInRoutes) {
-    add([route.method], route.path, (request, caller, _owner, base) =>
-      route.handle(request, caller, base + settings.path),
+    add([route.method], route.path, ({ request: { url, method, headers }, body, caller, base }) =>
+      route.handle(new Request(url, { method, headers, body }), caller, base + mcpPath),
     );
   }
-  add(["GET", "POST", "DELETE"], `${settings.path.replace(/\/$/, "")}/:scope?`, async (request, caller, owner) => {
-    const body: unknown = request.method === "POST" ? await request.json().catch(() => undefined) : null;
-    if (body === undefined) return rpcError(400, -32700, "Parse error: the request is not valid JSON.");
-    return endpoint.answer(request, body, owner, caller);
-  });
+  add(["GET", "POST", "DELETE"], `${mcpPath.replace(/\/$/, "")}/:scope?`, ({ request, body, owner, caller }) =>
+    endpoint.answer(request, body, owner, caller),
+  );
   return web;
+}
+
+async function admit<Context>(
+  req: HonoRequest,
+  methods: string[],
+  { settings, identify, links, scopeParameter }: HttpOptions<Context>,
+): Promise<Admitted<Context> | Response> {
+  const visitor = await identify(req.raw, req.param("scope"));
+  if (visitor instanceof Response) return visitor;
+  if (!methods.includes(req.method)) return new Response(null, { status: 405, headers: { allow: methods.join(", ") } });
+  const body = req.method === "POST" ? await readBody(req.raw, settings.bodyLimitBytes) : null;
+  if (body === undefined) {
+    return rpcError(413, -32000, `The request is over ${settings.bodyLimitBytes} bytes (MCP_HTTP_BODY_LIMIT_BYTES).`);
+  }
+  const base = settings.publicUrl ?? new URL(req.url).origin;
+  const caller = visitor.caller(
+    { remote: true, open: async (...link) => base + links.add(visitor.id, ...link) },
+    req.param("scope") || req.query(scopeParameter) || undefined,
+  );
+  return { request: req.raw, body, owner: visitor.id, caller, base };
 }
