@@ -1,5 +1,5 @@
 import { convertObj } from "swagger2openapi";
-import { Failure } from "../src/base/failure.ts";
+import { Failure, messageOf } from "../src/base/failure.ts";
 import {
   type Content,
   type Description,
@@ -36,12 +36,12 @@ const SHAPE_KEYS = [
 
 /** Reduces a Swagger 2 or OpenAPI 3.0 document to its paths, parameters and shapes. No prose or example is kept. */
 export async function distil(upstream: unknown): Promise<Description> {
-  if (typeof upstream !== "object" || upstream === null || !("paths" in upstream)) {
-    throw new Failure("That is not an API description: it has no paths.");
-  }
-  const { openapi } = await convertObj(structuredClone(upstream), { patch: true, refSiblings: "allOf" });
+  const options = { patch: true, refSiblings: "allOf" } as const;
+  const { openapi } = await convertObj(JSON.parse(JSON.stringify(upstream ?? {})), options).catch((error: unknown) => {
+    throw new Failure(`That is not an API description in Swagger 2 or OpenAPI 3.0: ${messageOf(error)}`);
+  });
   const document = openapi as Description;
-  const paths = mapValues(sortKeys(document.paths), (item) => {
+  const paths = mapValues(sortKeys(document.paths ?? {}), (item) => {
     const shared = (item as Pick<PathOperation, "parameters">).parameters ?? [];
     const operations = pick(item, METHODS) as Record<string, PathOperation>;
     return mapValues(operations, (operation) => distilOperation(operation, shared, document));

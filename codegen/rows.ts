@@ -33,6 +33,9 @@ function toRow(endpoint: Endpoint, api: Api, overrides: Overrides): Operation {
   const { id, method, path, reply, body } = endpoint;
   const override = overrides[id];
   const risk = override?.risk ?? presumedRisk(endpoint);
+  if (risk === "read" && presumedRisk(endpoint) !== "read" && !override?.noTool) {
+    throw new Failure(`overrides/operations.ts: ${id} cannot be a read, since a read-only server would call it.`);
+  }
   const decodedTwice = endpoint.parameters.filter((parameter) => parameter["x-decoded-twice"]).map(({ name }) => name);
   return {
     id,
