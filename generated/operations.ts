@@ -221,13 +221,14 @@ export const operationsById: Readonly<Record<OperationId, Operation>> = {
     method: "POST",
     path: "actions/set-primary-photos",
     reply: "json",
-    risk: "write",
+    risk: "destructive",
     confirm: true,
     reviewed: true,
     tool: {
       name: "actions_set_primary_photos",
       group: "actions",
-      description: "Choose a primary photo for each item that has photos but no primary one.",
+      description:
+        "Mark a photo as primary on every item with one that is not, even where the item has a primary photo already.",
       input: { type: "object", properties: {} },
       arguments: {},
     },
@@ -1011,7 +1012,7 @@ export const operationsById: Readonly<Record<OperationId, Operation>> = {
     tool: {
       name: "entity_types_delete",
       group: "entity_types",
-      description: "Delete a type of item or place.",
+      description: "Delete a type. Homebox refuses while anything has it.",
       input: { type: "object", properties: { id: { type: "string" } }, required: ["id"] },
       arguments: { id: { in: "path", key: "id" } },
     },

@@ -207,7 +207,11 @@ export const overrides: Record<string, Override> = {
     "destructive",
     "Change a type. isLocation turns all its things into places or items.",
   ),
-  deleteEntityTypesById: types("entity_types_delete", "destructive", "Delete a type of item or place."),
+  deleteEntityTypesById: types(
+    "entity_types_delete",
+    "destructive",
+    "Delete a type. Homebox refuses while anything has it.",
+  ),
 
   getTemplates: templates("templates_list", "read", "The templates for new items."),
   postTemplates: templates("templates_create", "write", "Create a template of defaults for new items.", templatePlace),
@@ -312,8 +316,8 @@ export const overrides: Record<string, Override> = {
   ),
   postActionsSetPrimaryPhotos: actions(
     "actions_set_primary_photos",
-    "write",
-    "Choose a primary photo for each item that has photos but no primary one.",
+    "destructive",
+    "Mark a photo as primary on every item with one that is not, even where the item has a primary photo already.",
   ),
   postActionsCreateMissingThumbnails: actions(
     "actions_create_missing_thumbnails",
