@@ -2,7 +2,8 @@
 import { chmod, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { build, type Metafile } from "esbuild";
+import { type BuildOptions, build, type Metafile } from "esbuild";
+import { lazyBuiltins, leanSdk, oneStartChunk } from "./build-plugins.ts";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const outdir = resolve(process.argv[2] ?? join(root, "dist"));
@@ -27,8 +28,9 @@ async function workerEntries(): Promise<Record<string, string>> {
 }
 
 /** The licence of every package that has code in the bundle. */
-async function notices({ outputs }: Metafile): Promise<string> {
-  const folders = Object.values(outputs)
+async function notices(builds: Metafile[]): Promise<string> {
+  const folders = builds
+    .flatMap(({ outputs }) => Object.values(outputs))
     .flatMap(({ inputs }) => Object.entries(inputs))
     .filter(([, { bytesInOutput }]) => bytesInOutput > 0)
     .flatMap(([path]) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []);
@@ -51,10 +53,8 @@ async function removeOldChunks(): Promise<void> {
 }
 
 const { dependencies, optionalDependencies } = await readManifest(root);
-await removeOldChunks();
-const { metafile } = await build({
+const shared = {
   absWorkingDir: root,
-  entryPoints: { index: "src/index.ts", ...(await workerEntries()) },
   outdir,
   bundle: true,
   splitting: true,
@@ -64,12 +64,25 @@ const { metafile } = await build({
   target: "node20.19",
   external: Object.keys({ ...dependencies, ...optionalDependencies }),
   // Bundled CommonJS packages require Node's own modules.
-  banner: {
-    js: 'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);',
-  },
+  banner: { js: 'const require=process.getBuiltinModule("module").createRequire(import.meta.url);' },
   legalComments: "none",
   metafile: true,
   logLevel: "warning",
-});
+} satisfies BuildOptions;
+
+await removeOldChunks();
+const builds = await Promise.all([
+  build({
+    ...shared,
+    entryPoints: ["src/index.ts"],
+    plugins: [
+      leanSdk,
+      lazyBuiltins,
+      oneStartChunk(root, ["src/cli/main.ts", "src/cli/app.ts", "src/mcp/local-links.ts"]),
+    ],
+  }),
+  // A thread shares no memory with the server, so it gains nothing from sharing chunks.
+  build({ ...shared, entryPoints: await workerEntries() }),
+]);
 await chmod(join(outdir, "index.js"), 0o755);
-await writeFile(join(outdir, "THIRD-PARTY-NOTICES.txt"), await notices(metafile));
+await writeFile(join(outdir, "THIRD-PARTY-NOTICES.txt"), await notices(builds.map(({ metafile }) => metafile)));
