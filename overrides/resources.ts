@@ -1,3 +1,18 @@
 import type { HomeboxResource } from "./context.ts";
 
-export const resources: HomeboxResource[] = [];
+export const resources: HomeboxResource[] = [
+  {
+    uri: "homebox://tree",
+    name: "tree",
+    description: "Every place, nested, with the number of items in it at any depth.",
+    mimeType: "text/plain",
+    read: async (context) => (await import("./reading/overview.ts")).treeResource(context),
+  },
+  {
+    uri: "homebox://tags",
+    name: "tags",
+    description: "Every tag, nested, with the number of items that carry it or a tag below it.",
+    mimeType: "text/plain",
+    read: async (context) => (await import("./reading/overview.ts")).tagsResource(context),
+  },
+];

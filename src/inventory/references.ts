@@ -63,18 +63,6 @@ export function pathParts(path: string): string[] {
     .filter(Boolean);
 }
 
-/** Worked out once per record, since every lookup by name goes through all of them. */
-const keysOfNames = new WeakMap<object, string>();
-
-function keyOf(named: { name: string }): string {
-  let key = keysOfNames.get(named);
-  if (key === undefined) {
-    key = pathKey(named.name);
-    keysOfNames.set(named, key);
-  }
-  return key;
-}
-
 export function pathKey(path: string): string {
   return `/${pathParts(nameKey(path)).join("/")}`;
 }
@@ -87,7 +75,9 @@ function matchingThings(snapshot: Snapshot, text: string): Thing[] {
   const reference = text.trim();
   const byId = snapshot.things.get(uuidIn(reference) ?? "");
   if (byId) return [byId];
-  const byName = matchingPaths(snapshot.all, reference, (thing) => snapshot.fullPath(thing));
+  const byName = matchingPaths(snapshot.namedAsEndOf(pathKey(reference)), reference, (thing) =>
+    snapshot.fullPath(thing),
+  );
   const byAssetId = snapshot.withAssetId(assetIdIn(reference) ?? "");
   return [...new Set([...byAssetId, ...byName])];
 }
@@ -110,19 +100,23 @@ function matchingPaths<Node extends { name: string }>(
   if (key === "/") return [];
   const isAnchored = reference.trimStart().startsWith("/");
   return nodes.filter((node) => {
-    if (!key.endsWith(keyOf(node))) return false;
+    if (!key.endsWith(pathKey(node.name))) return false;
     const path = pathKey(pathOf(node));
     return isAnchored ? path === key : path.endsWith(key);
   });
 }
 
-/** `Garage` is the top-level place even if there is a `Cabin/Garage`: that is its whole path. */
+/**
+ * `Garage` is the top-level place even if there is a `Cabin/Garage`: that is its whole path. But not if it is empty,
+ * like the rooms that Homebox makes for every new account.
+ */
 function preferWholePath(snapshot: Snapshot, matches: Thing[], reference: string): Thing[] {
   if (matches.length < 2) return matches;
   const key = pathKey(reference);
-  const whole = matches.filter((thing) => pathKey(snapshot.fullPath(thing)) === key);
-  const isDecisive = whole.length === 1 && (matches.every((thing) => thing.isPlace) || whole[0]?.parentId !== "");
-  return isDecisive ? whole : matches;
+  const [whole, other] = matches.filter((thing) => pathKey(snapshot.fullPath(thing)) === key);
+  if (!whole || other) return matches;
+  const isRoomInUse = matches.every((thing) => thing.isPlace) && snapshot.children(whole.id).length > 0;
+  return whole.parentId !== "" || isRoomInUse ? [whole] : matches;
 }
 
 export function uuidIn(reference: string): string | undefined {
@@ -162,7 +156,7 @@ function noSuchThing(snapshot: Snapshot, reference: string, kind: Kind): string 
   if (other) return `${quote(other.name)} is ${other.isPlace ? "a place, not an item" : "an item, not a place"}.`;
   const things = snapshot.all.filter((thing) => fits(thing, kind));
   const name = pathParts(reference).at(-1) ?? "";
-  const namesakes = things.filter((thing) => keyOf(thing) === pathKey(name));
+  const namesakes = snapshot.namedAsEndOf(pathKey(name)).filter((thing) => fits(thing, kind));
   const hint =
     nearId(things, reference) ??
     (namesakes.length > 0

@@ -1,6 +1,6 @@
 import { oneLine } from "../base/text.ts";
 import type { Contents, Tag, ThingType } from "./contents.ts";
-import { type Kind, type Resolved, resolve } from "./references.ts";
+import { type Kind, pathKey, type Resolved, resolve } from "./references.ts";
 import type { ShownIds } from "./shown-ids.ts";
 import type { Thing } from "./thing.ts";
 
@@ -16,6 +16,7 @@ export class Snapshot {
   readonly #fullPaths = new Map<string, string>();
   #children: Map<string, Thing[]> | undefined;
   #byAssetId: Map<string, Thing[]> | undefined;
+  #byName: Map<string, Thing[]> | undefined;
   #cycles: Thing[][] | undefined;
 
   constructor(contents: Contents, shown: ShownIds) {
@@ -79,6 +80,12 @@ export class Snapshot {
     return (assetId && this.#byAssetId.get(assetId)) || [];
   }
 
+  /** The things whose own name is the last part of a `pathKey`, or the last few: a name can hold a slash. */
+  namedAsEndOf(key: string): Thing[] {
+    this.#byName ??= groupBy(this.all, nameKeyOf);
+    return [...key.matchAll(/\//g)].flatMap(({ index }) => this.#byName?.get(key.slice(index)) ?? []);
+  }
+
   /** The id to show for a thing: its asset ID, or its UUID if it has none or shares one. */
   ref(thing: Pick<Thing, "id" | "assetId">): string {
     const holders = this.withAssetId(thing.assetId);
@@ -132,6 +139,14 @@ export class Snapshot {
     this.#cycles = rings;
     return rings;
   }
+}
+
+/** Kept from one snapshot to the next, since most things stay as they were. */
+const nameKeys = new WeakMap<Thing, string>();
+
+function nameKeyOf(thing: Thing): string {
+  if (!nameKeys.has(thing)) nameKeys.set(thing, pathKey(thing.name));
+  return nameKeys.get(thing) as string;
 }
 
 function chainAbove<Node extends { id: string; parentId: string }>(

@@ -2,7 +2,7 @@ import { localDay } from "../../base/dates.ts";
 import { Failure } from "../../base/failure.ts";
 import { didYouMean, nameKey, quote } from "../../base/text.ts";
 import { CONVENTION_FIELDS, isLent, isLow } from "../conventions.ts";
-import { lookUp } from "../references.ts";
+import { lookUp, pathKey } from "../references.ts";
 import { textsOf } from "../search/texts.ts";
 import type { Snapshot } from "../snapshot.ts";
 import { fieldValues, hasPhoto, isOwned, isSold, type Thing } from "../thing.ts";
@@ -124,6 +124,7 @@ const SYNONYMS = new Map(
     purchasedate: "bought",
     warrantyexpires: "warranty",
     photos: "photo",
+    path: "in",
   }),
 );
 
@@ -151,7 +152,7 @@ export function needsOf(expression: Expression): Set<Need> {
   const needs = new Set<Need>();
   for (const term of termsOf(expression)) {
     const isAboutWords = ["has", "no", "is"].includes(term.key) && term.field === undefined;
-    for (const word of isAboutWords ? term.values.map(({ text }) => canonical(text)) : [canonical(term.key)]) {
+    for (const word of isAboutWords ? term.values.map(({ text }) => canonicalKey(text)) : [canonicalKey(term.key)]) {
       if (word === "photo") needs.add("photos");
       else if (Object.hasOwn(FILES, word)) needs.add("files").add("details");
       else if (!KEYS[word]?.listed && !["insured", "archived", "any"].includes(word)) needs.add("details");
@@ -188,11 +189,11 @@ function anyOf(parts: Filter[]): Filter {
 }
 
 function compileTerm(term: Term, snapshot: Snapshot): Filter {
-  const key = canonical(term.key);
+  const key = canonicalKey(term.key);
   if (key === "has" || key === "no") {
     const tests =
       term.field === undefined
-        ? term.values.map(({ text }) => presence(canonical(text), snapshot))
+        ? term.values.map(({ text }) => presence(canonicalKey(text), snapshot))
         : [fieldTerm(term.field, snapshot, (stored) => stored !== "")];
     return { matches: (thing) => tests.some((test) => test(thing) === (key === "has")), asksFor: never };
   }
@@ -226,22 +227,28 @@ function presence(word: string, snapshot: Snapshot): Test<Thing> {
   );
 }
 
-function fieldTerm(name: string, snapshot: Snapshot, test: ReturnType<typeof fieldTest>): Test<Thing> {
+/** The custom fields in use, and the conventional ones even before they are. */
+export function fieldNames(snapshot: Snapshot): string[] {
   const names = new Set<string>(Object.values(CONVENTION_FIELDS));
   for (const thing of snapshot.all) for (const field of thing.fields) names.add(field.name);
-  const isKnown = [...names].some((known) => nameKey(known) === nameKey(name));
-  if (!isKnown && snapshot.unread === 0) unknown("custom field", name, [...names]);
+  return [...names];
+}
+
+function fieldTerm(name: string, snapshot: Snapshot, test: ReturnType<typeof fieldTest>): Test<Thing> {
+  const names = fieldNames(snapshot);
+  const isKnown = names.some((known) => nameKey(known) === nameKey(name));
+  if (!isKnown && snapshot.unread === 0) unknown("custom field", name, names);
   return (thing) => fieldValues(thing, name).some(test);
 }
 
 /** A place comes before an item of the same name, which is seldom the container meant. */
 function container(snapshot: Snapshot, reference: string): Thing {
   const place = lookUp(snapshot, reference, "place");
-  const item = place && snapshot.all.find((thing) => !thing.isPlace && thing.name === place.name);
+  const item = place && snapshot.namedAsEndOf(pathKey(place.name)).find((thing) => !thing.isPlace);
   return place && !(item && snapshot.children(item.id).length > 0) ? place : snapshot.resolve(reference, "entity");
 }
 
-function canonical(word: string): string {
+export function canonicalKey(word: string): string {
   const plain = word.toLowerCase().replaceAll("_", "");
   return SYNONYMS.get(plain) ?? plain;
 }
