@@ -1,5 +1,9 @@
 import type { Env } from "../../src/base/env.ts";
+import { hostSettings, type Switch } from "../../src/companions/configured.ts";
+import { type HostKind, inventoryGroups, KINDS } from "../../src/companions/kinds.ts";
+import { Lab } from "../../src/companions/lab.ts";
 import type { HomeboxResource, HomeboxTool } from "../context.ts";
+import type { Declare } from "./declare.ts";
 
 export interface Homelab {
   tools: HomeboxTool[];
@@ -7,6 +11,40 @@ export interface Homelab {
   close(): Promise<void>;
 }
 
-export async function loadHomelab(_env: Env): Promise<Homelab> {
-  return { tools: [], resources: [], close: async () => {} };
+const COMPANIONS: [switches: Switch[], load: () => Promise<{ declare: Declare }>][] = [
+  [["ups"], () => import("./ups.ts")],
+  [["unifi"], () => import("./unifi.ts")],
+  [["pihole"], () => import("./pihole.ts")],
+  [["services"], () => import("./services.ts")],
+  [["docker", "podman"], () => import("./docker.ts")],
+  [["ollama"], () => import("./ollama.ts")],
+  [["ansible"], () => import("./ansible.ts")],
+  [["ping", "ansible"], () => import("./ping.ts")],
+  [["ha"], () => import("./home-assistant.ts")],
+];
+
+/** The services that have a group in the Ansible inventory. A faulty inventory is left for its own tools to report. */
+async function switchedOnByInventory({ env, inventoryPath }: Lab): Promise<Switch[]> {
+  if (!inventoryPath) return [];
+  const { readDeclarations } = await import("../../src/companions/ansible/files.ts");
+  const declarations = await readDeclarations(inventoryPath).catch(() => undefined);
+  const groups = new Set(declarations?.groupNames.map((name) => name.toLowerCase()));
+  return Object.values<HostKind>(KINDS)
+    .filter((kind) => inventoryGroups(env, kind).some((group) => groups.has(group)))
+    .map((kind) => kind.switch);
+}
+
+/** Imports the configured companions' declarations, and no others. Nothing is contacted. */
+export async function loadHomelab(env: Env): Promise<Homelab> {
+  const lab = new Lab(env);
+  const listed = await switchedOnByInventory(lab);
+  const isOn = (which: Switch): boolean => listed.includes(which) || hostSettings(env, which).length > 0;
+  const offerings = await Promise.all(
+    COMPANIONS.filter(([switches]) => switches.some(isOn)).map(async ([, load]) => (await load()).declare(lab)),
+  );
+  return {
+    tools: offerings.flatMap(({ tools }) => tools),
+    resources: offerings.flatMap(({ resources = [] }) => resources),
+    close: () => lab.close(),
+  };
 }

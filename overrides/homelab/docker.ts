@@ -1,0 +1,45 @@
+import { KINDS } from "../../src/companions/kinds.ts";
+import { arg } from "../../src/mcp/schema.ts";
+import { type Declare, hostArgument as hostname, reloadTool, toolMaker } from "./declare.ts";
+
+const load = () => import("../../src/companions/docker/docker.ts");
+const container = arg.string("Its name or id", { maxLength: 255 });
+
+export const declare: Declare = (lab) => {
+  const tool = toolMaker(lab, "docker", load);
+  const tools = [
+    tool({
+      name: "docker_list_containers",
+      description: "List a Docker or Podman host's containers, stopped ones too, with image, state and ports.",
+      input: { hostname },
+      run: (code, visit, args) => code.listContainers(visit, args.hostname),
+    }),
+    tool({
+      name: "docker_list_all_hosts",
+      description: "List every Docker and Podman host, with the names of its running and stopped containers.",
+      run: (code, visit) => code.listHosts(visit),
+    }),
+    tool({
+      name: "docker_get_stats",
+      description: "Get the CPU, memory and network use of each running container on a Docker or Podman host.",
+      input: { hostname },
+      run: (code, visit, args) => code.stats(visit, args.hostname),
+    }),
+    tool({
+      name: "docker_get_container_details",
+      description: "Inspect a Docker or Podman container: state, health, restarts, ports and mounts.",
+      input: { hostname, container },
+      required: ["container"],
+      run: (code, visit, args) => code.containerDetails(visit, args.hostname, args.container),
+    }),
+    tool({
+      name: "docker_get_container_logs",
+      description: "Get the last lines of a Docker or Podman container's log.",
+      input: { hostname, container, tail: arg.integer("Lines. Default 100", { minimum: 1, maximum: 5000 }) },
+      required: ["container"],
+      run: (code, visit, args) => code.containerLogs(visit, args.hostname, args.container, args.tail ?? 100),
+    }),
+    reloadTool(lab, "docker", KINDS.docker, KINDS.podman),
+  ];
+  return { title: "Docker", tools, load };
+};

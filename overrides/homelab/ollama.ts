@@ -1,0 +1,36 @@
+import { KINDS } from "../../src/companions/kinds.ts";
+import { arg } from "../../src/mcp/schema.ts";
+import { type Declare, hostArgument as host, reloadTool, toolMaker } from "./declare.ts";
+
+const load = () => import("../../src/companions/ollama.ts");
+
+export const declare: Declare = (lab) => {
+  const tool = toolMaker(lab, "ollama", load);
+  const tools = [
+    tool({
+      name: "ollama_list_hosts",
+      description: "List the Ollama hosts, each with its version and number of models.",
+      run: (code, visit) => code.listHosts(visit),
+    }),
+    tool({
+      name: "ollama_list_models",
+      description: "List the language models stored on an Ollama host.",
+      input: { host },
+      run: (code, visit, args) => code.listModels(visit, args.host),
+    }),
+    tool({
+      name: "ollama_get_model_info",
+      description: "Get an Ollama model's family, size, context length and capabilities.",
+      input: { host, model_name: arg.string(undefined, { maxLength: 400 }) },
+      required: ["model_name"],
+      run: (code, visit, args) => code.modelInfo(visit, args.host, args.model_name),
+    }),
+    tool({
+      name: "ollama_get_running_models",
+      description: "List the models now loaded in memory on every Ollama host.",
+      run: (code, visit) => code.runningModels(visit),
+    }),
+    reloadTool(lab, "ollama", KINDS.ollama),
+  ];
+  return { title: "Ollama", tools, load };
+};

@@ -1,0 +1,47 @@
+import { KINDS } from "../../src/companions/kinds.ts";
+import { arg } from "../../src/mcp/schema.ts";
+import { type Declare, reloadTool, toolMaker } from "./declare.ts";
+
+const load = () => import("../../src/companions/ping.ts");
+const effort = {
+  count: arg.integer("Echoes to send", { minimum: 1, maximum: 20 }),
+  timeout: arg.integer("Seconds to wait for a reply", { minimum: 1, maximum: 30 }),
+};
+
+export const declare: Declare = (lab) => {
+  const tool = toolMaker(lab, "ping", load);
+  const tools = [
+    tool({
+      name: "ping_list_groups",
+      description: "List the groups of hosts that can be pinged.",
+      run: (code, visit) => code.listGroups(visit),
+    }),
+    tool({
+      name: "ping_list_hosts",
+      description: "List the hosts that can be pinged.",
+      run: (code, visit) => code.listHosts(visit),
+    }),
+    tool({
+      name: "ping_host_by_name",
+      description: "Ping one configured host, to see whether it is reachable and how fast.",
+      input: { hostname: arg.string("From ping_list_hosts"), ...effort },
+      required: ["hostname"],
+      run: (code, visit, { hostname, count = 4, timeout = 5 }) => code.pingHost(visit, hostname, { count, timeout }),
+    }),
+    tool({
+      name: "ping_group",
+      description: "Ping every host in an Ansible group at once.",
+      input: { group: arg.string(), ...effort },
+      required: ["group"],
+      run: (code, visit, { group, count = 2, timeout = 3 }) => code.pingGroup(visit, group, { count, timeout }),
+    }),
+    tool({
+      name: "ping_all",
+      description: "Ping every configured host at once, the unreachable first.",
+      input: effort,
+      run: (code, visit, { count = 2, timeout = 3 }) => code.pingAll(visit, { count, timeout }),
+    }),
+    reloadTool(lab, "ping", KINDS.ping),
+  ];
+  return { title: "Ping", tools, load };
+};

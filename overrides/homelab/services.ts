@@ -1,0 +1,36 @@
+import { arg } from "../../src/mcp/schema.ts";
+import type { HomeboxResource } from "../context.ts";
+import { type Declare, toolMaker } from "./declare.ts";
+
+const load = () => import("../../src/companions/services.ts");
+
+export const declare: Declare = (lab) => {
+  const tool = toolMaker(lab, "services", load);
+  const resource: HomeboxResource = {
+    uri: "homelab://services",
+    name: "Home-lab services",
+    description: "The services whose health can be checked.",
+    mimeType: "application/json",
+    read: async ({ signal }) => JSON.stringify(await (await load()).listServices({ lab, signal })),
+  };
+  const tools = [
+    tool({
+      name: "list_services",
+      description: "List the home lab's web services whose health can be checked.",
+      run: (code, visit) => code.listServices(visit),
+    }),
+    tool({
+      name: "check_service",
+      description: "Check whether one home-lab service is up: its status, latency and the start of its reply.",
+      input: { name: arg.string("From list_services") },
+      required: ["name"],
+      run: (code, visit, { name }) => code.checkService(visit, name),
+    }),
+    tool({
+      name: "check_all",
+      description: "Check the health of every home-lab web service at once: UP, DEGRADED (an HTTP error) or DOWN.",
+      run: (code, visit) => code.checkAll(visit),
+    }),
+  ];
+  return { title: "Service", tools, resources: [resource], load };
+};

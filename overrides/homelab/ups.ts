@@ -1,0 +1,34 @@
+import { KINDS } from "../../src/companions/kinds.ts";
+import { arg } from "../../src/mcp/schema.ts";
+import { type Declare, hostArgument as host, reloadTool, toolMaker } from "./declare.ts";
+
+const load = () => import("../../src/companions/ups/ups.ts");
+
+export const declare: Declare = (lab) => {
+  const tool = toolMaker(lab, "ups", load);
+  const tools = [
+    tool({
+      name: "ups_list_hosts",
+      description: "List the NUT servers, and each one's UPS units.",
+      run: (code, visit) => code.listHosts(visit),
+    }),
+    tool({
+      name: "ups_get_status",
+      description: "Get every UPS's power status: on mains or battery, charge, runtime and load.",
+      run: (code, visit) => code.status(visit),
+    }),
+    tool({
+      name: "ups_get_details",
+      description: "Get all that NUT reports of a UPS.",
+      input: { host, ups_name: arg.string("Default: all on that host", { maxLength: 255 }) },
+      run: (code, visit, args) => code.details(visit, args.host, args.ups_name),
+    }),
+    tool({
+      name: "ups_get_battery_info",
+      description: "Get every UPS's battery charge, runtime, voltage and date.",
+      run: (code, visit) => code.batteryInfo(visit),
+    }),
+    reloadTool(lab, "ups", KINDS.ups),
+  ];
+  return { title: "NUT", tools, load };
+};

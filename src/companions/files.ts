@@ -1,0 +1,33 @@
+import { readFile, stat } from "node:fs/promises";
+import { codeOf, Failure } from "../base/failure.ts";
+
+const MOST_BYTES = 10 * 1024 * 1024;
+
+/** A file that a setting names. Errors never quote it, since it may hold secrets. */
+export async function readSettingFile(path: string, setting: string): Promise<string> {
+  const unreadable = (error: unknown): never => {
+    throw new Failure(`${setting}: cannot read ${path} (${codeOf(error)}).`);
+  };
+  if ((await stat(path).catch(unreadable)).size > MOST_BYTES) throw new Failure(`${setting}: ${path} is over 10 MB.`);
+  const bytes = await readFile(path).catch(unreadable);
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch {
+    throw new Failure(`${setting}: ${path} is not UTF-8 text. Save it as UTF-8.`);
+  }
+}
+
+export async function readSettingJson(path: string, setting: string): Promise<unknown> {
+  const text = await readSettingFile(path, setting);
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    const position = /position (\d+)/.exec((error as Error).message)?.[1];
+    const line = position ? ` near line ${text.slice(0, Number(position)).split("\n").length}` : "";
+    throw new Failure(`${setting}: ${path} is not valid JSON${line}.`);
+  }
+}
+
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
