@@ -1,0 +1,136 @@
+/**
+ * The CSV that `reporting_export` writes and the importer reads back: Homebox's `HB.` columns, and a few more that
+ * Homebox ignores. UTF-8 with a byte-order mark, commas, CRLF. Days are `YYYY-MM-DD`, numbers have a decimal point,
+ * flags are `true` or `false`. A blank cell is an empty value, or zero for a price. Sold and archived things are
+ * rows like any other. Files and maintenance are not in it.
+ */
+import type { Field, Thing } from "../inventory/thing.ts";
+
+export type CellKind = "text" | "number" | "money" | "day" | "flag";
+
+/** The columns that hold one key of a record each. */
+export const RECORD_COLUMNS = [
+  { header: "HB.name", key: "name", kind: "text" },
+  { header: "HB.quantity", key: "quantity", kind: "number" },
+  { header: "HB.description", key: "description", kind: "text" },
+  { header: "HB.manufacturer", key: "manufacturer", kind: "text" },
+  { header: "HB.model_number", key: "modelNumber", kind: "text" },
+  { header: "HB.serial_number", key: "serialNumber", kind: "text" },
+  { header: "HB.purchase_price", key: "purchasePrice", kind: "money" },
+  { header: "HB.purchase_from", key: "purchaseFrom", kind: "text" },
+  { header: "HB.purchase_date", key: "purchaseDate", kind: "day" },
+  { header: "HB.insured", key: "insured", kind: "flag" },
+  { header: "HB.lifetime_warranty", key: "lifetimeWarranty", kind: "flag" },
+  { header: "HB.warranty_expires", key: "warrantyExpires", kind: "day" },
+  { header: "HB.warranty_details", key: "warrantyDetails", kind: "text" },
+  { header: "HB.notes", key: "notes", kind: "text" },
+  { header: "HB.archived", key: "archived", kind: "flag" },
+  { header: "HB.sold_to", key: "soldTo", kind: "text" },
+  { header: "HB.sold_price", key: "soldPrice", kind: "money" },
+  { header: "HB.sold_date", key: "soldDate", kind: "day" },
+  { header: "HB.sold_notes", key: "soldNotes", kind: "text" },
+  { header: "HB.asset_id", key: "assetId", kind: "text" },
+] as const satisfies { header: string; key: keyof Thing; kind: CellKind }[];
+
+export const LINK_COLUMNS = {
+  /** The places above the row, from the top, without containing items and without the row itself: `joinPath`. */
+  location: "HB.location",
+  /** The name of the item that directly holds the row. For people only. */
+  inside: "HB.inside",
+  /** Each tag's own name: `joinList`. This column decides which tags a row has. */
+  tags: "HB.tags",
+  /** For each of those that has a parent or a namesake, its path from the top: `joinPaths`. */
+  tagPaths: "HB.tag_paths",
+  /** The entity type's name. */
+  type: "HB.type",
+  /** `true` for a place. Places are rows only when the export asked for them. */
+  isPlace: "HB.is_location",
+  /** The record's UUID where it was exported. */
+  ref: "HB.import_ref",
+  /**
+   * The direct parent's UUID, where `HB.location` cannot name it: it is an item, is inside one, or shares its path
+   * with another place. Its row may come later, or be missing from a filtered export; then `HB.location` stands.
+   */
+  parentRef: "HB.parent_import_ref",
+  /** What a row's `HB.field.` cells cannot say: see `writeFields`. */
+  fieldTypes: "HB.custom_types",
+  /** The record's page. For people only. */
+  url: "HB.url",
+} as const;
+
+/** Text that a spreadsheet would run as a formula, or damage as a number: `007`, twelve digits or more, `12E3`. */
+const AT_RISK = /^'*(?:\s*[=+\-@＝＋－＠]|[\t\r]|(?:0\d+|\d{12,}|\d+[eE]\d+)$)/;
+
+/** Puts an apostrophe before text at risk. It applies to whole cells of text, after any joining. */
+export function guard(text: string): string {
+  return AT_RISK.test(text) ? `'${text}` : text;
+}
+
+/** Undoes `guard` exactly, and leaves any other apostrophe alone. */
+export function unguard(cell: string): string {
+  return cell.startsWith("'") && AT_RISK.test(cell) ? cell.slice(1) : cell;
+}
+
+/** A backslash before a separator or another backslash makes it part of the name. Any other backslash is itself. */
+function escapeName(name: string, separators: string): string {
+  return name.replace(new RegExp(`[\\\\${separators}]`, "g"), "\\$&");
+}
+
+function unescapeName(text: string): string {
+  return text.replace(/\\([\\/;#=])/g, "$1");
+}
+
+function splitEscaped(cell: string, separator: string): string[] {
+  const parts = cell.match(new RegExp(`(?:\\\\[\\\\/;#=]|[^${separator}])+`, "g")) ?? [];
+  return parts.map((part) => part.trim()).filter(Boolean);
+}
+
+/** `Garage / In\/out tray` */
+export const joinPath = (names: string[]): string => names.map((name) => escapeName(name, "/")).join(" / ");
+export const splitPath = (cell: string): string[] => splitEscaped(cell, "/").map(unescapeName);
+
+/** `Tools; Nuts\; bolts`. A slash here is part of the name. */
+export const joinList = (names: string[]): string => names.map((name) => escapeName(name, ";")).join("; ");
+export const splitList = (cell: string): string[] => splitEscaped(cell, ";").map(unescapeName);
+
+/** `Electronics / Audio; Outdoors / Camping` */
+export const joinPaths = (paths: string[][]): string =>
+  paths.map((names) => names.map((name) => escapeName(name, "/;")).join(" / ")).join("; ");
+export const splitPaths = (cell: string): string[][] => splitEscaped(cell, ";").map(splitPath);
+
+export const FIELD_PREFIX = "HB.field.";
+
+export type CsvField = Omit<Field, "id">;
+
+/**
+ * A row's custom fields, as unguarded cells by header. The second field of one name goes under `HB.field.NAME #2`.
+ * `types` is the `HB.custom_types` cell, which lists the fields that are not text or are blank: `Watts=number; Note=text`.
+ */
+export function writeFields(fields: readonly CsvField[]): { cells: Map<string, string>; types: string } {
+  const cells = new Map<string, string>();
+  const types: string[] = [];
+  for (const { name, type, textValue, numberValue, booleanValue } of fields) {
+    const first = name.replace(/\\(?=[\\/;#=])|#(?=\d+$)/g, "\\$&");
+    let column = first;
+    for (let copy = 2; cells.has(FIELD_PREFIX + column); copy++) column = `${first} #${copy}`;
+    const value = String(type === "number" ? numberValue : type === "boolean" ? booleanValue : textValue);
+    cells.set(FIELD_PREFIX + column, value);
+    if (type !== "text" || value === "") types.push(`${escapeName(column, ";=")}=${type}`);
+  }
+  return { cells, types: types.join("; ") };
+}
+
+/** The field's name in an `HB.field.` header. */
+export function fieldNameOf(header: string): string {
+  return unescapeName(header.slice(FIELD_PREFIX.length).replace(/ #\d+$/, ""));
+}
+
+/** The types in an `HB.custom_types` cell, by header. A field not in it is text, and is absent if its cell is blank. */
+export function fieldTypesOf(cell: string): Map<string, string> {
+  return new Map(
+    splitEscaped(cell, ";").map((entry) => {
+      const at = entry.lastIndexOf("=");
+      return [FIELD_PREFIX + unescapeName(entry.slice(0, at)), entry.slice(at + 1)];
+    }),
+  );
+}
