@@ -3,7 +3,7 @@ import { type Call, Refusal, type SignedInCall } from "./http.ts";
 import { isUuid, NIL } from "./input.ts";
 import { addPlace, addTag } from "./inventory.ts";
 import { newRow, stamp } from "./stamps.ts";
-import { type Collection, insert, type Store, type Token, type User } from "./store.ts";
+import { byId, type Collection, insert, type Store, type Token, type User } from "./store.ts";
 
 const FIRST_TAGS = ["Appliances", "IOT", "Electronics", "Servers", "General", "Important"];
 const FIRST_PLACES = ["Living Room", "Garage", "Kitchen", "Bedroom", "Bathroom", "Office", "Attic", "Basement"];
@@ -48,7 +48,7 @@ export function findUser(store: Store, email: string): User | undefined {
 }
 
 export function collectionsOf(store: Store, user: User): Collection[] {
-  return [...store.collections.values()].filter(({ members }) => members.has(user));
+  return byId(store.collections.values()).filter(({ members }) => members.has(user));
 }
 
 export function newSecret(): string {

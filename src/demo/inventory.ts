@@ -2,16 +2,18 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { checkField, DETAIL_BYTES, type Details, EMPTY_DETAILS, type FieldForm, type ReplaceForm } from "./forms.ts";
 import { found, Refusal } from "./http.ts";
 import { checkStored, NIL } from "./input.ts";
-import { newRow, update } from "./stamps.ts";
+import { newRow, stampKey, update } from "./stamps.ts";
 import {
   type Attachment,
   announce,
+  byId,
   type Collection,
   type Entity,
   type EntityType,
   type Field,
   insert,
   removeWhere,
+  sortedBy,
   type Tag,
 } from "./store.ts";
 
@@ -19,25 +21,30 @@ export interface Links {
   parent?: Entity;
   type?: EntityType;
   tags?: Tag[];
+  /** It passes the look-up, and fails only when saved. */
+  hasNilTag?: boolean;
 }
 
 export function findLinks(
   collection: Collection,
   ids: { parentId?: string; entityTypeId?: string; tagIds?: string[] | null },
 ): Links {
-  const links = {
+  const tagIds = ids.tagIds && [...new Set(ids.tagIds)].filter((id) => id !== NIL);
+  return {
     parent: ids.parentId ? found(collection.entities.get(ids.parentId)) : undefined,
     type: ids.entityTypeId ? found(collection.types.get(ids.entityTypeId)) : undefined,
-    tags: ids.tagIds
-      ? [...new Set(ids.tagIds)].filter((id) => id !== NIL).map((id) => found(collection.tags.get(id)))
-      : undefined,
+    tags: tagIds ? byId(tagIds.map((id) => found(collection.tags.get(id)))) : undefined,
+    hasNilTag: ids.tagIds?.includes(NIL),
   };
-  if (ids.tagIds?.includes(NIL)) throw new Refusal();
-  return links;
 }
 
 export function entitiesOf(collection: Collection): Entity[] {
   return [...collection.entities.values()];
+}
+
+/** Oldest first. */
+export function childrenOf(entity: Entity): Entity[] {
+  return sortedBy(entity.children, ({ createdAt }) => stampKey(createdAt));
 }
 
 export function isPlace(entity: Entity): boolean {
@@ -70,6 +77,7 @@ export function addEntity(collection: Collection, details: Partial<Details>, lin
     type: links.type ?? defaultType(collection, false),
     ...newRow(),
     details: { ...EMPTY_DETAILS, ...details },
+    savedWhole: "warrantyDetails" in details,
     importRef: "",
     children: new Set(),
     tags: links.tags ?? [],
@@ -77,6 +85,7 @@ export function addEntity(collection: Collection, details: Partial<Details>, lin
     attachments: [],
   };
   checkStored(entity.details, DETAIL_BYTES);
+  if (links.hasNilTag) throw new Refusal();
   setParent(entity, links.parent);
   announce(collection, "entity");
   return insert(collection.entities, entity);
@@ -109,7 +118,7 @@ function setParent(entity: Entity, parent: Entity | undefined): void {
 }
 
 function spillChildren(box: Entity, into: Entity): void {
-  if (into !== box) for (const child of [...box.children]) setParent(update(child), into);
+  if (into !== box) for (const child of childrenOf(box)) setParent(update(child), into);
 }
 
 /** Lets other requests in between two steps that Homebox does not join in a transaction. */
@@ -117,8 +126,10 @@ export function betweenSteps(): Promise<void> {
   return sleep(1);
 }
 
-export function patchEntity(entity: Entity, { parent, type = entity.type, tags = entity.tags }: Links): void {
-  update(entity, { type, tags });
+export function patchEntity(entity: Entity, links: Links, quantity = entity.details.quantity): void {
+  const { parent, type = entity.type, tags = entity.tags } = links;
+  if (links.hasNilTag) throw new Refusal();
+  update(entity, { type, tags, details: { ...entity.details, quantity } });
   if (!parent) return;
   setParent(entity, parent);
   if (entity.details.syncChildEntityLocations) spillChildren(entity, parent);
@@ -133,12 +144,13 @@ export async function replaceEntity(
   entity: Entity | undefined,
   { id, parentId, entityTypeId, tagIds, fields, ...details }: ReplaceForm,
 ): Promise<void> {
-  const { parent, type, tags } = findLinks(collection, { parentId, entityTypeId, tagIds });
+  const { parent, type, tags, hasNilTag } = findLinks(collection, { parentId, entityTypeId, tagIds });
   if (entity && parent && details.syncChildEntityLocations) spillChildren(entity, parent);
 
   checkStored(details, DETAIL_BYTES);
   if (entity && collection.entities.has(entity.id)) {
-    setParent(update(entity, { details, tags, type: type ?? entity.type }), parent);
+    if (hasNilTag) throw new Refusal();
+    setParent(update(entity, { details, savedWhole: true, tags, type: type ?? entity.type }), parent);
   }
 
   await betweenSteps();

@@ -18,9 +18,9 @@ export function stampKey(time: string): string {
   return time.slice(0, -1);
 }
 
+/** Even on a new row the two stamps differ. */
 export function newRow(): Row {
-  const now = stamp();
-  return { id: crypto.randomUUID(), createdAt: now, updatedAt: now };
+  return { id: crypto.randomUUID(), createdAt: stamp(), updatedAt: stamp() };
 }
 
 export function update<T extends Row>(row: T, changes: Partial<T> = {}): T {

@@ -66,6 +66,8 @@ export interface Collection extends Row {
 
 export interface Entity extends Row {
   details: Details;
+  /** False while the columns that a plain create leaves out have never been written. */
+  savedWhole: boolean;
   importRef: string;
   type: EntityType;
   parent?: Entity;
@@ -171,6 +173,11 @@ export function sortedBy<T>(rows: Iterable<T>, key: (row: T) => string | number,
 
 export function byName<T extends { name: string }>(rows: Iterable<T>): T[] {
   return sortedBy(rows, (row) => row.name);
+}
+
+/** For lists whose order Homebox leaves to chance. */
+export function byId<T extends { id: string }>(rows: Iterable<T>): T[] {
+  return sortedBy(rows, (row) => row.id);
 }
 
 export function announce(collection: Collection, kind: EventKind): void {

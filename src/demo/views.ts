@@ -1,7 +1,6 @@
 import { NIL } from "./input.ts";
-import { isPlace, primaryPhoto } from "./inventory.ts";
-import { stampKey } from "./stamps.ts";
-import { type Attachment, type Collection, type Entity, type EntityType, sortedBy, type Tag } from "./store.ts";
+import { childrenOf, isPlace, primaryPhoto } from "./inventory.ts";
+import type { Attachment, Collection, Entity, EntityType, Tag } from "./store.ts";
 
 export function formatAssetId(assetId: number): string {
   return assetId > 0 ? String(assetId).padStart(6, "0").replace(/^.../, "$&-") : "";
@@ -63,7 +62,7 @@ export function rowView(entity: Entity, more?: object): object {
 }
 
 export function entityView(entity: Entity): object {
-  const places = sortedBy([...entity.children].filter(isPlace), (place) => stampKey(place.createdAt));
+  const places = childrenOf(entity).filter(isPlace);
   return rowView(entity, {
     ...entity.details,
     assetId: formatAssetId(entity.details.assetId),

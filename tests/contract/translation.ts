@@ -20,14 +20,22 @@ function isObject(value: unknown): value is Record<string, any> {
   return typeof value === "object" && value !== null;
 }
 
+function idOf(row: any): string {
+  return typeof row === "string" ? row : (row?.id ?? "");
+}
+
+function isOrderedById(value: unknown): boolean {
+  const ids = Array.isArray(value) ? value.map(idOf) : [];
+  return ids.length > 1 && ids.every((id, index) => UUID.test(id) && id > (ids[index - 1] ?? ""));
+}
+
 /**
- * Pairs the ids, times and secrets of one server with those of another, as answers show them. A pair holds for good,
- * so an `updatedAt` has to move, or stay, on both.
+ * Pairs the ids, times and secrets of one server with those of another, as answers show them. Pairs are one to one
+ * and hold for good, so an `updatedAt` has to move, or stay, on both.
  */
 export class Translation {
   readonly #pairs: Map<string, string>;
-  /** Each row's last `updatedAt` on the other server, and the one on the first that it stands for. */
-  readonly #stamps = new Map<string, string>();
+  readonly #partners = new Set<string>([NIL]);
 
   constructor(known: Record<string, string> = {}) {
     this.#pairs = new Map(Object.entries({ [NIL]: NIL, ...known }));
@@ -47,14 +55,24 @@ export class Translation {
     expect(ours, label).toEqual(this.apply(theirs));
   }
 
-  #learn(expected: any, actual: any): void {
+  #learn(expected: any, actual: any, key = ""): void {
     if (typeof expected === "string" && typeof actual === "string") this.#learnText(expected, actual);
     if (!isObject(expected) || !isObject(actual)) return;
-    for (const key of Object.keys(expected)) this.#learn(expected[key], actual[key]);
-    if (typeof actual.updatedAt !== "string" || this.#pairs.get(expected.id) !== actual.id) return;
-    const key = `${actual.id} ${actual.updatedAt}`;
-    expect(this.#stamps.get(key) ?? expected.updatedAt, `updatedAt of ${actual.name} moves`).toBe(expected.updatedAt);
-    this.#stamps.set(key, expected.updatedAt);
+    if (Array.isArray(expected) && Array.isArray(actual)) this.#settleTies(expected, actual, key);
+    for (const inner of Object.keys(expected)) this.#learn(expected[inner], actual[inner], inner);
+  }
+
+  /** Where Homebox's order is left to chance, takes on the other server's. */
+  #settleTies(expected: any[], actual: any[], key: string): void {
+    if (!expected.every((row) => UUID.test(idOf(row)))) return;
+    const positions = new Map(expected.map((row) => [row, actual.map(idOf).indexOf(this.apply(idOf(row)))]));
+    if ([...positions.values()].includes(-1)) return;
+    const anyOrder = key === "tags" || (isOrderedById(expected) && isOrderedById(actual));
+    const tied = (a: any, b: any) =>
+      anyOrder || (a.children && a.type === b.type && a.name.toLowerCase() === b.name.toLowerCase());
+    const before = [...expected];
+    const run = (row: any) => before.findIndex((other) => other === row || tied(other, row));
+    expected.sort((a, b) => run(a) - run(b) || Number(positions.get(a)) - Number(positions.get(b)));
   }
 
   #learnText(expected: string, actual: string): void {
@@ -62,9 +80,9 @@ export class Translation {
     const values = SECRET.test(expected) ? [actual.replace(/^Bearer /, "")] : (actual.match(VARYING) ?? []);
     for (const [index, token] of tokens.entries()) {
       const value = values[index];
-      if (!value || this.#pairs.has(token)) continue;
-      // Two ids never share a partner; the stand-in's two stamps of a new row do.
-      if (!UUID.test(token) || ![...this.#pairs.values()].includes(value)) this.#pairs.set(token, value);
+      if (!value || this.#pairs.has(token) || this.#partners.has(value)) continue;
+      this.#pairs.set(token, value);
+      this.#partners.add(value);
     }
   }
 }

@@ -31,7 +31,10 @@ export const actionRoutes: Routes = {
   },
 
   "POST /actions/zero-item-time-fields": ({ collection }) =>
-    forEach(entitiesOf(collection), (entity) => update(entity)),
+    forEach(
+      entitiesOf(collection).filter(({ savedWhole }) => savedWhole),
+      (entity) => update(entity),
+    ),
 
   // It promotes one more photo even where there is a primary one already.
   "POST /actions/set-primary-photos"({ collection }) {

@@ -5,7 +5,7 @@ import { created, file, json, Refusal, Reply, type Routes, type SignedInCall } f
 import { flag, isTrue, readForm, readJson, text } from "../input.ts";
 import { entitiesOf } from "../inventory.ts";
 import { PIXEL, servedType, storedType } from "../media.ts";
-import { newRow, update } from "../stamps.ts";
+import { newRow, stamp, update } from "../stamps.ts";
 import type { Attachment, Collection, Entity } from "../store.ts";
 import { entityView } from "../views.ts";
 
@@ -16,15 +16,23 @@ const THUMBNAIL_DELAY_MS = 100;
 const editForm = z.object({ type: text, title: text, primary: flag });
 const linkForm = z.object({ source_type: text, external_id: text, title: text, attachment_type: text });
 
-function stored(collection: Collection, type: string, title: string, content: Buffer): Attachment {
-  const path = `${collection.id}/documents/${createHash("sha256").update(content).digest("hex")}`;
+function storagePath(collection: Collection, hashed: Buffer | string): string {
+  return `${collection.id}/documents/${createHash("sha256").update(hashed).digest("hex")}`;
+}
+
+function stored(path: string, type: string, title: string, content: Buffer): Attachment {
   return { ...newRow(), type, primary: false, path, title, mimeType: storedType(content), content };
 }
 
 /** As in Homebox, the thumbnail is a WebP file that turns up a little later. */
 export function queueThumbnail(collection: Collection, attachment: Attachment): void {
   if (!/^image\/(jpeg|png|gif|webp)/.test(attachment.mimeType)) return;
-  const thumbnail = stored(collection, "thumbnail", `${attachment.title}-thumb`, PIXEL.webp);
+  const thumbnail = stored(
+    storagePath(collection, attachment.path),
+    "thumbnail",
+    `${attachment.title}-thumb`,
+    PIXEL.webp,
+  );
   setTimeout(() => update(attachment, { thumbnail }), THUMBNAIL_DELAY_MS).unref();
 }
 
@@ -43,6 +51,11 @@ function find({ collection, subId }: SignedInCall, orThumbnail = false): [Attach
     }
   }
   throw new Refusal(500, "ent: attachment not found");
+}
+
+function demote(attachments: Attachment[]): void {
+  const changes = { primary: false, updatedAt: stamp() };
+  for (const attachment of attachments) Object.assign(attachment, changes);
 }
 
 function badLink(field: string, problem: string): Refusal {
@@ -66,12 +79,13 @@ export const attachmentRoutes: Routes = {
     }
     const title = posix.basename(String(name)).replace(/\.\.|\\/g, "");
     const type = String(form.get("type") || (PHOTO_NAME.test(title) ? "photo" : "attachment"));
-    const attachment = stored(call.collection, type, title, Buffer.from(await upload.arrayBuffer()));
+    const content = Buffer.from(await upload.arrayBuffer());
+    const attachment = stored(storagePath(call.collection, content), type, title, content);
     const entity = entityOf(call);
     if (type === "photo") {
       const asked = isTrue(form.get("primary"));
       attachment.primary = asked || !entity.attachments.some((other) => other.type === "photo");
-      if (asked) for (const other of entity.attachments) update(other, { primary: false });
+      if (asked) demote(entity.attachments);
     }
     // With an unknown type the file is dropped, and the answer is a success all the same.
     if (TYPES.includes(type)) entity.attachments.push(attachment);
@@ -119,7 +133,7 @@ export const attachmentRoutes: Routes = {
       throw new Refusal(500, `ent: validator failed for field "Attachment.type": ${problem}`);
     }
     const leads = primary && type === "photo";
-    for (const other of holder.attachments) if (leads && other.type === "photo") update(other, { primary: false });
+    if (leads) demote(holder.attachments.filter((other) => other.type === "photo"));
     update(attachment, { type, title, primary: leads });
     return entityView(entityOf(call));
   },

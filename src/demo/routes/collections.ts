@@ -57,7 +57,10 @@ export const collectionRoutes: Routes = {
   "DELETE /groups/members/:user_id"(call) {
     if (call.id === call.user.id) throw new Refusal(400, "cannot remove yourself from the group");
     if (call.collection.members.size < 2) throw new Refusal(400, "cannot remove the last member from the group");
-    leave(call, found(call.store.users.get(call.id)));
+    const member = found(call.store.users.get(call.id));
+    leave(call, member);
+    // Someone with no other collection is removed, but the answer is an error.
+    if (member.defaultGroupId === NIL) throw new Refusal();
   },
 
   "GET /groups/invitations": (call) =>

@@ -158,10 +158,8 @@ export const csvRoutes: Routes = {
   },
 
   "GET /reporting/bill-of-materials"({ collection }) {
-    const headings =
-      "Purchase Date,Name,Description,Manufacturer,Serial Number,Model Number,Quantity,Price,Total Price";
+    const headings = "Name,Description,Manufacturer,Serial Number,Model Number,Quantity,Price,Total Price";
     const rows = entitiesOf(collection).map(({ details: item }) => [
-      item.purchaseDate,
       item.name,
       item.description,
       item.manufacturer,

@@ -53,11 +53,10 @@ export const entityRoutes: Routes = {
     const { collection, id } = call;
     const form = readJson(call, patchForm);
     const links = findLinks(collection, form);
-    const entity = found(collection.entities.get(id));
-    entity.details.quantity = form.quantity ?? entity.details.quantity;
-    patchEntity(entity, links);
-    announce(collection, "entity");
-    return entityView(entity);
+    const entity = collection.entities.get(id);
+    if (entity) patchEntity(entity, links, form.quantity ?? undefined);
+    if (entity || !links.parent) announce(collection, "entity");
+    return entityView(found(entity));
   },
 
   "DELETE /entities/:id"({ collection, id }) {

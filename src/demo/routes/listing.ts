@@ -2,7 +2,7 @@ import { Refusal, type Routes } from "../http.ts";
 import { checkForm, isTrue, isUuid, parseAssetId, readQuery } from "../input.ts";
 import { entitiesOf, isActiveItem, isPlace, lineage, pathTo, primaryPhoto } from "../inventory.ts";
 import { stampKey } from "../stamps.ts";
-import { type Collection, type Entity, type Field, sortedBy } from "../store.ts";
+import { byId, type Collection, type Entity, type Field, sortedBy } from "../store.ts";
 import { rowView } from "../views.ts";
 
 const SEARCHED = ["name", "description", "serialNumber", "modelNumber", "manufacturer", "notes"] as const;
@@ -61,8 +61,7 @@ function listRow(entity: Entity): object {
 /** `depth` counts levels of one kind: it starts again at the first item below the places. */
 function branches(entities: Entity[], withItems: boolean, depth = 0): object[] {
   if (depth > TREE_DEPTH) return [];
-  const oldestFirst = sortedBy(entities, ({ createdAt }) => stampKey(createdAt));
-  return sortedBy(oldestFirst, ({ details }) => lowerAscii(details.name)).map((entity) => {
+  return sortedBy(byId(entities), ({ details }) => lowerAscii(details.name)).map((entity) => {
     const children = [...entity.children];
     const places = isPlace(entity) ? branches(children.filter(isPlace), withItems, depth + 1) : [];
     const items = children.filter((child) => withItems && !isPlace(child));

@@ -2,14 +2,14 @@ import { Refusal, type Routes } from "../http.ts";
 import { parseDay } from "../input.ts";
 import { entitiesOf, isActiveItem, isPlace } from "../inventory.ts";
 import { daysFromNow, stamp, stampKey, today } from "../stamps.ts";
-import { type Entity, sortedBy } from "../store.ts";
+import { byId, type Entity } from "../store.ts";
 
 function unitPrices(entities: Entity[]): number {
   return entities.reduce((sum, { details }) => sum + details.purchasePrice, 0);
 }
 
 function totalsOrNull(rows: { id: string; name: string; total: number }[]): object[] | null {
-  return rows.length > 0 ? sortedBy(rows, ({ id }) => id) : null;
+  return rows.length > 0 ? byId(rows) : null;
 }
 
 function startOfDay(text: string | null): string | undefined {
