@@ -1,0 +1,10 @@
+declare module "heic-decode" {
+  interface Size {
+    width: number;
+    height: number;
+  }
+  const decode: {
+    all(input: { buffer: Uint8Array }): Promise<(Size & { decode(): Promise<Size & { data: Uint8ClampedArray }> })[]>;
+  };
+  export default decode;
+}

@@ -1,0 +1,28 @@
+import { isUtf8 } from "node:buffer";
+import { fileTypeFromBuffer } from "file-type";
+
+/** What a file is, going by its bytes alone. */
+export interface Kind {
+  family: "picture" | "pdf" | "text" | "other";
+  mimeType: string;
+  /** Without the dot. Empty if the bytes do not tell. */
+  extension: string;
+}
+
+/** Enough to tell every picture and a PDF. The sniffer would unpack parts of an archive if given more. */
+export const OPENING_BYTES = 4100;
+
+export async function kindOf(bytes: Uint8Array): Promise<Kind> {
+  const opening = Buffer.from(bytes.subarray(0, OPENING_BYTES));
+  // Readers accept a PDF whose header comes after some other bytes.
+  const isPdf = /(^|[\r\n])\W*%PDF-\d/.test(opening.toString("latin1", 0, 1024));
+  const { mime, ext = "" } = (await fileTypeFromBuffer(opening).catch(() => undefined)) ?? {};
+  // Some signatures are two or three letters, with which a note may open too.
+  const isText = !opening.includes(0) && isUtf8(bytes);
+  if (mime?.startsWith("image/") && !isText) return { family: "picture", mimeType: mime, extension: ext };
+  if (mime === "application/pdf" || (isPdf && !mime)) {
+    return { family: "pdf", mimeType: "application/pdf", extension: "pdf" };
+  }
+  if (isText) return { family: "text", mimeType: "text/plain", extension: "" };
+  return { family: "other", mimeType: mime ?? "application/octet-stream", extension: ext };
+}

@@ -1,0 +1,31 @@
+import { Failure } from "../base/failure.ts";
+
+export const MEGABYTE = 1024 * 1024;
+export const MOST_FILE_BYTES = 50 * MEGABYTE;
+export const MOST_PIXELS = 100_000_000;
+
+export function formatSize(bytes: number): string {
+  if (bytes < 1024) return `${bytes} bytes`;
+  return bytes < MEGABYTE ? `${Math.round(bytes / 1024)} KB` : `${Math.ceil((bytes / MEGABYTE) * 10) / 10} MB`;
+}
+
+export function checkSize(what: string, bytes: number, most = MOST_FILE_BYTES): void {
+  if (bytes > most) throw new Failure(`${what} is too large: the limit is ${formatSize(most)}.`);
+}
+
+/** Gathers a stream, and stops at the first chunk past the limit. */
+export async function readAtMost(what: string, stream: AsyncIterable<Uint8Array>, most: number): Promise<Buffer> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of stream) {
+    size += chunk.length;
+    checkSize(what, size, most);
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}
+
+export function checkPixels({ width, height }: { width: number; height: number }): void {
+  if (width * height <= MOST_PIXELS) return;
+  throw new Failure(`The picture is too large: ${width}×${height}, and the limit is ${MOST_PIXELS / 1e6} megapixels.`);
+}

@@ -1,0 +1,67 @@
+import { constants } from "node:fs";
+import { mkdir, open, realpath } from "node:fs/promises";
+import { homedir } from "node:os";
+import { delimiter, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { type Env, envList } from "../base/env.ts";
+import { codeOf, Failure } from "../base/failure.ts";
+import { quote } from "../base/text.ts";
+import { checkSize, readAtMost } from "./limits.ts";
+
+const SETTING = "HOMEBOX_MCP_FILE_ROOTS";
+
+/** The only folders that a caller's tools may read. The first is their inbox. */
+export async function fileRoots(env: Env, personFolder: string): Promise<string[]> {
+  const roots = envList(env, SETTING).flatMap((part) => part.split(delimiter).filter(Boolean).map(withHome));
+  const partial = roots.find((root) => !isAbsolute(root));
+  if (partial) throw new Failure(`${SETTING} takes whole paths with commas between them, not ${quote(partial)}.`);
+  if (roots.length > 0) return roots.map((root) => resolve(root));
+  const inbox = join(personFolder, "inbox");
+  await mkdir(inbox, { recursive: true, mode: 0o700 });
+  return [inbox];
+}
+
+/** Where a path really leads, if that is within the roots. A relative path is tried under each root in turn. */
+export async function locate(given: string, roots: readonly string[]): Promise<string> {
+  const path = withHome(given);
+  const realRoots = await Promise.all(roots.map((root) => realpath(root).catch(() => root)));
+  const allowed = `The allowed folders (${SETTING}) are: ${roots.join(", ")}`;
+  const outside = new Failure(`${quote(given)} is outside the allowed folders, or hidden. ${allowed}`);
+  // Judged by its spelling first, so that nothing is touched, or learnt, outside the roots.
+  const candidates = roots.map((root) => resolve(root, path)).filter((one) => isWithin(one, [...roots, ...realRoots]));
+  if (candidates.length === 0) throw outside;
+  for (const candidate of candidates) {
+    const real = await realpath(candidate).catch(() => undefined);
+    if (real === undefined) continue;
+    if (!isWithin(real, realRoots)) throw outside;
+    return real;
+  }
+  throw new Failure(`There is no file ${quote(given)}. inbox_list shows what there is. ${allowed}`);
+}
+
+export async function readWithin(given: string, roots: readonly string[], mostBytes: number): Promise<Buffer> {
+  const path = await locate(given, roots);
+  // Opening a named pipe would otherwise wait for a writer.
+  const file = await open(path, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK).catch((error) => {
+    throw new Failure(`${quote(given)} cannot be read (${codeOf(error)}).`);
+  });
+  try {
+    const stats = await file.stat();
+    if (!stats.isFile()) throw new Failure(`${quote(given)} is not a file.`);
+    checkSize(quote(given), stats.size, mostBytes);
+    return await readAtMost(quote(given), file.createReadStream({ highWaterMark: stats.size + 1 }), mostBytes);
+  } finally {
+    await file.close();
+  }
+}
+
+/** Hidden files are left out: under a home folder, they are where keys are kept. */
+function isWithin(path: string, roots: readonly string[]): boolean {
+  return roots.some((root) => {
+    const below = relative(root, path);
+    return !isAbsolute(below) && !below.split(sep).some((part) => part.startsWith("."));
+  });
+}
+
+function withHome(path: string): string {
+  return path.replace(/^~(?=$|[/\\])/, homedir);
+}
