@@ -43,7 +43,7 @@ export function pingCommand(
 /** Reads the replies, not the summary: Windows translates that, and counts "host unreachable" as received. */
 export function replyTimes(output: string): number[] {
   return output.split("\n").flatMap((line) => {
-    const time = /\S[=<](\d+(?:[.,]\d+)?) ?(?:ms|\S* TTL=)/.exec(line)?.[1];
+    const time = /\S[=<](\d+(?:[.,]\d+)?) ?(?:ms|\p{L}+ TTL=)/u.exec(line)?.[1];
     return time && !line.includes("DUP!") ? [Number(time.replace(",", "."))] : [];
   });
 }

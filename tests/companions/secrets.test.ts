@@ -1,0 +1,32 @@
+import { expect, test } from "vitest";
+import { dropSecrets, scrub } from "../../src/companions/secrets.ts";
+
+test.each([
+  "password=hunter2 user=me",
+  'level=info msg="login failed: password=hunter2"',
+  '{"client_secret": "a hunter2 b"}',
+  String.raw`{"log":"{\"token\":\"hunter2\"}"}`,
+  "GET /api/camera_proxy/camera.door?width=3&token=hunter2",
+  "Authorization: Bearer hunter2",
+  "Authorization: Basic hunter2",
+  "X-Api-Key: hunter2",
+  "redis-server --requirepass hunter2",
+  "postgres://me:p@hunter2@localhost/db",
+  "POST /api/webhook/hunter2hunter2",
+  "eyJhbGciOiJIUzI1NiJ9.hunter2.sig",
+  "-----BEGIN OPENSSH PRIVATE KEY-----\nhunter2\n-----END OPENSSH PRIVATE KEY-----",
+])("hidden in %j", (text) => expect(scrub(text)).not.toContain("hunter2"));
+
+test.each(["12:30:01 GET http://localhost:80/a?b=c 200", "user=me author: someone keyboard=us", "3 tests passed: all"])(
+  "%j is left alone",
+  (text) => expect(scrub(text)).toBe(text),
+);
+
+test("structured data loses secrets by name at any depth, and keeps switches", () => {
+  const data = { db: [{ adminPw: 1234, port: 5432 }], env: [{ name: "API_TOKEN", value: "x" }], password_login: false };
+  expect(dropSecrets(data)).toEqual({
+    db: [{ adminPw: "[hidden]", port: 5432 }],
+    env: [{ name: "API_TOKEN", value: "[hidden]" }],
+    password_login: false,
+  });
+});
