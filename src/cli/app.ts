@@ -15,7 +15,7 @@ import type { Links } from "../mcp/tool.ts";
 import { name, version } from "./about.ts";
 import type { PluginHost, Plugins } from "./plugin-host.ts";
 import { readSettings, type Settings } from "./settings.ts";
-import { type Access, Workspaces } from "./workspaces.ts";
+import { type Access, OWNER, Workspaces } from "./workspaces.ts";
 
 const INSTRUCTIONS = [
   "The owner's Homebox home inventory. Find things with items_search; inventory_overview names the places and tags.",
@@ -41,7 +41,8 @@ export interface App {
 export async function createApp(env: Env, purpose: "serve" | "once"): Promise<App> {
   const settings = readSettings(env);
   const homelab = await loadCompanions(env);
-  const catalogue = new Catalogue([...tools, ...(homelab?.tools ?? [])], settings.toolsets);
+  const catalogue = new Catalogue(tools, settings.toolsets);
+  if (homelab) catalogue.provide("companions", homelab.tools);
   checkToolsets(settings.toolsets, catalogue);
   const plugins = await loadPlugins({
     env,
@@ -49,7 +50,9 @@ export async function createApp(env: Env, purpose: "serve" | "once"): Promise<Ap
     catalogue,
     mode: purpose === "once" ? purpose : settings.transport,
   });
-  const workspaces = new Workspaces(settings);
+  const workspaces = new Workspaces(settings, () => catalogue.settled());
+  // The shared folders hold the host's files. A guest keeps the default, their own inbox.
+  const guestEnv = { ...env, HOMEBOX_MCP_FILE_ROOTS: undefined };
   return {
     env,
     settings,
@@ -60,14 +63,14 @@ export async function createApp(env: Env, purpose: "serve" | "once"): Promise<Ap
       version,
       instructions: INSTRUCTIONS,
       catalogue,
-      resources: [...resources, ...(homelab?.resources ?? [])],
+      resources: [...resources, ...(homelab?.resources ?? []).map((resource) => ({ ...resource, hostOnly: true }))],
       prompts,
     },
-    owner: { id: "owner", connection: settings.connection, permissions: settings.permissions },
+    owner: { id: OWNER, connection: settings.connection, permissions: settings.permissions },
     caller: (access, links) => ({
       permissions: access.permissions,
       links,
-      env,
+      env: access.permissions.guest ? guestEnv : env,
       workspace: () => workspaces.get(access),
     }),
     async close() {

@@ -1,5 +1,5 @@
 import type { Caller } from "../../overrides/context.ts";
-import { envText } from "../base/env.ts";
+import { envFlag, envText } from "../base/env.ts";
 import { Failure } from "../base/failure.ts";
 import { log } from "../base/log.ts";
 import { bearerOf, matcherOf, unauthorized } from "../mcp/http/bearer.ts";
@@ -9,27 +9,38 @@ import { LinkTable } from "../mcp/links.ts";
 import type { Running } from "../mcp/running.ts";
 import type { App } from "./app.ts";
 import { readHttpSettings } from "./http-settings.ts";
-import type { Access } from "./workspaces.ts";
+import { type Access, OWNER } from "./workspaces.ts";
 
 export async function serveHttp(app: App): Promise<Running & { url: string }> {
   const settings = readHttpSettings(app.env);
   const token = envText(app.env, "MCP_AUTH_TOKEN");
-  if (!token) checkStaysLocal(settings);
-  const isOwner = token ? matcherOf(token) : () => true;
-  const owner = visitor(app, app.owner);
-  return serveOverHttp(app.offer, {
+  const links = new LinkTable();
+  const people = envFlag(app.env, "MCP_OAUTH", false)
+    ? await (await import("./serve-oauth.ts")).admitPeople(app, settings, links)
+    : undefined;
+  if (!token && !people) checkStaysLocal(settings);
+  const isOwner = token ? matcherOf(token) : () => !people;
+  const owner = visitor(app, OWNER, app.owner);
+  const running = await serveOverHttp(app.offer, {
     settings,
-    links: new LinkTable(),
-    identify: async (request) => (isOwner(bearerOf(request)) ? owner : unauthorized()),
+    links,
+    async identify(request, collection) {
+      if (isOwner(bearerOf(request))) return owner;
+      const person = (await people?.identify(request, collection)) ?? unauthorized();
+      return person instanceof Response ? person : visitor(app, person.id, person.access);
+    },
     scopeParameter: "collection",
     signedInRoutes: app.plugins?.routes ?? [],
+    openRoutes: people?.routes,
     health: () => app.plugins?.health() ?? {},
   });
+  return { ...running, closed: running.closed.then(() => people?.close()) };
 }
 
-function visitor(app: App, access: Access): Visitor<Caller> {
+function visitor(app: App, id: string, access: Access): Visitor<Caller> {
   return {
-    id: access.id,
+    id,
+    permissions: access.permissions,
     caller: (links, collection = access.connection.collection) =>
       app.caller({ ...access, connection: { ...access.connection, collection } }, links),
   };

@@ -1,4 +1,4 @@
-import type { Env } from "../base/env.ts";
+import { type Env, envFlag } from "../base/env.ts";
 import { log } from "../base/log.ts";
 import { explain } from "../mcp/errors.ts";
 import { LocalLinks } from "../mcp/local-links.ts";
@@ -28,9 +28,9 @@ export async function startService(env: Env, pipes?: Pipes): Promise<Service> {
   const { name, version } = app.offer;
   const access = app.settings.permissions.write ? "read and write" : "read-only";
   log(`${name} ${version} serving on ${transport.url ?? "stdio"}, ${access}`);
-  const cancelWarmUp = scheduleWarmUp(app);
+  const cancelWarmUps = scheduleWarmUps(app);
   const closed = transport.closed.then(() => {
-    cancelWarmUp();
+    cancelWarmUps();
     return app.close();
   });
   return { app, url: transport.url, closed, close: () => transport.close().then(() => closed) };
@@ -42,17 +42,18 @@ async function serveStdio(app: App, pipes: Pipes = { input: process.stdin, outpu
   return { ...running, closed: running.closed.then(() => links.close()) };
 }
 
-/** Loading the workspace keeps the thread busy for a while, so it waits until the tool list has gone out. */
-function scheduleWarmUp(app: App): () => void {
-  if (!app.owner.connection.credentials) return () => {};
-  const warmUp = (): void => {
-    app.offer.onListed = undefined;
-    app.workspaces.get(app.owner).catch((error) => log(`Homebox is not ready: ${explain(error)}`));
+/** Loading a workspace keeps the thread busy for a while, so it waits until the caller's tool list has gone out. */
+function scheduleWarmUps(app: App): () => void {
+  const timers = new Set<NodeJS.Timeout>();
+  const warmUp = (open: () => Promise<unknown>, afterMs: number): void => {
+    const timer = setTimeout(() => {
+      timers.delete(timer);
+      open().catch((error) => log(`Homebox is not ready: ${explain(error)}`));
+    }, afterMs);
+    timers.add(timer);
   };
-  let timer = setTimeout(warmUp, WARM_UP_AFTER_MS);
-  app.offer.onListed = () => {
-    clearTimeout(timer);
-    timer = setTimeout(warmUp, 5);
-  };
-  return () => clearTimeout(timer);
+  const hasLogin = app.owner.connection.credentials !== undefined;
+  if (hasLogin) warmUp(() => app.workspaces.get(app.owner), WARM_UP_AFTER_MS);
+  if (hasLogin || envFlag(app.env, "MCP_OAUTH", false)) app.offer.onListed = (caller) => warmUp(caller.workspace, 5);
+  return () => timers.forEach(clearTimeout);
 }

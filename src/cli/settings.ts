@@ -18,6 +18,8 @@ export interface Settings {
   permissions: Permissions;
   dataDir: string;
   maxBulkItems: number;
+  /** How long a workspace other than the owner's stays in memory unused. */
+  idleMs: number;
   toolsets: string[];
   transport: "stdio" | "http";
   links: LocalLinkSettings;
@@ -38,6 +40,7 @@ export function readSettings(env: Env): Settings {
     permissions: { write, admin: envFlag(env, "ALLOW_ADMIN", false) && write },
     dataDir: readDataDir(env),
     maxBulkItems: envBetween(env, "MAX_BULK_ACTION_ITEMS", 500, 1),
+    idleMs: envBetween(env, "HOMEBOX_MCP_IDLE_SECONDS", 3600, 1, Math.floor(MAX_TIMER_MS / 1000)) * 1000,
     toolsets: envList(env, "TOOLSETS").map((group) => group.toLowerCase()),
     transport: readTransport(env),
     links: {

@@ -1,8 +1,10 @@
 import { mkdir } from "node:fs/promises";
 import { codeOf, Failure } from "../base/failure.ts";
+import { log } from "../base/log.ts";
 import { nameKey } from "../base/text.ts";
 import type { Workspace } from "../changes/workspace.ts";
 import type { Connection } from "../homebox/connection.ts";
+import { HomeboxError } from "../homebox/errors.ts";
 import { logUnexpected } from "../mcp/errors.ts";
 import { atMost } from "../mcp/running.ts";
 import type { Permissions } from "../mcp/tool.ts";
@@ -10,45 +12,105 @@ import type { Settings } from "./settings.ts";
 
 /** Whose Homebox account a caller uses, and what they may do with it. */
 export interface Access {
-  /** The same for callers who may share a workspace. */
+  /** Callers with the same id, collection and right to write share a workspace. */
   id: string;
   connection: Connection;
   permissions: Permissions;
 }
 
+export const OWNER = "owner";
+const MAX_OPEN = 32;
 const WAIT_FOR_OPENING_MS = 500;
+/** Homebox locks out an address after a few wrong passwords, and forgets them after a minute. */
+const KEEP_WRONG_PASSWORD_MS = 65_000;
 
-/** The open workspaces. Each is opened on first use; a failure to open is not kept, so the next call tries again. */
+interface Open {
+  accessId: string;
+  workspace: Promise<Workspace>;
+  /** The owner's own has none: it stays warm. */
+  idleTimer?: NodeJS.Timeout;
+}
+
+/** The open workspaces, least recently used first. Each opens on first use, and is dropped from memory when idle. */
 export class Workspaces {
   readonly #settings: Settings;
-  readonly #open = new Map<string, Promise<Workspace>>();
+  readonly #callsSettled: () => Promise<void>;
+  readonly #open = new Map<string, Open>();
+  readonly #closing = new Set<Open>();
+  #wrongPassword?: { error: HomeboxError; until: number };
   #closed = false;
 
-  constructor(settings: Settings) {
+  /** `callsSettled` waits for the calls now running, which may still hold a workspace that is being dropped. */
+  constructor(settings: Settings, callsSettled: () => Promise<void>) {
     this.#settings = settings;
+    this.#callsSettled = callsSettled;
   }
 
+  /** A failure to open is not kept: the next call tries again. */
   get(access: Access): Promise<Workspace> {
     if (this.#closed) return Promise.reject(new Failure("The server is stopping."));
-    const key = `${access.id} ${nameKey(access.connection.collection ?? "")}`;
-    let workspace = this.#open.get(key);
-    if (!workspace) {
-      workspace = this.#start(access);
-      this.#open.set(key, workspace);
-      workspace.catch(() => this.#open.delete(key));
-    }
-    return workspace;
+    const key = `${access.id} ${access.permissions.write} ${nameKey(access.connection.collection ?? "")}`;
+    const open = this.#open.get(key) ?? this.#start(key, access);
+    this.#open.delete(key);
+    this.#open.set(key, open);
+    open.idleTimer?.refresh();
+    return open.workspace;
+  }
+
+  /** Closes the workspaces of an access that has ended. */
+  drop(accessId: string): void {
+    for (const [key, open] of this.#open) if (open.accessId === accessId) void this.#drop(key, open);
   }
 
   async close(): Promise<void> {
     this.#closed = true;
-    await Promise.all([...this.#open.values()].map(closeWorkspace));
+    const all = [...this.#open.values(), ...this.#closing];
+    this.#open.clear();
+    this.#closing.clear();
+    await Promise.all(all.map(closeForExit));
   }
 
-  async #start({ connection, permissions }: Access): Promise<Workspace> {
+  #start(key: string, access: Access): Open {
+    const open: Open = { accessId: access.id, workspace: this.#openWorkspace(access) };
+    const staysWarm = access.id === OWNER && access.connection.collection === this.#settings.connection.collection;
+    if (!staysWarm) open.idleTimer = setTimeout(() => this.#drop(key, open), this.#settings.idleMs).unref();
+    open.workspace.then(
+      () => this.#makeRoom(),
+      () => this.#forget(key, open),
+    );
+    return open;
+  }
+
+  async #openWorkspace({ id, connection, permissions }: Access): Promise<Workspace> {
+    const usesPassword = id === OWNER && connection.credentials !== undefined && "password" in connection.credentials;
+    if (usesPassword && this.#wrongPassword && Date.now() < this.#wrongPassword.until) throw this.#wrongPassword.error;
     const { dataDir, maxBulkItems } = this.#settings;
     const [{ openWorkspace }] = await Promise.all([import("../changes/workspace.ts"), ensureDataDir(dataDir)]);
-    return openWorkspace({ connection, dataDir, allow: permissions, maxBulkItems });
+    return openWorkspace({ connection, dataDir, allow: permissions, maxBulkItems }).catch((error) => {
+      if (usesPassword && error instanceof HomeboxError && error.status === 401) {
+        this.#wrongPassword = { error, until: Date.now() + KEEP_WRONG_PASSWORD_MS };
+      }
+      throw error;
+    });
+  }
+
+  #makeRoom(): void {
+    const oldest = [...this.#open].find(([, open]) => open.idleTimer);
+    if (oldest && this.#open.size > MAX_OPEN) void this.#drop(...oldest);
+  }
+
+  #forget(key: string, open: Open): void {
+    clearTimeout(open.idleTimer);
+    if (this.#open.get(key) === open) this.#open.delete(key);
+  }
+
+  async #drop(key: string, open: Open): Promise<void> {
+    this.#forget(key, open);
+    this.#closing.add(open);
+    await this.#callsSettled();
+    if (!this.#closing.delete(open)) return;
+    await closeOnceOpen(open);
+    log("a workspace was dropped from memory");
   }
 }
 
@@ -60,16 +122,13 @@ export async function ensureDataDir(dataDir: string): Promise<void> {
   }
 }
 
+async function closeOnceOpen({ workspace }: Open): Promise<void> {
+  await (await workspace.catch(() => undefined))?.close().catch(logUnexpected);
+}
+
 /** One that is still waiting for Homebox has nothing to save, and must not hold up the exit. */
-async function closeWorkspace(opening: Promise<Workspace>): Promise<void> {
-  let opened = false;
-  const closing = opening.then(
-    (workspace) => {
-      opened = true;
-      return workspace.close().catch(logUnexpected);
-    },
-    () => {},
-  );
-  await atMost(WAIT_FOR_OPENING_MS, opening);
-  if (opened) await closing;
+async function closeForExit(open: Open): Promise<void> {
+  clearTimeout(open.idleTimer);
+  const closing = closeOnceOpen(open);
+  if (await atMost(WAIT_FOR_OPENING_MS, open.workspace)) await closing;
 }

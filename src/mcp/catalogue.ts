@@ -16,6 +16,7 @@ export interface Permitted {
 /** Every tool there is, and the one place that decides who sees and calls which. */
 export class Catalogue<Context extends Permitted> {
   readonly #toolsets: ReadonlySet<string>;
+  readonly #builtIn: ReadonlySet<Tool<Context>>;
   readonly #bySource = new Map<string, readonly Tool<Context>[]>();
   readonly #listeners = new Set<() => void>();
   readonly #running = new Set<Promise<unknown>>();
@@ -25,7 +26,8 @@ export class Catalogue<Context extends Permitted> {
   /** `toolsets` names the groups to list besides the default tools, or holds `all`. */
   constructor(builtIn: readonly Tool<Context>[], toolsets: readonly string[] = []) {
     this.#toolsets = new Set(toolsets);
-    this.provide("built-in", [...builtIn, ...gatewayTools(this)]);
+    this.#builtIn = new Set([...builtIn, ...gatewayTools(this)]);
+    this.provide("built-in", [...this.#builtIn]);
   }
 
   /** Replaces the tools from one source and tells the clients. A name already in use fails, and changes nothing. */
@@ -58,7 +60,7 @@ export class Catalogue<Context extends Permitted> {
   }
 
   enabled(permissions: Permissions): Tool<Context>[] {
-    return this.all().filter((tool) => !refusal(tool, permissions));
+    return this.all().filter((tool) => this.#existsFor(tool, permissions) && !refusal(tool, permissions));
   }
 
   isListed(tool: Tool<Context>): boolean {
@@ -80,7 +82,7 @@ export class Catalogue<Context extends Permitted> {
   /** The tool of that name, or a failure that says why the caller cannot have it. */
   find(name: string, permissions: Permissions): Tool<Context> {
     const tool = this.#byName.get(name);
-    if (!tool) {
+    if (!tool || !this.#existsFor(tool, permissions)) {
       const names = this.enabled(permissions).map((other) => other.name);
       throw new Failure(`Unknown tool ${quote(name)}.${didYouMean(clip(name, 100), names)} tools_search finds tools.`);
     }
@@ -113,6 +115,10 @@ export class Catalogue<Context extends Permitted> {
   /** Resolves when the calls now running have ended. */
   async settled(): Promise<void> {
     await Promise.allSettled(this.#running);
+  }
+
+  #existsFor(tool: Tool<Context>, permissions: Permissions): boolean {
+    return !permissions.guest || this.#builtIn.has(tool);
   }
 }
 

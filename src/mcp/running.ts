@@ -9,13 +9,13 @@ export interface Running {
 /** Clients commonly wait two seconds for a server to leave before they signal it. */
 export const GRACE_MS = 1500;
 
-/** Waits for the work, but no longer than `ms`. */
-export function atMost(ms: number, work: Promise<unknown>): Promise<void> {
+/** Waits for the work, but no longer than `ms`, and says whether it ended. */
+export function atMost(ms: number, work: Promise<unknown>): Promise<boolean> {
   return new Promise((resolve) => {
-    const timer = setTimeout(resolve, ms);
+    const timer = setTimeout(resolve, ms, false);
     const done = (): void => {
       clearTimeout(timer);
-      resolve();
+      resolve(true);
     };
     work.then(done, done);
   });

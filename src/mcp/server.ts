@@ -26,8 +26,8 @@ export interface Offer<Context extends Permitted> {
   catalogue: Catalogue<Context>;
   resources: readonly Resource<Context>[];
   prompts: readonly Prompt[];
-  /** Called when a client has asked for the tool list, after which start-up is over. */
-  onListed?(): void;
+  /** Called when a client has asked for the tool list, and so may soon call a tool. */
+  onListed?(caller: Context): void;
 }
 
 /**
@@ -35,19 +35,22 @@ export interface Offer<Context extends Permitted> {
  * It is the SDK's low-level class, because the high-level one cannot call a tool that it does not list.
  */
 export function createServer<Context extends Permitted>(offer: Offer<Context>, caller: Context): Server {
-  const { name, version, instructions, catalogue, resources, prompts } = offer;
+  const { name, version, instructions, catalogue, prompts } = offer;
+  const resources = offer.resources.filter((resource) => !(resource.hostOnly && caller.permissions.guest));
   const server = new Server(
     { name, version },
     { instructions, capabilities: { tools: { listChanged: true }, resources: {}, prompts: {} } },
   );
   server.setRequestHandler("tools/list", () => {
-    offer.onListed?.();
+    offer.onListed?.(caller);
     return { tools: catalogue.list(caller.permissions) };
   });
   server.setRequestHandler("tools/call", ({ params }, request) =>
     callTool(catalogue, params, { ...caller, ...taskOf(request) }),
   );
-  server.setRequestHandler("resources/list", () => ({ resources: resources.map(({ read, ...about }) => about) }));
+  server.setRequestHandler("resources/list", () => ({
+    resources: resources.map(({ read, hostOnly, ...about }) => about),
+  }));
   server.setRequestHandler("resources/templates/list", () => ({ resourceTemplates: [] }));
   server.setRequestHandler("resources/read", ({ params }, request) =>
     readResource(resources, params.uri, { ...caller, ...taskOf(request) }),

@@ -8,6 +8,8 @@ export type Risk = "read" | "write" | "destructive" | "admin";
 export interface Permissions {
   write: boolean;
   admin: boolean;
+  /** Signed in, but not known to the server's owner: gets the built-in tools and resources, and no others. */
+  guest?: boolean;
 }
 
 export type Reply = string | ContentBlock[];
@@ -43,6 +45,8 @@ export interface Resource<Context> {
   name: string;
   description: string;
   mimeType: string;
+  /** Hidden from guests. */
+  hostOnly?: boolean;
   read(context: Context & Task): Promise<string>;
 }
 

@@ -12,7 +12,7 @@ import { createWeb, listen, mount, type Web } from "./listen.ts";
 import type { HttpSettings } from "./settings.ts";
 
 /** Who sent a request. */
-export interface Visitor<Context> {
+export interface Visitor<Context> extends Permitted {
   /** Owns the sessions and links that the request opens. */
   id: string;
   /** `scope` is what the request's address has after the endpoint's path, if anything. */
@@ -37,7 +37,7 @@ export interface HttpOptions<Context> {
   signedInRoutes: readonly SignedInRoute<Context>[];
   /** Routes that do their own checking, such as those for signing in. */
   openRoutes?: Web;
-  /** More for `/health`, shown only to those who may use the server. */
+  /** More for `/health`, shown only to those who may use the server, guests aside. */
   health(): Record<string, unknown>;
 }
 
@@ -47,16 +47,20 @@ export async function serveOverHttp<Context extends Permitted>(
 ): Promise<Running & { url: string }> {
   const { settings, links } = options;
   const endpoint = new Endpoint(offer, { idleMs: settings.sessionIdleMs, most: settings.maxSessions });
-  const visitorOf = async (request: Request): Promise<string | undefined> => {
+  const visitorOf = async (request: Request): Promise<Visitor<Context> | undefined> => {
     const visitor = await options.identify(request);
-    return visitor instanceof Response ? undefined : visitor.id;
+    return visitor instanceof Response ? undefined : visitor;
   };
   const routes = createWeb()
     .get("/health", async ({ req, json }) => {
-      const details = (await visitorOf(req.raw)) === undefined ? {} : options.health();
+      const visitor = await visitorOf(req.raw);
+      const details = visitor && !visitor.permissions.guest ? options.health() : {};
       return json({ status: "ok", name: offer.name, version: offer.version, ...details });
     })
-    .route("/", linkRoutes(links, visitorOf))
+    .route(
+      "/",
+      linkRoutes(links, async (request) => (await visitorOf(request))?.id),
+    )
     .route("/", options.openRoutes ?? createWeb())
     .route("/", signedInRoutes(endpoint, options));
   const web = mount(createWeb().use(hostGuard(settings)), routes, settings.publicUrl);

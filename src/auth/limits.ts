@@ -1,0 +1,114 @@
+import type { IncomingMessage } from "node:http";
+import { BlockList, isIP } from "node:net";
+import pLimit from "p-limit";
+
+const MAX_ADDRESSES = 10_000;
+
+/** So many uses for each address, in a window that starts with its first. */
+export class Quota {
+  readonly #most: number;
+  readonly #windowMs: number;
+  readonly #windows = new Map<string, { used: number; endsAt: number }>();
+
+  constructor(most: number, windowMs: number) {
+    this.#most = most;
+    this.#windowMs = windowMs;
+  }
+
+  /** Counts a use. Gives 0, or the seconds to wait if there was none left. */
+  take(address: string): number {
+    const now = Date.now();
+    for (const [oldest, { endsAt }] of this.#windows) {
+      if (endsAt > now && this.#windows.size <= MAX_ADDRESSES) break;
+      this.#windows.delete(oldest);
+    }
+    const window = this.#windows.get(address) ?? { used: 0, endsAt: now + this.#windowMs };
+    this.#windows.set(address, window);
+    if (window.used >= this.#most) return secondsUntil(window.endsAt);
+    window.used++;
+    return 0;
+  }
+
+  giveBack(address: string): void {
+    const window = this.#windows.get(address);
+    if (window && window.used > 0) window.used--;
+  }
+}
+
+/** A sign-in that was not tried, and can be after so many seconds. */
+export class TooSoon extends Error {
+  readonly seconds: number;
+
+  constructor(seconds: number) {
+    super("Too many attempts");
+    this.seconds = seconds;
+  }
+}
+
+/**
+ * Homebox locks out an address at its sixth wrong password, and forgets only after a minute without one. Our address
+ * may be the owner's too, as behind one proxy. So passwords go through one at a time, and pause well short of that.
+ */
+const WRONG_BEFORE_PAUSE = 3;
+const PAUSE_MS = 65_000;
+const WRONG_PER_ADDRESS = 10;
+const ADDRESS_WINDOW_MS = 60 * 60_000;
+
+export class PasswordGate {
+  readonly #inTurn = pLimit(1);
+  /** So that one stranger cannot keep the gate shut for everyone. */
+  readonly #perAddress = new Quota(WRONG_PER_ADDRESS, ADDRESS_WINDOW_MS);
+  #wrong = 0;
+  #forgottenAt = 0;
+
+  /** A right password does not clear the count, or a stranger's own account would buy more guesses. */
+  pass<Result>(address: string, attempt: () => Promise<Result>): Promise<Result> {
+    return this.#inTurn(async () => {
+      if (Date.now() >= this.#forgottenAt) this.#wrong = 0;
+      const wait = this.#wrong >= WRONG_BEFORE_PAUSE ? secondsUntil(this.#forgottenAt) : this.#perAddress.take(address);
+      if (wait > 0) throw new TooSoon(wait);
+      try {
+        const result = await attempt();
+        this.#perAddress.giveBack(address);
+        return result;
+      } catch (error) {
+        // Homebox counts every failed login, whatever its cause.
+        this.#wrong++;
+        this.#forgottenAt = Date.now() + PAUSE_MS;
+        throw error;
+      }
+    });
+  }
+}
+
+function secondsUntil(time: number): number {
+  return Math.max(1, Math.ceil((time - Date.now()) / 1000));
+}
+
+const NEARBY = new BlockList();
+for (const range of [
+  "127.0.0.0/8",
+  "10.0.0.0/8",
+  "172.16.0.0/12",
+  "192.168.0.0/16",
+  "100.64.0.0/10",
+  "::1/128",
+  "fc00::/7",
+]) {
+  const [network = "", bits] = range.split("/");
+  NEARBY.addSubnet(network, Number(bits), familyOf(network));
+}
+
+function familyOf(address: string): "ipv4" | "ipv6" {
+  return isIP(address) === 6 ? "ipv6" : "ipv4";
+}
+
+/**
+ * Where a request comes from. Each proxy adds its peer to `X-Forwarded-For`, so the list is believed from its end
+ * for as long as the hops are on a private network. What a stranger writes there comes before that.
+ */
+export function addressOf({ headers, socket }: Pick<IncomingMessage, "headers" | "socket">): string {
+  const forwarded = String(headers["x-forwarded-for"] ?? "").split(",");
+  const hops = [...forwarded.map((hop) => hop.trim()).filter((hop) => isIP(hop)), socket.remoteAddress ?? ""];
+  return hops.findLast((hop) => !NEARBY.check(hop, familyOf(hop))) ?? (hops[0] as string);
+}

@@ -1,0 +1,96 @@
+import { clip, escapeHtml } from "../base/text.ts";
+import { isLoopback } from "../mcp/http/settings.ts";
+
+export const PAGE_HEADERS = {
+  "content-type": "text/html; charset=utf-8",
+  "content-security-policy": "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; frame-ancestors 'none'",
+  "cache-control": "no-store",
+  "referrer-policy": "same-origin",
+  "x-content-type-options": "nosniff",
+};
+
+const STYLE = `
+:root { color-scheme: light dark; --accent: #2f6b4f; --line: #8886 }
+* { box-sizing: border-box }
+body { font: 16px/1.45 system-ui, sans-serif; max-width: 27rem; margin: 0 auto; padding: 1.25rem; overflow-wrap: anywhere }
+h1 { font-size: 1.3rem; line-height: 1.25; margin: .25rem 0 .75rem }
+fieldset { border: 0; padding: 0; margin: 1rem 0; min-width: 0 }
+legend, summary { font-weight: 600; padding: .25rem 0 }
+label { display: block; margin: .5rem 0 }
+label:has([type=radio]) { display: flex; gap: .6rem; align-items: baseline; padding: .55rem .7rem; border: 1px solid var(--line); border-radius: .5rem }
+label:has(:checked) { border-color: var(--accent); outline: 1px solid var(--accent) }
+input { accent-color: var(--accent) }
+input:not([type=radio]), button { width: 100%; padding: .65rem; font: inherit; border: 1px solid var(--line); border-radius: .5rem }
+button { margin-top: .6rem; background: none; cursor: pointer }
+button:first-of-type { background: var(--accent); border-color: var(--accent); color: #fff; font-weight: 600 }
+small { display: block; opacity: .8 }
+[role=alert] { padding: .65rem; border-left: 4px solid #c33; background: #c332 }`;
+
+export interface Consent {
+  clientName: string;
+  /** The site that publishes the client's description. Any other client chose its own name. */
+  publisher?: string;
+  redirectUri: string;
+  canWrite: boolean;
+  /** What was entered before, shown again with `problem`. */
+  retry?: { problem: string; email: string; write: boolean; usedKey: boolean };
+}
+
+function page(title: string, body: string): string {
+  return `<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>${title}</title>
+<style>${STYLE}</style>
+<main>${body}</main>
+</html>`;
+}
+
+export function errorPage(problem: string): string {
+  return page(
+    "Sign-in failed",
+    `<h1>Sign-in failed</h1><p role="alert">${escapeHtml(problem)}</p><p>Go back to your assistant and connect again.</p>`,
+  );
+}
+
+/** A name that a stranger may have chosen, kept short and free of invisible characters. */
+export function plainName(name: string): string {
+  return clip(name.replace(/[\p{Cc}\p{Cf}\s]+/gu, " ").trim(), 60);
+}
+
+function destination(redirectUri: string): string {
+  const { protocol, host, hostname } = new URL(redirectUri);
+  const isWeb = /^https?:$/.test(protocol);
+  const shown = `<strong>${escapeHtml(isWeb ? host : `${protocol}//${clip(host, 60)}`)}</strong>`;
+  return isWeb && !isLoopback(hostname) ? shown : `an app on this device (${shown})`;
+}
+
+export function consentPage({ clientName, publisher, redirectUri, canWrite, retry }: Consent): string {
+  const choice = (value: string, checked: boolean, title: string, detail: string): string =>
+    `<label><input type="radio" name="access" value="${value}"${checked ? " checked" : ""}><span>${title}<small>${detail}</small></span></label>`;
+  const write = canWrite && retry?.write === true;
+  return page(
+    "Connect to Homebox",
+    `<h1>Connect <bdi>${escapeHtml(plainName(clientName))}</bdi> to your Homebox?</h1>
+<p>${publisher ? `This app is described by <strong>${escapeHtml(publisher)}</strong>. ` : ""}Access goes to ${destination(redirectUri)}.
+Go on only if you started this yourself and know that address.</p>
+${retry ? `<p role="alert">${escapeHtml(retry.problem)}</p>` : ""}
+<form method="post">
+<fieldset><legend>What it may do</legend>
+${choice("read", !write, "Read only", "Search, view and report")}
+${canWrite ? choice("write", write, "Read and write", "Also add, change and remove things") : ""}
+</fieldset>
+<fieldset><legend>Your Homebox account</legend>
+<label>Email <input name="email" inputmode="email" autocomplete="username" autocapitalize="none" value="${escapeHtml(retry?.email ?? "")}"></label>
+<label>Password <input name="password" type="password" autocomplete="current-password"></label>
+<small>The password is not kept. It is traded for an API key, which you can revoke in your Homebox profile.</small>
+<details${retry?.usedKey ? " open" : ""}><summary>Use an API key instead</summary>
+<label>API key <input name="apiKey" type="password" autocomplete="off"></label>
+</details>
+</fieldset>
+<button name="answer" value="allow">Allow</button>
+<button name="answer" value="deny">Cancel</button>
+</form>`,
+  );
+}

@@ -1,0 +1,41 @@
+import type { Connection } from "../homebox/connection.ts";
+
+export interface PresetClient {
+  id: string;
+  secret?: string;
+  redirectUris: string[];
+}
+
+export interface OAuthSettings {
+  /** The issuer: the server's public address, without a trailing slash. */
+  publicUrl: string;
+  /** The MCP endpoint, which is the audience of every token. */
+  endpoint: string;
+  /** The Homebox that people sign in to. Its credentials are not used. */
+  connection: Connection;
+  folder: string;
+  /** Encrypts the stored grants. Without it, a key is made and kept in `folder`. */
+  secret?: string;
+  /** Whether a person may choose "read and write". */
+  canWrite: boolean;
+  /** The email addresses that may sign in, in lower case. Empty lets in anyone with an account. */
+  users: string[];
+  preset?: PresetClient;
+}
+
+export const READ = "inventory:read";
+export const WRITE = "inventory:write";
+
+export function scopesOf({ canWrite }: OAuthSettings): string[] {
+  return canWrite ? [READ, WRITE] : [READ];
+}
+
+export function admits({ users }: OAuthSettings, email: string): boolean {
+  return users.length === 0 || users.includes(email);
+}
+
+/** The endpoint itself, or its address for one collection. */
+export function isEndpoint({ endpoint }: OAuthSettings, address: string): boolean {
+  const root = endpoint.replace(/\/$/, "");
+  return address.startsWith(root) && /^(\/[^/?]*)?\/?(\?.*)?$/.test(address.slice(root.length));
+}

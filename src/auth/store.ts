@@ -1,0 +1,180 @@
+import { generateKeyPair, randomBytes } from "node:crypto";
+import { promisify } from "node:util";
+import type { Adapter, AdapterPayload, JWK } from "oidc-provider";
+import type { Login } from "./homebox-login.ts";
+import { openVault, type Vault } from "./vault.ts";
+
+/** One of the provider's records. */
+interface Entry {
+  payload: AdapterPayload;
+  expiresAt?: number;
+}
+
+interface Keys {
+  cookies: string;
+  signing: JWK;
+}
+
+interface Saved {
+  keys: Keys;
+  /** By model, then id. */
+  tables: [string, [string, Entry][]][];
+  /** By grant. */
+  logins: [string, Login][];
+}
+
+const TOKENS = ["AuthorizationCode", "AccessToken", "RefreshToken"];
+const SAVED = ["Client", "Grant", ...TOKENS];
+/** Anyone can make these, so they are capped. */
+const MAX_UNSAVED_ENTRIES = 2000;
+const MAX_UNUSED_CLIENTS = 200;
+/** Of each kind. Spent refresh tokens are kept so that a thief's use of one is noticed. */
+const MAX_TOKENS_PER_GRANT = 50;
+/** The time in which a new grant must get its first token. */
+const SETTLING_SECONDS = 15 * 60;
+
+/** Clients, grants and tokens, and the Homebox login behind each grant. Read from memory; every change is saved. */
+export class Store {
+  readonly keys: Keys;
+  readonly #vault: Vault<Saved>;
+  readonly #tables: Map<string, Map<string, Entry>>;
+  readonly #logins: Map<string, Login>;
+  readonly #onEnd: (grantId: string, login: Login) => void;
+  #writing: Promise<unknown> = Promise.resolve();
+  #queued?: Promise<void>;
+
+  /** `onEnd` hears of every grant that ends, for whatever reason. */
+  static async open(
+    folder: string,
+    secret: string | undefined,
+    onEnd: (grantId: string, login: Login) => void,
+  ): Promise<Store> {
+    const vault = await openVault<Saved>(folder, secret);
+    const store = new Store(vault, vault.content ?? { keys: await makeKeys(), tables: [], logins: [] }, onEnd);
+    if (!vault.content) await store.#save();
+    return store;
+  }
+
+  private constructor(vault: Vault<Saved>, saved: Saved, onEnd: (grantId: string, login: Login) => void) {
+    this.#vault = vault;
+    this.keys = saved.keys;
+    this.#tables = new Map(saved.tables.map(([model, entries]) => [model, new Map(entries)]));
+    this.#logins = new Map(saved.logins);
+    this.#onEnd = onEnd;
+  }
+
+  loginOf(grantId: string): Login | undefined {
+    return this.#logins.get(grantId);
+  }
+
+  addLogin(grantId: string, login: Login): Promise<void> {
+    this.#logins.set(grantId, login);
+    return this.#save();
+  }
+
+  endGrant(grantId: string): Promise<void> {
+    const login = this.#logins.get(grantId);
+    this.#logins.delete(grantId);
+    this.#table("Grant").delete(grantId);
+    for (const model of TOKENS) this.#trim(model, 0, (payload) => payload.grantId === grantId);
+    if (login) this.#onEnd(grantId, login);
+    return this.#save();
+  }
+
+  /** Forgets what has expired, and ends the grants that no token can use any more. */
+  async sweep(): Promise<void> {
+    for (const table of this.#tables.values()) {
+      for (const [id, entry] of table) if (hasExpired(entry)) table.delete(id);
+    }
+    const alive = new Set(TOKENS.flatMap((model) => this.#payloads(model)).map((token) => token.grantId));
+    const settled = Date.now() / 1000 - SETTLING_SECONDS;
+    const dead = [...new Set([...this.#table("Grant").keys(), ...this.#logins.keys()])].filter(
+      (id) => !alive.has(id) && (this.#table("Grant").get(id)?.payload.iat ?? 0) < settled,
+    );
+    await Promise.all(dead.map((id) => this.endGrant(id)));
+  }
+
+  /** Resolves when the changes so far are on disk. */
+  async flushed(): Promise<void> {
+    await this.#writing;
+  }
+
+  /** The provider's view of one model. */
+  adapter(model: string): Adapter {
+    const table = this.#table(model);
+    const changed = async (): Promise<void> => (SAVED.includes(model) ? this.#save() : undefined);
+    return {
+      upsert: async (id, payload, expiresIn) => {
+        // A browser is never remembered: every grant takes a fresh sign-in, so none can be made unseen.
+        if (model === "Session") return;
+        table.set(id, { payload, expiresAt: expiresIn ? Date.now() + expiresIn * 1000 : undefined });
+        this.#keepWithinLimits(model, payload.grantId);
+        await changed();
+      },
+      find: async (id) => {
+        const entry = table.get(id);
+        return entry && !hasExpired(entry) ? entry.payload : undefined;
+      },
+      findByUid: async () => undefined,
+      findByUserCode: async () => undefined,
+      consume: async (id) => {
+        const entry = table.get(id);
+        if (entry) entry.payload.consumed = Math.floor(Date.now() / 1000);
+        await changed();
+      },
+      destroy: async (id) => {
+        if (model === "Grant") await this.endGrant(id);
+        else if (table.delete(id)) await changed();
+      },
+      revokeByGrantId: async (grantId) => {
+        this.#trim(model, 0, (payload) => payload.grantId === grantId);
+        await changed();
+      },
+    };
+  }
+
+  #keepWithinLimits(model: string, grantId: string | undefined): void {
+    if (TOKENS.includes(model)) this.#trim(model, MAX_TOKENS_PER_GRANT, (payload) => payload.grantId === grantId);
+    if (!SAVED.includes(model)) this.#trim(model, MAX_UNSAVED_ENTRIES, () => true);
+    if (model !== "Client") return;
+    const used = new Set(this.#payloads("Grant").map((grant) => grant.clientId));
+    this.#trim(model, MAX_UNUSED_CLIENTS, (client) => !used.has(client.client_id));
+  }
+
+  /** Of the entries that match, keeps only the newest `most`. */
+  #trim(model: string, most: number, matches: (payload: AdapterPayload) => boolean): void {
+    const table = this.#table(model);
+    const matching = [...table].filter(([, { payload }]) => matches(payload));
+    for (const [id] of matching.slice(0, Math.max(0, matching.length - most))) table.delete(id);
+  }
+
+  #table(model: string): Map<string, Entry> {
+    const table = this.#tables.get(model) ?? new Map();
+    this.#tables.set(model, table);
+    return table;
+  }
+
+  #payloads(model: string): AdapterPayload[] {
+    return [...this.#table(model).values()].map((entry) => entry.payload);
+  }
+
+  /** One write at a time. Changes made during a write share the next. */
+  #save(): Promise<void> {
+    this.#queued ??= this.#writing.then(() => {
+      this.#queued = undefined;
+      const tables = SAVED.map((model): Saved["tables"][number] => [model, [...this.#table(model)]]);
+      return this.#vault.save({ keys: this.keys, tables, logins: [...this.#logins] });
+    });
+    this.#writing = this.#queued.catch(() => {});
+    return this.#queued;
+  }
+}
+
+function hasExpired({ expiresAt = Infinity }: Entry): boolean {
+  return expiresAt <= Date.now();
+}
+
+async function makeKeys(): Promise<Keys> {
+  const { privateKey } = await promisify(generateKeyPair)("rsa", { modulusLength: 2048 });
+  return { cookies: randomBytes(32).toString("base64url"), signing: privateKey.export({ format: "jwk" }) as JWK };
+}

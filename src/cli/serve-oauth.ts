@@ -1,0 +1,109 @@
+import { join } from "node:path";
+import { type Holder, startOAuth } from "../auth/oauth.ts";
+import type { OAuthSettings, PresetClient } from "../auth/settings.ts";
+import { type Env, envList, envText } from "../base/env.ts";
+import { Failure } from "../base/failure.ts";
+import { log } from "../base/log.ts";
+import type { Web } from "../mcp/http/listen.ts";
+import { type HttpSettings, isLoopback } from "../mcp/http/settings.ts";
+import type { LinkTable } from "../mcp/links.ts";
+import { atMost } from "../mcp/running.ts";
+import type { App } from "./app.ts";
+import { type Access, ensureDataDir } from "./workspaces.ts";
+
+const HOME_ASSISTANT_REDIRECT = "https://my.home-assistant.io/redirect/oauth";
+const WAIT_FOR_OWNER_MS = 1000;
+
+/** A person who has signed in. Their sessions and links are theirs across clients; each grant has its own access. */
+export interface Person {
+  id: string;
+  access: Access;
+}
+
+export interface People {
+  routes: Web;
+  identify(request: Request, collection?: string): Promise<Person | Response>;
+  close(): Promise<void>;
+}
+
+export async function admitPeople(app: App, http: HttpSettings, links: LinkTable): Promise<People> {
+  const settings = readOAuthSettings(app, http);
+  await ensureDataDir(app.settings.dataDir);
+  const oauth = await startOAuth(settings, (grantId, { userId }) => {
+    app.workspaces.drop(grantId);
+    links.clear(userId);
+  });
+  const open = settings.users.length === 0;
+  log(`OAuth at ${settings.endpoint} for ${open ? "every Homebox account" : "the accounts in MCP_OAUTH_USERS"}`);
+  const ownerId = ownerFinder(app);
+  return {
+    ...oauth,
+    async identify(request, collection) {
+      const holder = await oauth.identify(request, collection);
+      if (holder instanceof Response) return holder;
+      // Homebox lets anyone register unless told otherwise, so having an account proves nothing about this machine.
+      const guest = open && holder.login.userId !== (await ownerId());
+      return { id: holder.login.userId, access: accessOf(app, holder, guest) };
+    },
+  };
+}
+
+function accessOf({ settings }: App, { grantId, login, write }: Holder, guest: boolean): Access {
+  const { permissions, connection } = settings;
+  return {
+    id: grantId,
+    connection: { ...connection, credentials: { apiKey: login.apiKey } },
+    permissions: { write: write && permissions.write, admin: write && permissions.admin, guest },
+  };
+}
+
+/** Finds the Homebox user whose credentials are in the settings. Until that works, nobody is taken for them. */
+function ownerFinder(app: App): () => Promise<string | undefined> {
+  let id: string | undefined;
+  let finding: Promise<unknown> | undefined;
+  const find = async (): Promise<void> => {
+    try {
+      id = (await app.workspaces.get(app.owner)).homebox.identity.userId;
+    } catch {
+      setTimeout(() => {
+        finding = undefined;
+      }, 60_000).unref();
+    }
+  };
+  return async () => {
+    if (app.owner.connection.credentials) finding ??= atMost(WAIT_FOR_OWNER_MS, find());
+    await finding;
+    return id;
+  };
+}
+
+function readOAuthSettings({ env, settings }: App, { publicUrl, path }: HttpSettings): OAuthSettings {
+  if (!publicUrl)
+    throw new Failure("MCP_OAUTH=Y needs MCP_PUBLIC_URL: the address at which clients reach this server.");
+  const { protocol, hostname } = new URL(publicUrl);
+  if (protocol !== "https:" && !isLoopback(hostname)) {
+    throw new Failure("MCP_PUBLIC_URL must start with https:// for OAuth, since people type their passwords there.");
+  }
+  return {
+    publicUrl,
+    endpoint: publicUrl + path,
+    connection: { ...settings.connection, credentials: undefined },
+    folder: join(settings.dataDir, "oauth"),
+    secret: envText(env, "MCP_OAUTH_SECRET"),
+    canWrite: settings.permissions.write,
+    users: envList(env, "MCP_OAUTH_USERS").map((email) => email.toLowerCase()),
+    preset: readPreset(env),
+  };
+}
+
+function readPreset(env: Env): PresetClient | undefined {
+  const id = envText(env, "MCP_OAUTH_CLIENT_ID");
+  const secret = envText(env, "MCP_OAUTH_CLIENT_SECRET");
+  const redirectUris = envList(env, "MCP_OAUTH_REDIRECT_URIS");
+  if (!id && (secret || redirectUris.length > 0)) throw new Failure("A preset client also needs MCP_OAUTH_CLIENT_ID.");
+  const wrong = redirectUris.find((uri) => !/^https?:\/\/[^#]+$/.test(uri) || !URL.canParse(uri));
+  if (wrong) throw new Failure(`MCP_OAUTH_REDIRECT_URIS must list full web addresses. "${wrong}" is not one.`);
+  return id
+    ? { id, secret, redirectUris: redirectUris.length > 0 ? redirectUris : [HOME_ASSISTANT_REDIRECT] }
+    : undefined;
+}
