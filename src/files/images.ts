@@ -10,6 +10,8 @@ export interface Pixels {
   width: number;
   height: number;
   channels: 1 | 2 | 3 | 4;
+  /** Degrees clockwise that set it upright. */
+  turn?: number;
 }
 
 /** A part of the upright picture, in percent of its width and height. */
@@ -43,6 +45,22 @@ export async function toJpeg(
     if (quality > LOWEST_QUALITY) quality = Math.max(LOWEST_QUALITY, quality - 12);
     else width = Math.max(1, Math.floor(width * 0.95 * Math.sqrt(mostBytes / jpeg.length)));
   }
+}
+
+/** What a model is shown. */
+export function toPreview(picture: Uint8Array | Pixels, crop?: Box): Promise<Buffer> {
+  return toJpeg(picture, 1024, { crop, mostBytes: 110_000 });
+}
+
+/** Checks a box as a caller gave it. */
+export function toBox(numbers: readonly number[]): Box {
+  const [left = 0, top = 0, right = 0, bottom = 0] = numbers;
+  const isInside = numbers.length === 4 && numbers.every((edge) => edge >= 0 && edge <= 100);
+  // Edges that all lie within 1 are fractions, given by mistake.
+  if (isInside && left < right && top < bottom && Math.max(right, bottom) > 1) return [left, top, right, bottom];
+  throw new Failure(
+    `crop is [left, top, right, bottom] in percent of the picture, such as [50, 0, 100, 50] for its top right quarter, not [${numbers.join(", ")}].`,
+  );
 }
 
 /** The upright picture, on white where it was transparent. */
@@ -87,8 +105,8 @@ async function open(bytes: Uint8Array): Promise<Sharp> {
   return sharp(bytes, { failOn: "truncated", limitInputPixels: false });
 }
 
-function fromPixels({ data, ...raw }: Pixels): Sharp {
-  return sharp(data, { raw });
+function fromPixels({ data, turn = 0, ...raw }: Pixels): Sharp {
+  return sharp(data, { raw }).rotate(turn);
 }
 
 function regionOf([left, top, right, bottom]: Box, size: { width: number; height: number }) {

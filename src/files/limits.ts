@@ -3,6 +3,8 @@ import { Failure } from "../base/failure.ts";
 export const MEGABYTE = 1024 * 1024;
 export const MOST_FILE_BYTES = 50 * MEGABYTE;
 export const MOST_PIXELS = 100_000_000;
+/** Of one document's text. */
+export const MOST_CHARACTERS = 5_000_000;
 
 export function formatSize(bytes: number): string {
   if (bytes < 1024) return `${bytes} bytes`;
