@@ -65,7 +65,11 @@ export class Translation {
   /** Where Homebox's order is left to chance, takes on the other server's. */
   #settleTies(expected: any[], actual: any[], key: string): void {
     if (!expected.every((row) => UUID.test(idOf(row)))) return;
-    const positions = new Map(expected.map((row) => [row, actual.map(idOf).indexOf(this.apply(idOf(row)))]));
+    const partnerOf = (row: any) => (other: any) => {
+      const id = this.#pairs.get(idOf(row));
+      return id ? id === idOf(other) : row.name === other.name && !this.#partners.has(other.id);
+    };
+    const positions = new Map(expected.map((row) => [row, actual.findIndex(partnerOf(row))]));
     if ([...positions.values()].includes(-1)) return;
     const anyOrder = key === "tags" || (isOrderedById(expected) && isOrderedById(actual));
     const tied = (a: any, b: any) =>

@@ -207,9 +207,13 @@ describe("the rest", () => {
     expect(await api("GET", "/notifiers")).toEqual([]);
   });
 
-  test("a backup is a job that ends in a zip file, and only an empty collection takes one", async ({ homebox }) => {
+  test("a backup is a job that ends in a zip file, and only an empty collection takes one", async ({
+    homebox,
+    skip,
+  }) => {
     const { api } = homebox;
-    const job = await api("POST", "/group/exports");
+    const { response: job } = await exchange(homebox, { method: "POST", path: "/api/v1/group/exports" });
+    skip(/Topic has been Shutdown/.test(job.error), "Homebox v0.26.2 makes only one backup between restarts");
     expect(job).toMatchObject({ kind: "export", status: "pending", progress: 0 });
     await expect
       .poll(() => api("GET", `/group/exports/${job.id}`), { timeout: 20_000 })
