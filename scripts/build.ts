@@ -46,10 +46,10 @@ async function notices(builds: Metafile[]): Promise<string> {
 }
 
 /** Only what an earlier build wrote: the folder is the caller's choice, and may hold other things. */
-async function removeOldChunks(): Promise<void> {
-  const files = await readdir(outdir).catch(() => []);
-  const chunks = files.filter((file) => /-[A-Z0-9]{8}\.js$|\.worker\.js$/.test(file));
-  await Promise.all(chunks.map((file) => rm(join(outdir, file))));
+async function removeOldChunks(builds: Metafile[]): Promise<void> {
+  const written = new Set(builds.flatMap(({ outputs }) => Object.keys(outputs).map((path) => basename(path))));
+  const old = (await readdir(outdir)).filter((file) => /(-[A-Z0-9]{8}|\.worker)\.js$/.test(file) && !written.has(file));
+  await Promise.all(old.map((file) => rm(join(outdir, file))));
 }
 
 const { dependencies, optionalDependencies } = await readManifest(root);
@@ -70,8 +70,7 @@ const shared = {
   logLevel: "warning",
 } satisfies BuildOptions;
 
-await removeOldChunks();
-const builds = await Promise.all([
+const results = await Promise.all([
   build({
     ...shared,
     entryPoints: ["src/index.ts"],
@@ -84,5 +83,7 @@ const builds = await Promise.all([
   // A thread shares no memory with the server, so it gains nothing from sharing chunks.
   build({ ...shared, entryPoints: await workerEntries() }),
 ]);
+const builds = results.map(({ metafile }) => metafile);
+await removeOldChunks(builds);
 await chmod(join(outdir, "index.js"), 0o755);
-await writeFile(join(outdir, "THIRD-PARTY-NOTICES.txt"), await notices(builds.map(({ metafile }) => metafile)));
+await writeFile(join(outdir, "THIRD-PARTY-NOTICES.txt"), await notices(builds));

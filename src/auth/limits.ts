@@ -1,6 +1,7 @@
 import type { IncomingMessage } from "node:http";
-import { BlockList, isIP } from "node:net";
+import { isIP } from "node:net";
 import pLimit from "p-limit";
+import { isPublicAddress } from "../files/public-fetch.ts";
 
 const MAX_ADDRESSES = 10_000;
 
@@ -85,24 +86,6 @@ function secondsUntil(time: number): number {
   return Math.max(1, Math.ceil((time - Date.now()) / 1000));
 }
 
-const NEARBY = new BlockList();
-for (const range of [
-  "127.0.0.0/8",
-  "10.0.0.0/8",
-  "172.16.0.0/12",
-  "192.168.0.0/16",
-  "100.64.0.0/10",
-  "::1/128",
-  "fc00::/7",
-]) {
-  const [network = "", bits] = range.split("/");
-  NEARBY.addSubnet(network, Number(bits), familyOf(network));
-}
-
-function familyOf(address: string): "ipv4" | "ipv6" {
-  return isIP(address) === 6 ? "ipv6" : "ipv4";
-}
-
 /**
  * Where a request comes from. Each proxy adds its peer to `X-Forwarded-For`, so the list is believed from its end
  * for as long as the hops are on a private network. What a stranger writes there comes before that.
@@ -110,5 +93,5 @@ function familyOf(address: string): "ipv4" | "ipv6" {
 export function addressOf({ headers, socket }: Pick<IncomingMessage, "headers" | "socket">): string {
   const forwarded = String(headers["x-forwarded-for"] ?? "").split(",");
   const hops = [...forwarded.map((hop) => hop.trim()).filter((hop) => isIP(hop)), socket.remoteAddress ?? ""];
-  return hops.findLast((hop) => !NEARBY.check(hop, familyOf(hop))) ?? (hops[0] as string);
+  return hops.findLast(isPublicAddress) ?? (hops[0] as string);
 }

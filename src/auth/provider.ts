@@ -1,4 +1,5 @@
 import Provider, { type ClientMetadata, type Configuration, errors } from "oidc-provider";
+import { fetchPublic } from "../files/public-fetch.ts";
 import { logUnexpected } from "../mcp/errors.ts";
 import { addressOf, type Quota } from "./limits.ts";
 import { errorPage, PAGE_HEADERS } from "./pages.ts";
@@ -30,6 +31,7 @@ export function createProvider(settings: OAuthSettings, store: Store, strangers:
       jwks: `${OAUTH_PATH}/jwks`,
     },
     features: features(settings, strangers),
+    fetch: fetchDocument,
     responseTypes: ["code"],
     clientAuthMethods: ["none", "client_secret_basic", "client_secret_post", "private_key_jwt"],
     clients: preset ? [presetMetadata(preset)] : [],
@@ -101,6 +103,13 @@ function features(settings: OAuthSettings, strangers: Quota): Configuration["fea
       },
     },
   };
+}
+
+/** A client's metadata or keys, from an address that a stranger chose. */
+async function fetchDocument(address: string | URL | Request): Promise<Response> {
+  const limits = { mostBytes: 64 * 1024, timeoutMs: 5000, mostRedirects: 0 };
+  const { bytes, headers } = await fetchPublic(String(address), { ...limits, accept: "application/json" });
+  return new Response(bytes.toString(), { headers: { "cache-control": headers["cache-control"] ?? "" } });
 }
 
 /** A client that names none of our scopes leaves the choice to the person, and writing includes reading. */

@@ -36,7 +36,8 @@ export interface Offer<Context extends Permitted> {
  */
 export function createServer<Context extends Permitted>(offer: Offer<Context>, caller: Context): Server {
   const { name, version, instructions, catalogue, prompts } = offer;
-  const resources = offer.resources.filter((resource) => !(resource.hostOnly && caller.permissions.guest));
+  const resources = (): Resource<Context>[] =>
+    offer.resources.filter((resource) => !(resource.hostOnly && caller.permissions.guest));
   const server = new Server(
     { name, version },
     { instructions, capabilities: { tools: { listChanged: true }, resources: {}, prompts: {} } },
@@ -49,11 +50,11 @@ export function createServer<Context extends Permitted>(offer: Offer<Context>, c
     callTool(catalogue, params, { ...caller, ...taskOf(request) }),
   );
   server.setRequestHandler("resources/list", () => ({
-    resources: resources.map(({ read, hostOnly, ...about }) => about),
+    resources: resources().map(({ read, hostOnly, ...about }) => about),
   }));
   server.setRequestHandler("resources/templates/list", () => ({ resourceTemplates: [] }));
   server.setRequestHandler("resources/read", ({ params }, request) =>
-    readResource(resources, params.uri, { ...caller, ...taskOf(request) }),
+    readResource(resources(), params.uri, { ...caller, ...taskOf(request) }),
   );
   server.setRequestHandler("prompts/list", () => ({ prompts: prompts.map(({ text, ...about }) => about) }));
   server.setRequestHandler("prompts/get", ({ params }) => getPrompt(prompts, params.name, params.arguments ?? {}));

@@ -1,0 +1,51 @@
+import { once } from "node:events";
+import { existsSync } from "node:fs";
+import { createServer } from "node:http";
+import { delimiter, join } from "node:path";
+import { StreamableHTTPClientTransport, UnauthorizedError } from "@modelcontextprotocol/client";
+import { chromium } from "playwright-core";
+import { expect, onTestFinished, test } from "vitest";
+import { callsOf, newClient } from "../support/client.ts";
+import { appFor, startRemote } from "./fixture.ts";
+
+const executablePath = (process.env.PATH ?? "")
+  .split(delimiter)
+  .map((folder) => join(folder, "chromium"))
+  .find(existsSync);
+
+test.skipIf(!executablePath)("a person signs in from a phone-sized browser, under a sub-path", async () => {
+  const remote = await startRemote({}, { site: null, path: "/box", strip: "/box", homebox: { standIn: true } });
+  const callback = createServer((_, response) => response.end("Connected"));
+  await once(callback.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => void callback.close().closeAllConnections());
+  const app = appFor(`http://127.0.0.1:${callback.address().port}/callback`);
+  app.clientMetadata.client_name = `An assistant with a ${"very".repeat(30)} long name`;
+  const transport = () => new StreamableHTTPClientTransport(new URL(remote.endpoint), { authProvider: app });
+  const first = transport();
+  await expect(newClient("current").connect(first)).rejects.toThrow(UnauthorizedError);
+
+  const browser = await chromium.launch({ executablePath });
+  onTestFinished(() => browser.close());
+  const page = await browser.newPage({ viewport: { width: 360, height: 740 }, isMobile: true });
+  await page.goto(String(app.saved.authorizationUrl));
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
+  await page.getByLabel("Read and write").check();
+  await page.getByLabel("Email").fill(remote.homebox.username);
+  await page.getByLabel("Password").fill("mistyped");
+  await page.keyboard.press("Enter");
+  expect(await page.getByRole("alert").textContent()).toBe("The email or password is wrong.");
+  await page.getByLabel("Password").fill(remote.homebox.password);
+  await page.getByRole("button", { name: "Allow" }).click();
+  await page.getByText("Connected").waitFor();
+
+  await first.finishAuth(new URL(page.url()).searchParams);
+  const client = newClient("current");
+  await client.connect(transport());
+  onTestFinished(() => client.close());
+  expect(app.saved.tokens.scope).toContain("inventory:write");
+  expect(await callsOf(client).text("inventory_overview")).toContain("Garage");
+
+  // The browser is not remembered, so a second grant takes a second sign-in.
+  await page.goto(String(app.saved.authorizationUrl));
+  expect(await page.getByLabel("Password").count()).toBe(1);
+});
