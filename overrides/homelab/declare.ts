@@ -1,18 +1,16 @@
-import type { Companion, Visit } from "../../src/companions/companion.ts";
+import type { Visit } from "../../src/companions/companion.ts";
 import type { HostKind } from "../../src/companions/kinds.ts";
 import type { Lab } from "../../src/companions/lab.ts";
+import type { Source } from "../../src/companions/survey.ts";
 import { arg, type Shape, type Values } from "../../src/mcp/schema.ts";
 import type { Risk } from "../../src/mcp/tool.ts";
 import { defineTool, type HomeboxResource, type HomeboxTool } from "../context.ts";
 import { cappedJson } from "../raw/capped-json.ts";
 
 /** What a companion adds to the server. */
-export interface Offering {
-  /** Its name in `homelab_status`. */
-  title: string;
+export interface Offering extends Source {
   tools: HomeboxTool[];
   resources?: HomeboxResource[];
-  load(): Promise<Companion>;
 }
 
 export type Declare = (lab: Lab) => Offering | Promise<Offering>;

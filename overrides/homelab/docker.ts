@@ -41,5 +41,5 @@ export const declare: Declare = (lab) => {
     }),
     reloadTool(lab, "docker", KINDS.docker, KINDS.podman),
   ];
-  return { title: "Docker", tools, load };
+  return { title: KINDS.docker.title, tools, load };
 };

@@ -1,6 +1,7 @@
 import { envText } from "../../src/base/env.ts";
 import { Failure } from "../../src/base/failure.ts";
 import { didYouMean, quote } from "../../src/base/text.ts";
+import { KINDS } from "../../src/companions/kinds.ts";
 import type { Lab } from "../../src/companions/lab.ts";
 import { arg } from "../../src/mcp/schema.ts";
 import type { HomeboxTool } from "../context.ts";
@@ -86,5 +87,5 @@ export const declare: Declare = async (lab) => {
     }),
     ...(presets ? await presetTools(lab, presets) : []),
   ];
-  return { title: "Home Assistant", tools, load: () => import("../../src/companions/home-assistant/devices.ts") };
+  return { title: KINDS.ha.title, tools, load: () => import("../../src/companions/home-assistant/devices.ts") };
 };

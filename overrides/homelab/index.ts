@@ -4,6 +4,7 @@ import { type HostKind, inventoryGroups, KINDS } from "../../src/companions/kind
 import { Lab } from "../../src/companions/lab.ts";
 import type { HomeboxResource, HomeboxTool } from "../context.ts";
 import type { Declare } from "./declare.ts";
+import { overviewTools } from "./overview.ts";
 
 export interface Homelab {
   tools: HomeboxTool[];
@@ -43,7 +44,7 @@ export async function loadHomelab(env: Env): Promise<Homelab> {
     COMPANIONS.filter(([switches]) => switches.some(isOn)).map(async ([, load]) => (await load()).declare(lab)),
   );
   return {
-    tools: offerings.flatMap(({ tools }) => tools),
+    tools: [...overviewTools(lab, offerings), ...offerings.flatMap(({ tools }) => tools)],
     resources: offerings.flatMap(({ resources = [] }) => resources),
     close: () => lab.close(),
   };

@@ -32,5 +32,5 @@ export const declare: Declare = (lab) => {
     }),
     reloadTool(lab, "ollama", KINDS.ollama),
   ];
-  return { title: "Ollama", tools, load };
+  return { title: KINDS.ollama.title, tools, load };
 };

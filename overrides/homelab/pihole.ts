@@ -38,5 +38,5 @@ export const declare: Declare = (lab) => {
     }),
     reloadTool(lab, "pihole", KINDS.pihole),
   ];
-  return { title: "Pi-hole", tools, load };
+  return { title: KINDS.pihole.title, tools, load };
 };

@@ -43,5 +43,5 @@ export const declare: Declare = (lab) => {
     }),
     reloadTool(lab, "ping", KINDS.ping),
   ];
-  return { title: "Ping", tools, load };
+  return { title: KINDS.ping.title, tools, load };
 };

@@ -1,3 +1,4 @@
+import { KINDS } from "../../src/companions/kinds.ts";
 import { arg } from "../../src/mcp/schema.ts";
 import { type Declare, toolMaker } from "./declare.ts";
 
@@ -38,5 +39,5 @@ export const declare: Declare = (lab) => {
       run: (code, visit, args) => code.clientDetails(visit, args.client_identifier),
     }),
   ];
-  return { title: "UniFi", tools, load };
+  return { title: KINDS.unifi.title, tools, load };
 };

@@ -30,5 +30,5 @@ export const declare: Declare = (lab) => {
     }),
     reloadTool(lab, "ups", KINDS.ups),
   ];
-  return { title: "NUT", tools, load };
+  return { title: KINDS.ups.title, tools, load };
 };

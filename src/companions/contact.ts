@@ -119,17 +119,19 @@ export async function checkEach(
   visit: Visit,
   hosts: Host[],
   work: (contact: Contact) => Promise<Finding[]>,
-  timeoutMs?: number,
 ): Promise<Check[]> {
-  const checks = hosts.map(async (host) => {
-    const findings = await reach(visit, host, work, timeoutMs).catch((error): Finding[] => [findingOf(error)]);
-    return findings.map(({ device = hardwareOf(host), ...finding }) => ({
-      service: host.kind.title,
-      name: device.name,
-      device,
-      ...finding,
-    }));
-  });
+  // An unreadable inventory is reported once, by its own check.
+  const checks = hosts
+    .filter(({ fault }) => !fault)
+    .map(async (host) => {
+      const findings = await reach(visit, host, work).catch((error): Finding[] => [findingOf(error)]);
+      return findings.map(({ device = hardwareOf(host), ...finding }) => ({
+        service: host.kind.title,
+        name: device.name,
+        device,
+        ...finding,
+      }));
+    });
   return (await Promise.all(checks)).flat();
 }
 

@@ -54,7 +54,7 @@ export function getState(visit: Visit, entityId: string): Promise<object> {
   });
 }
 
-export function servicesIn(domains: ServiceDomain[], domain: string): ServiceDomain["services"] {
+function servicesIn(domains: ServiceDomain[], domain: string): ServiceDomain["services"] {
   const found = domains.find((entry) => entry.domain === domain);
   if (found) return found.services;
   throw new Failure(

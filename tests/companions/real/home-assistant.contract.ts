@@ -32,7 +32,7 @@ test.runIf(python)("Home Assistant (needs HA_PYTHON)", async () => {
 
   const on = { domain: "light", service: "turn_on", target: { entity_id: "light.desk" } };
   expect((await json("ha_call_service", on)).changed).toMatchObject([{ entity_id: "light.desk", state: "on" }]);
-  expect(await failure("ha_call_service", { ...on, data: { glow: 1 } })).toMatch(/HTTP 400.*fields\.$/);
+  expect(await failure("ha_call_service", { ...on, data: { glow: 1 } })).toMatch(/HTTP 400.*ha_list_services\.$/);
   await text("ha_scene", { scene: "dark" });
   expect((await json("ha_get_state", { entity_id: "light.desk" })).state).toBe("off");
   expect(await failure("ha_scene", { scene: "arrive" })).toContain("lock.front");

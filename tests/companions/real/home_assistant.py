@@ -10,9 +10,10 @@ from datetime import timedelta
 from types import MappingProxyType
 
 from homeassistant import auth, bootstrap, config_entries, core, loader
+from homeassistant.components import light
 from homeassistant.components.light import ColorMode, LightEntity
 from homeassistant.core_config import async_process_ha_core_config
-from homeassistant.helpers import area_registry, device_registry, entity_registry, floor_registry
+from homeassistant.helpers import area_registry, device_registry, entity_registry, floor_registry, service
 from homeassistant.setup import async_setup_component
 
 
@@ -66,6 +67,8 @@ def furnish(hass):
 async def main(folder, port):
     hass = core.HomeAssistant(folder)
     hass.config.skip_pip = True
+    # Describing services would import every kind of entity, and with them the libraries for speech and video.
+    service._base_components = lambda: {"light": light}
     loader.async_setup(hass)
     config = {
         "http": {"server_host": ["127.0.0.1"], "server_port": port},

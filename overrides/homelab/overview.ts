@@ -1,0 +1,40 @@
+import type { Lab } from "../../src/companions/lab.ts";
+import type { Source } from "../../src/companions/survey.ts";
+import { arg } from "../../src/mcp/schema.ts";
+import { defineTool, type HomeboxTool } from "../context.ts";
+
+const page = arg.integer(undefined, { minimum: 1 });
+const listedRead = { group: "homelab", risk: "read", listed: true, openWorld: true } as const;
+
+/** The tools that span every companion and the inventory. */
+export function overviewTools(lab: Lab, sources: Source[]): HomeboxTool[] {
+  return [
+    defineTool({
+      ...listedRead,
+      name: "homelab_status",
+      description: `Check the whole home lab (${sources.map(({ title }) => title).join(", ")}): problems first, each device with its place and warranty. tools_search finds each service's own tools.`,
+      input: arg.object({ page }),
+      async run({ page = 1 }, context) {
+        const { homelabStatus } = await import("../../src/companions/status.ts");
+        const view = context.workspace().then(({ inventory }) => inventory.view(context));
+        return homelabStatus({ lab, signal: context.signal }, sources, view, page);
+      },
+    }),
+    defineTool({
+      ...listedRead,
+      name: "inventory_reconcile",
+      description:
+        "Compare the home lab's devices with the inventory: missing items, wrong rooms, blank serials. Changes nothing; gives a token that items_edit applies.",
+      input: arg.object({
+        only: arg.list(arg.oneOf(["add", "move", "fill"])),
+        skip: arg.list(arg.string(), "Devices by name, serial or MAC; or a service, for what only it sees"),
+        page,
+      }),
+      async run(args, context) {
+        const { reconcile } = await import("../../src/companions/reconcile/reconcile.ts");
+        const request = { ...args, mayWrite: context.permissions.write };
+        return reconcile({ ...context, lab }, sources, context.workspace(), request);
+      },
+    }),
+  ];
+}

@@ -1,0 +1,119 @@
+import { squash } from "../../base/text.ts";
+import { statusOf } from "../../inventory/references.ts";
+import { groupBy, type Snapshot } from "../../inventory/snapshot.ts";
+import { isOwned, type Thing } from "../../inventory/thing.ts";
+import { macOf, serialKey } from "./identity.ts";
+import { Lookup, Matcher, makersAgree, serialsDiffer, trustedMacs } from "./match.ts";
+import type { Sighting } from "./merge.ts";
+import { type Room, Rooms } from "./rooms.ts";
+
+const CANDIDATES = 3;
+
+/** A device, the items that it may be, and why that is left to the owner. */
+export interface Doubt {
+  device: Sighting;
+  candidates: Thing[];
+  doubt: string;
+}
+
+export interface Comparison {
+  matched: number;
+  /** Devices with nothing to know them by, such as a phone with a made-up MAC. */
+  anonymous: number;
+  missing: { device: Sighting; room?: Room }[];
+  misplaced: { device: Sighting; item: Thing; room: Room }[];
+  blankSerials: { device: Sighting; item: Thing; serial: string }[];
+  doubts: Doubt[];
+}
+
+interface Pair {
+  device: Sighting;
+  item: Thing;
+}
+
+/** Finds the items that an unmatched device looks like. Adding it beside one of those might make a duplicate. */
+function suggester(matcher: Matcher, claimed: ReadonlyMap<Thing, unknown>): (device: Sighting) => Doubt | undefined {
+  // A record of five bulbs can stand for more than one device.
+  const free = matcher.items.filter((item) => !claimed.has(item) || item.quantity > 1);
+  const byModel = (items: Thing[]): Lookup => new Lookup(items, (item) => [squash(item.modelNumber)]);
+  const [anyFree, freeWithoutSerial] = [byModel(free), byModel(free.filter((item) => !serialKey(item.serialNumber)))];
+  return (device) => {
+    const { name, maker = "", models = [], serial, sharedSerial, macs } = device;
+    // Makers go by several names (Signify is Philips), so a model that reads as a part number is enough.
+    const isSameProduct = (item: Thing): boolean =>
+      makersAgree(maker, item.manufacturer) || /^(?=.*\d).{5}/.test(squash(item.modelNumber));
+    const likenesses: [string, Thing[]][] = [
+      [
+        "same serial, but other devices report it too",
+        matcher.bySerial.find([sharedSerial]).filter((item) => !claimed.has(item)),
+      ],
+      ["same MAC, but a made-up one", matcher.byMac.find(macs.map(macOf))],
+      ["same maker and model", (serial ? freeWithoutSerial : anyFree).find(models.map(squash)).filter(isSameProduct)],
+      ["same name", matcher.byName.find([name, ...models.map((model) => `${maker} ${model}`)].map(squash))],
+    ];
+    for (const [doubt, alike] of likenesses) {
+      const candidates = alike.filter((item) => !serialsDiffer(device, item)).slice(0, CANDIDATES);
+      if (candidates.length > 0) return { device, candidates, doubt };
+    }
+    return undefined;
+  };
+}
+
+/** Notes what differs between items and the devices that they are. Containers go first, since their contents go along. */
+function compareMatched(byItem: Map<Thing, Pair[]>, snapshot: Snapshot, rooms: Rooms, into: Comparison): void {
+  const moving = new Map<Thing, Room>();
+  const outsideIn = [...byItem].map(([item, pairs]) => ({ item, pairs, above: snapshot.ancestors(item) }));
+  for (const { item, pairs, above } of outsideIn.sort((a, b) => a.above.length - b.above.length)) {
+    const devices = pairs.map((pair) => pair.device);
+    const device = devices[0] as Sighting;
+    const leave = (doubt: string): void => void into.doubts.push({ device, candidates: [item], doubt });
+    if (!isOwned(item)) {
+      leave(`seen, but marked ${statusOf(item).join(" and ")}`);
+      continue;
+    }
+    const serials = item.serialNumber.trim() ? [] : devices.flatMap(({ serial }) => serial ?? []);
+    const said = new Set(devices.flatMap((each) => (each.roomIsHomeAssistants && rooms.of(each)) || []));
+    const carrier = above.find((container) => moving.has(container));
+    const isIn = (room: Room): boolean =>
+      carrier ? moving.get(carrier) === room : room.places.some((place) => above.includes(place));
+    const [room] = [...said].some(isIn) ? [] : said;
+    const [serial] = serials;
+    if (!serial && !room) continue;
+    if (item.quantity > 1 || serials.length > 1 || (room && said.size > 1)) {
+      leave("the item stands for several things, so it gets no one serial or room");
+      continue;
+    }
+    if (serial) into.blankSerials.push({ device, item, serial });
+    if (room?.doubt) leave(`Home Assistant has it in another room; ${room.doubt}`);
+    else if (room) {
+      into.misplaced.push({ device, item, room });
+      moving.set(item, room);
+    }
+  }
+}
+
+export function compare(devices: Sighting[], snapshot: Snapshot): Comparison {
+  const [matcher, rooms] = [Matcher.of(snapshot), new Rooms(snapshot)];
+  const comparison: Comparison = { matched: 0, anonymous: 0, missing: [], misplaced: [], blankSerials: [], doubts: [] };
+  const pairs: Pair[] = [];
+  const unmatched: Sighting[] = [];
+  for (const device of devices) {
+    const match = matcher.identify(device);
+    if (!match) unmatched.push(device);
+    else if ("item" in match) pairs.push({ device, item: match.item });
+    else comparison.doubts.push({ device, ...match });
+  }
+  comparison.matched = pairs.length;
+  const byItem = groupBy(pairs, ({ item }) => item);
+  compareMatched(byItem, snapshot, rooms, comparison);
+
+  const suggest = suggester(matcher, byItem);
+  for (const device of unmatched) {
+    const doubt = suggest(device);
+    if (doubt) comparison.doubts.push(doubt);
+    else if (device.serial || trustedMacs(device).length > 0 || device.homeAssistantIds?.length) {
+      comparison.missing.push({ device, room: rooms.of(device) });
+    } else comparison.anonymous++;
+  }
+  return comparison;
+}

@@ -1,0 +1,79 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { localDay } from "../base/dates.ts";
+import { Failure, messageOf } from "../base/failure.ts";
+import { clip, oneLine, squash } from "../base/text.ts";
+import type { View } from "../inventory/inventory.ts";
+import { statusOf } from "../inventory/references.ts";
+import type { Snapshot } from "../inventory/snapshot.ts";
+import type { Thing } from "../inventory/thing.ts";
+import type { Check, Device, Health, Visit } from "./companion.ts";
+import { shortName } from "./hosts.ts";
+import { Matcher, serialsDiffer } from "./reconcile/match.ts";
+import { type Source, survey } from "./survey.ts";
+
+const PAGE_ROWS = 100;
+const WORST_FIRST: Health[] = ["DOWN", "DEGRADED", "UP"];
+
+function warrantyOf({ lifetimeWarranty, warrantyExpires }: Thing): string {
+  if (lifetimeWarranty) return "lifetime warranty";
+  const day = warrantyExpires.slice(0, 10);
+  if (!day) return "no warranty recorded";
+  return day < localDay() ? `warranty ended ${day}` : `warranty until ${day}`;
+}
+
+/** Most hosts give only a name. That is enough to show an item, though never to change one. */
+function itemFor(device: Device, snapshot: Snapshot): string[] {
+  const matcher = Matcher.of(snapshot);
+  const describe = (item: Thing): string[] => [snapshot.label(item), ...statusOf(item), warrantyOf(item)];
+  const match = matcher.identify(device);
+  if (match && "item" in match) return describe(match.item);
+  if (match) return [`item unsure: ${match.doubt}`];
+  const named = matcher.byName
+    .find([device.name, shortName(device.name)].map(squash))
+    .filter((item) => !serialsDiffer(device, item));
+  return named.length === 1 ? [...describe(named[0] as Thing), "matched by name"] : [];
+}
+
+/** The status matters most when Homebox is down too, so Homebox gets no longer than any other host. */
+async function inTime(view: Promise<View>, timeoutMs: number): Promise<Partial<View>> {
+  const done = new AbortController();
+  const late = sleep(timeoutMs, undefined, done).then(() => {
+    throw new Failure(`Homebox was not read within ${timeoutMs / 1000} s.`);
+  });
+  try {
+    return await Promise.race([view, late]);
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error;
+    return { caveats: [`No places or warranties: ${messageOf(error)}`] };
+  } finally {
+    done.abort();
+  }
+}
+
+export async function homelabStatus(
+  visit: Visit,
+  sources: Source[],
+  view: Promise<View>,
+  page: number,
+): Promise<string> {
+  const [checks, { snapshot, caveats = [] }] = await Promise.all([
+    survey<Check>(
+      sources,
+      (companion) => companion.checks(visit),
+      (service, detail) => ({ service, name: "settings", health: "DEGRADED", detail, device: { name: "", macs: [] } }),
+    ),
+    inTime(view, visit.lab.timeoutMs),
+  ]);
+  const byHealth = WORST_FIRST.map((health) => checks.filter((check) => check.health === health));
+  const counts = byHealth.map((some, at) => `${some.length} ${WORST_FIRST[at]?.toLowerCase()}`).join(", ");
+  const pages = Math.max(1, Math.ceil(checks.length / PAGE_ROWS));
+  if (page > pages) throw new Failure(`The last page is ${pages}.`);
+  const rows = byHealth
+    .flat()
+    .slice((page - 1) * PAGE_ROWS, page * PAGE_ROWS)
+    .map(({ health, service, name, detail, device }) => {
+      const state = `${health} ${service}${name === service ? "" : ` ${clip(name, 80)}`}: ${clip(detail, 300)}`;
+      return [oneLine(state), ...(snapshot ? itemFor(device, snapshot) : [])].join(" | ");
+    });
+  return [`${counts}.${pages > 1 ? ` Page ${page} of ${pages}.` : ""}`, ...rows, ...caveats].join("\n");
+}
