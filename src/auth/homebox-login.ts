@@ -27,7 +27,7 @@ export async function logIn(
 ): Promise<Login | undefined> {
   const { api } = connect(settings, credentials);
   const { item: user } = await api.getUsersSelf();
-  const person = { userId: user.id, email: user.email.toLowerCase() };
+  const person = { userId: user.id, email: user.email };
   const admitted = admits(settings, person.email);
   if ("apiKey" in credentials) return admitted ? { ...person, apiKey: credentials.apiKey } : undefined;
   try {

@@ -18,7 +18,7 @@ export interface OAuthSettings {
   secret?: string;
   /** Whether a person may choose "read and write". */
   canWrite: boolean;
-  /** The email addresses that may sign in, in lower case. Empty lets in anyone with an account. */
+  /** The email addresses that may sign in. Empty lets in anyone with an account. */
   users: string[];
   preset?: PresetClient;
 }
@@ -30,6 +30,7 @@ export function scopesOf({ canWrite }: OAuthSettings): string[] {
   return canWrite ? [READ, WRITE] : [READ];
 }
 
+/** Exact, because Homebox lets anyone register another's address in different letter case. */
 export function admits({ users }: OAuthSettings, email: string): boolean {
   return users.length === 0 || users.includes(email);
 }

@@ -16,6 +16,8 @@ import type { Store } from "./store.ts";
 const MAX_FORM_BYTES = 8192;
 /** A key cannot be guessed, so this only spares Homebox the load. */
 const KEYS_PER_MINUTE = 30;
+const NOT_ADMITTED =
+  "This account may not use this server. Its owner can add your email address, spelt exactly as in your Homebox profile.";
 
 interface Form {
   allow: boolean;
@@ -124,7 +126,7 @@ function authenticator(
     }
     try {
       const login = await attempt(form, address, keyName);
-      return login ?? { problem: "This account may not use this server. Ask its owner to add you.", status: 403 };
+      return login ?? { problem: NOT_ADMITTED, status: 403 };
     } catch (error) {
       return problemOf(error, form.apiKey !== "");
     }

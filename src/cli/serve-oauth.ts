@@ -91,7 +91,7 @@ function readOAuthSettings({ env, settings }: App, { publicUrl, path }: HttpSett
     folder: join(settings.dataDir, "oauth"),
     secret: envText(env, "MCP_OAUTH_SECRET"),
     canWrite: settings.permissions.write,
-    users: envList(env, "MCP_OAUTH_USERS").map((email) => email.toLowerCase()),
+    users: envList(env, "MCP_OAUTH_USERS"),
     preset: readPreset(env),
   };
 }

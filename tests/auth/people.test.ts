@@ -98,7 +98,7 @@ describe("someone the owner has not named", () => {
     const remote = await startRemote();
     const other = await remote.homebox.addUser();
     const earlier = await signIn(remote, { apiKey: other.apiKey });
-    await remote.restart({ MCP_OAUTH_USERS: remote.homebox.username.toUpperCase() });
+    await remote.restart({ MCP_OAUTH_USERS: `${remote.homebox.username}, ${other.username.toUpperCase()}` });
     expect(await statusWith(remote, earlier)).toBe(401);
     for (const fields of [passwordOf(other), { apiKey: other.apiKey }])
       await expect(signIn(remote, fields)).rejects.toThrow("may not use this server");

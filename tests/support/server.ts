@@ -37,7 +37,7 @@ export function captureLog() {
   if (!capturing) {
     capturing = true;
     const write = process.stderr.write.bind(process.stderr);
-    process.stderr.write = (chunk, ...rest) => {
+    process.stderr.write = (chunk: string | Uint8Array, ...rest: never[]) => {
       if (typeof chunk !== "string" || !/^\d{4}-\d\d-\d\dT[\d:.]+Z /.test(chunk)) return write(chunk, ...rest);
       for (const reader of logReaders) reader.push(chunk);
       return true;
