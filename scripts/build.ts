@@ -64,7 +64,7 @@ const shared = {
   target: "node20.19",
   external: Object.keys({ ...dependencies, ...optionalDependencies }),
   // Bundled CommonJS packages require Node's own modules.
-  banner: { js: 'const require=process.getBuiltinModule("module").createRequire(import.meta.url);' },
+  banner: { js: 'const require=globalThis.process.getBuiltinModule("module").createRequire(import.meta.url);' },
   legalComments: "none",
   metafile: true,
   logLevel: "warning",
