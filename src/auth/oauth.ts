@@ -25,7 +25,7 @@ export interface Holder {
 export interface OAuth {
   routes: Web;
   /** The holder of the request's token, or the response that asks the client to sign in. */
-  identify(request: Request, collection?: string): Promise<Holder | Response>;
+  identify(request: Request): Promise<Holder | Response>;
   close(): Promise<void>;
 }
 
@@ -66,9 +66,9 @@ export async function startOAuth(
 
   return {
     routes: oauthRoutes(settings, provider, store, strangers),
-    async identify(request, collection) {
+    async identify(request) {
       const bearer = bearerOf(request);
-      return (bearer && (await holderOf(bearer))) || unauthorized(challengeFor(settings, collection, Boolean(bearer)));
+      return (bearer && (await holderOf(bearer))) || unauthorized(challengeFor(settings, request, Boolean(bearer)));
     },
     async close() {
       clearInterval(sweeper);

@@ -14,10 +14,10 @@ const RESOURCE_METADATA_PATH = "/.well-known/oauth-protected-resource";
 const SERVER_METADATA_PATHS = ["/.well-known/oauth-authorization-server", "/.well-known/openid-configuration"];
 
 /** The `WWW-Authenticate` value that starts a client on its way. It points below any sub-path, which a proxy does forward. */
-export function challengeFor(settings: OAuthSettings, collection: string | undefined, hadToken: boolean): string {
-  const { publicUrl, endpoint } = settings;
-  const path =
-    endpoint.slice(publicUrl.length).replace(/\/$/, "") + (collection ? `/${encodeURIComponent(collection)}` : "");
+export function challengeFor(settings: OAuthSettings, request: Request, hadToken: boolean): string {
+  const { publicUrl } = settings;
+  const { pathname, search } = new URL(request.url);
+  const path = addressAskedFor(settings, pathname + search).slice(publicUrl.length);
   const parts = [
     ...(hadToken ? ['error="invalid_token"'] : []),
     `resource_metadata="${publicUrl}${RESOURCE_METADATA_PATH}${path}"`,
@@ -37,7 +37,7 @@ export function oauthRoutes(settings: OAuthSettings, provider: Provider, store: 
   };
   const web = createWeb().use(`${RESOURCE_METADATA_PATH}/*`, cors());
   web.get(`${RESOURCE_METADATA_PATH}/*`, ({ req, json }) =>
-    json(resourceMetadata(settings, new URL(req.url).pathname.split(RESOURCE_METADATA_PATH)[1] ?? "")),
+    json(resourceMetadata(settings, req.url.split(RESOURCE_METADATA_PATH)[1] ?? "")),
   );
   for (const path of SERVER_METADATA_PATHS) web.all(`${path}/*`, ({ env }) => forward(env, path));
   return web
@@ -49,14 +49,19 @@ export function oauthRoutes(settings: OAuthSettings, provider: Provider, store: 
     );
 }
 
-/** Some clients insist that `resource` is the very address they were given, collection and all. */
-function resourceMetadata(settings: OAuthSettings, path: string): object {
+/** Home Assistant, for one, wants `resource` to be the very address it was given, collection and all. */
+function addressAskedFor(settings: OAuthSettings, path: string): string {
   const { publicUrl, endpoint } = settings;
-  const asked = [publicUrl + path, new URL(publicUrl).origin + path].find((address) => isEndpoint(settings, address));
+  return (
+    [new URL(publicUrl).origin + path, publicUrl + path].find((address) => isEndpoint(settings, address)) ?? endpoint
+  );
+}
+
+function resourceMetadata(settings: OAuthSettings, path: string): object {
   return {
-    resource: asked ?? endpoint,
+    resource: addressAskedFor(settings, path),
     resource_name: "Homebox",
-    authorization_servers: [publicUrl],
+    authorization_servers: [settings.publicUrl],
     scopes_supported: scopesOf(settings),
     bearer_methods_supported: ["header"],
   };

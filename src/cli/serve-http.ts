@@ -24,9 +24,9 @@ export async function serveHttp(app: App): Promise<Running & { url: string }> {
   const running = await serveOverHttp(app.offer, {
     settings,
     links,
-    async identify(request, collection) {
+    async identify(request) {
       if (isOwner(bearerOf(request))) return owner;
-      const person = (await people?.identify(request, collection)) ?? unauthorized();
+      const person = (await people?.identify(request)) ?? unauthorized();
       return person instanceof Response ? person : visitor(app, person.id, person.access);
     },
     scopeParameter: "collection",

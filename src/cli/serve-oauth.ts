@@ -22,7 +22,7 @@ export interface Person {
 
 export interface People {
   routes: Web;
-  identify(request: Request, collection?: string): Promise<Person | Response>;
+  identify(request: Request): Promise<Person | Response>;
   close(): Promise<void>;
 }
 
@@ -38,8 +38,8 @@ export async function admitPeople(app: App, http: HttpSettings, links: LinkTable
   const ownerId = ownerFinder(app);
   return {
     ...oauth,
-    async identify(request, collection) {
-      const holder = await oauth.identify(request, collection);
+    async identify(request) {
+      const holder = await oauth.identify(request);
       if (holder instanceof Response) return holder;
       // Homebox lets anyone register unless told otherwise, so having an account proves nothing about this machine.
       const guest = open && holder.login.userId !== (await ownerId());

@@ -143,6 +143,19 @@ describe("clients", () => {
   });
 });
 
+test.each(["", "/", "/Lake%20Cabin", "?collection=Lake+Cabin"])(
+  "the resource of /mcp%s is that very address",
+  async (suffix) => {
+    for (const strip of ["", "/box"]) {
+      const remote = await startRemote({}, { path: "/box", strip });
+      const challenge = (await remote.fetch(remote.endpoint + suffix)).headers.get("www-authenticate");
+      const { resource } = await (await remote.fetch(/resource_metadata="(.+?)"/.exec(challenge)[1])).json();
+      expect(resource).toBe(remote.endpoint + suffix);
+      expect((await authorize(remote, (await register(remote)).client_id, { resource })).status).toBe(200);
+    }
+  },
+);
+
 describe("what is refused", () => {
   async function withCode(remote) {
     const { client_id } = await register(remote, { redirect_uris: [REDIRECT, `${REDIRECT}/2`] });

@@ -31,7 +31,7 @@ export interface HttpOptions<Context> {
   settings: HttpSettings;
   links: LinkTable;
   /** The visitor, or the response that refuses them. */
-  identify(request: Request, scope?: string): Promise<Visitor<Context> | Response>;
+  identify(request: Request): Promise<Visitor<Context> | Response>;
   /** The query parameter that can give the scope in place of the path. */
   scopeParameter: string;
   signedInRoutes: readonly SignedInRoute<Context>[];
@@ -117,7 +117,7 @@ async function admit<Context>(
   methods: string[],
   { settings, identify, links, scopeParameter }: HttpOptions<Context>,
 ): Promise<Admitted<Context> | Response> {
-  const visitor = await identify(req.raw, req.param("scope"));
+  const visitor = await identify(req.raw);
   if (visitor instanceof Response) return visitor;
   if (!methods.includes(req.method)) return new Response(null, { status: 405, headers: { allow: methods.join(", ") } });
   const body = req.method === "POST" ? await readBody(req.raw, settings.bodyLimitBytes) : null;
