@@ -13,7 +13,7 @@ export interface Excerpt {
   blankPages: number[];
 }
 
-const LINES_BEFORE_MATCH = 3;
+const CHARACTERS_BEFORE_MATCH = 300;
 const MOST_PAGES_SHOWN = 10;
 const MOST_PAGES_NAMED = 30;
 
@@ -28,7 +28,7 @@ export function excerptOf(document: Document, { find, page }: Wanted, room: numb
     ? findPages(pages, find).filter((hit) => hit.page >= (page ?? 1))
     : (page ? [page] : pages.map((_, index) => index + 1)).map((number) => ({
         page: number,
-        line: 0,
+        depth: 0,
         hasEveryWord: true,
       }));
   const shown = fitting(hits.slice(0, MOST_PAGES_SHOWN), pages, room);
@@ -60,12 +60,12 @@ function readingSummary(shown: number, pages: string[], find?: string, page?: nu
 /** Whole pages while they fit. The first is cut down if it must be, to the part from its match on. */
 function fitting(hits: Hit[], pages: string[], room: number): { page: number; text: string }[] {
   const shown: { page: number; text: string }[] = [];
-  for (const { page, line, hasEveryWord } of hits) {
+  for (const { page, depth, hasEveryWord } of hits) {
     const text = pages[page - 1] ?? "";
     const bytes = Buffer.byteLength(text);
     if (shown.length > 0 && (bytes > room || hasEveryWord !== hits[0]?.hasEveryWord)) break;
-    const lines = text.split("\n");
-    const part = bytes > room ? firstBytes(lines.slice(Math.max(0, line - LINES_BEFORE_MATCH)).join("\n"), room) : text;
+    const start = Math.max(0, depth * text.length - CHARACTERS_BEFORE_MATCH);
+    const part = bytes > room ? firstBytes(text.slice(start), room) : text;
     const note = text ? (bytes > room ? ", in part" : "") : ", no text";
     shown.push({ page, text: `[page ${page}${note}]\n${part}`.trimEnd() });
     room -= bytes;

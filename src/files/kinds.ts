@@ -10,19 +10,21 @@ export interface Kind {
 }
 
 /** Enough to tell every picture and a PDF. The sniffer would unpack parts of an archive if given more. */
-export const OPENING_BYTES = 4100;
+const OPENING_BYTES = 4100;
+/** Drawings and cameras' raw files are images too, but Homebox cannot show them as photos. */
+export const PICTURE_EXTENSION = /^(jpe?g|a?png|webp|gif|hei[cf]|avif|tiff?|bmp|jxl|ico)$/i;
 
 export async function kindOf(bytes: Uint8Array): Promise<Kind> {
   const opening = Buffer.from(bytes.subarray(0, OPENING_BYTES));
   // Readers accept a PDF whose header comes after some other bytes.
   const isPdf = /(^|[\r\n])\W*%PDF-\d/.test(opening.toString("latin1", 0, 1024));
-  const { mime, ext = "" } = (await fileTypeFromBuffer(opening).catch(() => undefined)) ?? {};
+  const { mime = "", ext = "" } = (await fileTypeFromBuffer(opening).catch(() => undefined)) ?? {};
   // Some signatures are two or three letters, with which a note may open too.
   const isText = !opening.includes(0) && isUtf8(bytes);
-  if (mime?.startsWith("image/") && !isText) return { family: "picture", mimeType: mime, extension: ext };
+  if (PICTURE_EXTENSION.test(ext) && !isText) return { family: "picture", mimeType: mime, extension: ext };
   if (mime === "application/pdf" || (isPdf && !mime)) {
     return { family: "pdf", mimeType: "application/pdf", extension: "pdf" };
   }
   if (isText) return { family: "text", mimeType: "text/plain", extension: "" };
-  return { family: "other", mimeType: mime ?? "application/octet-stream", extension: ext };
+  return { family: "other", mimeType: mime || "application/octet-stream", extension: ext };
 }

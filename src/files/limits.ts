@@ -8,7 +8,7 @@ export const MOST_CHARACTERS = 5_000_000;
 
 export function formatSize(bytes: number): string {
   if (bytes < 1024) return `${bytes} bytes`;
-  return bytes < MEGABYTE ? `${Math.round(bytes / 1024)} KB` : `${Math.ceil((bytes / MEGABYTE) * 10) / 10} MB`;
+  return bytes < MEGABYTE ? `${Math.round(bytes / 1024)} KB` : `${Math.round((bytes / MEGABYTE) * 10) / 10} MB`;
 }
 
 export function checkSize(what: string, bytes: number, most = MOST_FILE_BYTES): void {

@@ -4,8 +4,8 @@ import { queryWords, type Word } from "../inventory/search/terms.ts";
 export interface Hit {
   /** From 1. */
   page: number;
-  /** The line, from 0, of the first match of the rarest word. */
-  line: number;
+  /** About how far down the page, from 0 to 1, the rarest word first comes. */
+  depth: number;
   hasEveryWord: boolean;
 }
 
@@ -29,15 +29,15 @@ export function findPages(pages: readonly string[], query: string): Hit[] {
     const found = words.filter(({ counts }) => counts[index]);
     if (!found[0]) return [];
     const score = found.reduce((sum, { counts, rarity }) => sum + rarity * (2 + Math.log(counts[index] ?? 1)), 0);
-    const line = text.slice(0, text.search(found[0].pattern)).split("\n").length - 1;
-    return { page: index + 1, line, hasEveryWord: found.length === words.length, score };
+    const depth = text.search(found[0].pattern) / text.length;
+    return { page: index + 1, depth, hasEveryWord: found.length === words.length, score };
   });
   return hits.sort((a, b) => Number(b.hasEveryWord) - Number(a.hasEveryWord) || b.score - a.score);
 }
 
-/** Mends words broken at a line's end, and keeps the number of lines. */
+/** Mends words broken at a line's end. */
 function searchable(page: string): string {
-  return fold(page).replace(/(?<=\p{L})[-\u00ad]\r?\n(\p{L}+)/gu, "$1\n");
+  return fold(page).replace(/(?<=\p{L})[-\u00ad]\r?\n(?=\p{L})/gu, "");
 }
 
 function patternOf({ forms }: Word): RegExp {

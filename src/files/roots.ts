@@ -1,10 +1,11 @@
 import { constants } from "node:fs";
 import { mkdir, open, realpath } from "node:fs/promises";
 import { homedir } from "node:os";
-import { delimiter, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { basename, delimiter, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { type Env, envList } from "../base/env.ts";
 import { codeOf, Failure } from "../base/failure.ts";
 import { quote } from "../base/text.ts";
+import { checkLength } from "../inventory/references.ts";
 import { checkSize, readAtMost } from "./limits.ts";
 
 const SETTING = "HOMEBOX_MCP_FILE_ROOTS";
@@ -22,8 +23,9 @@ export async function fileRoots(env: Env, personFolder: string): Promise<string[
 
 /** Where a path really leads, if that is within the roots. A relative path is tried under each root in turn. */
 export async function locate(given: string, roots: readonly string[]): Promise<string> {
+  checkLength(given, "The path");
   const path = withHome(given);
-  const realRoots = await Promise.all(roots.map((root) => realpath(root).catch(() => root)));
+  const realRoots = await Promise.all(roots.map(wouldBe));
   const allowed = `The allowed folders (${SETTING}) are: ${roots.join(", ")}`;
   const outside = new Failure(`${quote(given)} is outside the allowed folders, or hidden. ${allowed}`);
   // Judged by its spelling first, so that nothing is touched, or learnt, outside the roots.
@@ -31,9 +33,8 @@ export async function locate(given: string, roots: readonly string[]): Promise<s
   if (candidates.length === 0) throw outside;
   for (const candidate of candidates) {
     const real = await realpath(candidate).catch(() => undefined);
-    if (real === undefined) continue;
-    if (!isWithin(real, realRoots)) throw outside;
-    return real;
+    if (!isWithin(real ?? (await wouldBe(candidate)), realRoots)) throw outside;
+    if (real !== undefined) return real;
   }
   throw new Failure(`There is no file ${quote(given)}. inbox_list shows what there is. ${allowed}`);
 }
@@ -52,6 +53,13 @@ export async function readWithin(given: string, roots: readonly string[], mostBy
   } finally {
     await file.close();
   }
+}
+
+/** Where a file that does not exist would really be. */
+function wouldBe(path: string): Promise<string> {
+  const folder = dirname(path);
+  if (folder === path) return Promise.resolve(path);
+  return realpath(path).catch(async () => join(await wouldBe(folder), basename(path)));
 }
 
 /** Hidden files are left out: under a home folder, they are where keys are kept. */

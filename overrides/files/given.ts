@@ -1,0 +1,23 @@
+import { Failure } from "../../src/base/failure.ts";
+import { checkSize } from "../../src/files/limits.ts";
+import { fileRoots, type NamedFile, readSource } from "../../src/files/source.ts";
+import type { Context } from "../context.ts";
+
+export async function rootsOf(context: Context): Promise<string[]> {
+  return fileRoots(context.env, (await context.workspace()).personFolder);
+}
+
+/** The file that a caller gave as a path or URL. */
+export async function readGiven(source: string, context: Context): Promise<NamedFile> {
+  return readSource(source, { roots: await rootsOf(context), signal: context.signal });
+}
+
+/** Node's decoder skips what it does not know, so text that is no base64 would become a broken file. */
+export function decodeGiven({ fileName, fileBase64 }: { fileName: string; fileBase64: string }): NamedFile {
+  const text = fileBase64.replace(/^data:[^,]*;base64,/, "").replace(/\s+/g, "");
+  checkSize("The file", Buffer.byteLength(text, "base64"));
+  if (!/^[\w+/-]*={0,2}$/.test(text) || text.length % 4 === 1) {
+    throw new Failure("fileBase64 is not base64. items_attach takes a path or URL, or gives an upload link.");
+  }
+  return { name: fileName, bytes: Buffer.from(text, "base64") };
+}
