@@ -3,9 +3,12 @@ import { readFile } from "node:fs/promises";
 import { join, relative } from "node:path";
 import type { Plugin } from "esbuild";
 
+/** On one line, or on several up to the next that is not indented. */
+const TOP_LEVEL_SCHEMA = /^const (\w+Schema) = (.*|.*\n(?:\t.*\n|[^\t\n].*[^;\n]\n)*\S.*?);$/gm;
+
 /**
  * The SDK is most of what start-up loads. It gets a copy of zod of its own, which can be trimmed to what it uses,
- * and no JSON Schema validator, which only elicitation would need.
+ * no JSON Schema validator, which only elicitation would need, and only those of its schemas that something reads.
  */
 export const leanSdk: Plugin = {
   name: "lean-sdk",
@@ -18,6 +21,9 @@ export const leanSdk: Plugin = {
       const forSdk = pluginData === "sdk" || (path.startsWith("zod") && importer.includes("@modelcontextprotocol"));
       return forSdk ? { ...(await resolve(path, { resolveDir, kind })), suffix: "?sdk" } : undefined;
     });
+    onLoad({ filter: /@modelcontextprotocol.core.dist/ }, async ({ path }) => ({
+      contents: (await readFile(path, "utf8")).replace(TOP_LEVEL_SCHEMA, "const $1 = /* @__PURE__ */ (() => $2)();"),
+    }));
     onLoad({ filter: /node_modules.zod/ }, async ({ path, suffix }) =>
       suffix ? { contents: await readFile(path), pluginData: "sdk" } : undefined,
     );

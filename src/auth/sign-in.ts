@@ -49,6 +49,8 @@ export function signInRoutes(settings: OAuthSettings, provider: Provider, store:
       const location = await provider.interactionResult(incoming, outgoing, result);
       return new Response(null, { status: 303, headers: { location } });
     };
+    // A form sent twice makes one key.
+    if (interaction.result) return finish(interaction.result);
     const form = await readForm(req.raw);
     if (!form) return html(errorPage("The form is too large."), 413);
     if (!form.allow) return finish({ error: "access_denied", error_description: "The person cancelled." });

@@ -1,6 +1,6 @@
-import { mkdtemp, rm } from "node:fs/promises";
+import { mkdtemp, readdir, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { type Env, envText } from "../base/env.ts";
 import { startStandIn } from "../demo/index.ts";
 
@@ -21,6 +21,15 @@ export async function withDemo<Result>(env: Env, work: (env: Env) => Promise<Res
     });
   } finally {
     await standIn.close();
-    await rm(dataDir, { recursive: true, force: true });
+    await discard(dataDir);
   }
+}
+
+/** Exports stay, since a reply has just said where to find them. */
+async function discard(dataDir: string): Promise<void> {
+  const files = (await readdir(dataDir, { recursive: true, withFileTypes: true })).filter((entry) => entry.isFile());
+  const others = files.filter(({ parentPath }) => basename(parentPath) !== "exports");
+  const paths =
+    others.length === files.length ? [dataDir] : others.map(({ parentPath, name }) => join(parentPath, name));
+  await Promise.all(paths.map((path) => rm(path, { recursive: true, force: true })));
 }

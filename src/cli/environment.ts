@@ -32,7 +32,7 @@ export function resolveSecrets(env: Env): Env {
 }
 
 function readSecret(path: string, variable: string): string {
-  const secret = readText(path, variable).replace(/[\r\n]+$/, "");
+  const secret = readText(path, variable).replace(/\n+$/, "");
   // An empty token would count as none, and leave the server open.
   if (!secret.trim()) throw new Failure(`The file that ${variable} names is empty.`);
   return secret;
@@ -40,7 +40,7 @@ function readSecret(path: string, variable: string): string {
 
 function readText(path: string, what: string): string {
   try {
-    return new TextDecoder().decode(readFileSync(path));
+    return new TextDecoder().decode(readFileSync(path)).replace(/\r\n?/g, "\n");
   } catch (error) {
     // The path stays out of the message: it may be the secret itself, put in the wrong variable.
     throw new Failure(`The file for ${what} cannot be read (${codeOf(error)}).`);

@@ -8,6 +8,7 @@ import { callOf, INITIALIZE } from "../mcp/fixture.ts";
 import { builtEntry, root } from "../support/build.ts";
 import { attach, callsOf, connect } from "../support/client.ts";
 import { startHomebox } from "../support/homebox.ts";
+import { startProxy } from "../support/proxy.ts";
 import { runCli, startBuilt } from "../support/server.ts";
 
 /** Below node_modules, so that a copy of the build finds its dependencies. */
@@ -110,6 +111,26 @@ describe("--demo", () => {
   });
 });
 
+test("a picture is saved to a file, which outlives a demo", async () => {
+  const { stdout } = await runCli(["call", "qrcode_generate", "data=hello", "--demo"], {
+    TMPDIR: await scratchFolder(),
+  });
+  expect((await stat(/^Saved to (.+\.(png|jpeg))$/m.exec(stdout)[1])).size).toBeGreaterThan(0);
+});
+
+test("a wrong password in the settings is tried once, however many calls come", async () => {
+  const homebox = await startHomebox({ standIn: true });
+  const proxy = await startProxy(homebox.url);
+  const { call, close } = await connect({
+    HOMEBOX_URL: proxy.url,
+    HOMEBOX_USERNAME: homebox.username,
+    HOMEBOX_PASSWORD: "mistyped",
+  });
+  for (let turn = 0; turn < 8; turn++) expect((await call("inventory_overview")).text).toContain("HOMEBOX_PASSWORD");
+  expect(proxy.requests.filter(({ path }) => path.endsWith("/login"))).toHaveLength(1);
+  await Promise.all([close(), proxy.close(), homebox.close()]);
+});
+
 describe("with a Homebox", () => {
   let homebox: Awaited<ReturnType<typeof startHomebox>>;
   let env = {};
@@ -118,14 +139,6 @@ describe("with a Homebox", () => {
     env = { HOMEBOX_URL: homebox.url, HOMEBOX_API_KEY: homebox.apiKey };
   });
   afterAll(() => homebox.close());
-
-  test("call saves a picture to a file", async () => {
-    const { stdout } = await runCli(["call", "qrcode_generate", "data=hello"], {
-      ...env,
-      HOMEBOX_MCP_DATA_DIR: await scratchFolder(),
-    });
-    expect((await stat(/^Saved to (.+\.(png|jpeg))$/m.exec(stdout)[1])).size).toBeGreaterThan(0);
-  });
 
   test("requests piped in are answered before the server leaves", async () => {
     const input = [INITIALIZE, callOf("inventory_overview")].map((message) => `${JSON.stringify(message)}\n`).join("");

@@ -25,7 +25,7 @@ describe.each(["stdio", "http"])("the built server over %s", (transport) => {
     }
     onTestFinished(() => client.close());
     expect(client.getServerVersion().name).toBe("homebox-mcp");
-    expect((await client.listTools()).tools.map(({ name }) => name)).toContain("items_add");
+    expect((await client.listTools()).tools.map(({ name }) => name)).toContain("tools_write");
     const { content, isError } = await client.callTool({ name: "items_search", arguments: { where: "in:Garage" } });
     expect(isError).toBeFalsy();
     expect(content[0].text).toMatch(/^\d{3}-\d{3} .*Garage/m);
