@@ -3,11 +3,15 @@ import { mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 
 /** Replaces a file whole or not at all, readable by its owner only. */
-export async function writeWhole(path: string, data: Parameters<typeof writeFile>[1]): Promise<void> {
+export async function writeWhole(
+  path: string,
+  data: Parameters<typeof writeFile>[1],
+  { flush = false } = {},
+): Promise<void> {
   await mkdir(dirname(path), { recursive: true, mode: 0o700 });
   const draft = `${path}.${randomUUID()}.tmp`;
   try {
-    await writeFile(draft, data, { mode: 0o600 });
+    await writeFile(draft, data, { mode: 0o600, flush });
     await rename(draft, path);
   } catch (error) {
     await rm(draft, { force: true });

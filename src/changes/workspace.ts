@@ -5,6 +5,7 @@ import { troubleOf } from "../homebox/errors.ts";
 import { type Allowed, Homebox } from "../homebox/homebox.ts";
 import type { Identity } from "../homebox/identity.ts";
 import { Inventory } from "../inventory/inventory.ts";
+import { Changes } from "./changes.ts";
 
 export interface WorkspaceOptions {
   connection: Connection;
@@ -19,6 +20,7 @@ export interface WorkspaceOptions {
 export interface Workspace {
   homebox: Homebox;
   inventory: Inventory;
+  changes: Changes;
   /** Holds the cache, journal and exports of this server, user and collection alone. */
   folder: string;
   /** The same for all of a person's collections, and where their inbox is. */
@@ -33,9 +35,14 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
   const personFolder = join(options.dataDir, "people", digest(userId));
   const folder = join(personFolder, digest(collection.id));
   const inventory = await Inventory.open(homebox, folder);
-  // Whatever goes wrong here, the first question meets it again and reports it.
-  inventory.warmUp().catch(() => {});
-  return { homebox, inventory, folder, personFolder, close: () => inventory.close() };
+  const changes = new Changes(homebox, inventory, { ...options, folder });
+  // Whatever goes wrong here, the first call meets it again and reports it.
+  void Promise.allSettled([inventory.warmUp(), changes.settle()]);
+  const close = async (): Promise<void> => {
+    await changes.close();
+    await inventory.close();
+  };
+  return { homebox, inventory, changes, folder, personFolder, close };
 }
 
 /** Remembers whose credentials these are, so that the right cache can answer when Homebox is down at start-up. */

@@ -65,10 +65,13 @@ export class Mirror {
     void this.refresh();
   }
 
-  /** Resolves once the list's columns hold every change made over a second ago, or `problem` says why not. */
-  async current(): Promise<void> {
+  /**
+   * Resolves once the list's columns hold every change made over a second ago, or `problem` says why not.
+   * `exact` leaves no such second where there are no events to go by.
+   */
+  async current({ exact = false } = {}): Promise<void> {
     const isTrusted = this.#events?.listening && !this.problem;
-    if (!isTrusted && Date.now() - this.#triedAt > PROBE_GOOD_FOR_MS) await this.refresh("entity", "tag");
+    if (!isTrusted && (exact || Date.now() - this.#triedAt > PROBE_GOOD_FOR_MS)) await this.refresh("entity", "tag");
     else if (this.#stale.size > 0) await this.refresh();
     else if (!this.#runningIsRoutine || !isTrusted) await this.#running;
   }

@@ -149,7 +149,7 @@ function nameKeyOf(thing: Thing): string {
   return nameKeys.get(thing) as string;
 }
 
-function chainAbove<Node extends { id: string; parentId: string }>(
+export function chainAbove<Node extends { id: string; parentId: string }>(
   start: Node,
   nodes: ReadonlyMap<string, Node>,
 ): Node[] {

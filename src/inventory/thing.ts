@@ -1,5 +1,6 @@
 import type { EntityFieldData, EntityOut, EntitySummary, ItemAttachment } from "../../generated/types.ts";
 import { nameKey } from "../base/text.ts";
+import { LINK_TYPE } from "../homebox/records.ts";
 
 export type Attachment = Required<Pick<ItemAttachment, "id" | "type" | "title" | "mimeType" | "primary" | "path">>;
 export type Field = EntityFieldData;
@@ -105,14 +106,14 @@ export function isPhoto(attachment: Attachment): boolean {
 
 /** A link attachment's `path` is its address. */
 export function isLink(attachment: Attachment): boolean {
-  return attachment.mimeType === "link/url";
+  return attachment.mimeType === LINK_TYPE;
 }
 
 export function hasPhoto(thing: Thing): boolean {
   return Boolean(thing.imageId) || thing.attachments.some((file) => file.type === "photo" && !file.primary);
 }
 
-export function fieldValue(field: Field): FieldValue {
+export function fieldValue(field: Omit<Field, "id">): FieldValue {
   if (field.type === "number") return field.numberValue;
   return field.type === "boolean" ? field.booleanValue : field.textValue;
 }

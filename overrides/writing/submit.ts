@@ -1,0 +1,70 @@
+import { operationsById } from "../../generated/operations.ts";
+import { Failure, messageOf } from "../../src/base/failure.ts";
+import type { Report } from "../../src/changes/apply/run.ts";
+import type { TargetOptions } from "../../src/changes/plan/targets.ts";
+import { Planner } from "../../src/changes/planner.ts";
+import { reportText, succeeded } from "../../src/changes/report.ts";
+import type { Plan, RequestStep } from "../../src/changes/steps.ts";
+import type { Reply } from "../../src/mcp/tool.ts";
+import type { Context } from "../context.ts";
+import { toReply } from "../raw/reply.ts";
+
+export async function newPlanner(context: Context, options?: TargetOptions): Promise<Planner> {
+  const { changes } = await context.workspace();
+  return new Planner(await changes.snapshot(context), options);
+}
+
+/** Applies a plan, and fails the call with the whole report if any step did not go through. */
+export async function applied(plan: Plan, context: Context): Promise<Report> {
+  const { changes } = await context.workspace();
+  return checked(await changes.apply(plan, context));
+}
+
+/** Applies a plan, or with `preview` shows it and gives a token. */
+export async function submit(planner: Planner, plan: Plan, context: Context, preview = false): Promise<string> {
+  if (!preview || plan.steps.length === 0) return reportText(await applied(plan, context));
+  return (await context.workspace()).changes.preview(plan, planner.snapshot);
+}
+
+/** Applies the plan behind a token, whichever tool previewed it. */
+export async function confirmed(token: string, context: Context): Promise<Reply> {
+  const { changes, folder } = await context.workspace();
+  const operationOf = ({ request }: RequestStep) => operationsById[request.operation as keyof typeof operationsById];
+  const report = checked(
+    await changes.confirm(token, context, ({ steps }) => {
+      const isAdmin = steps.some((step) => step.kind === "request" && operationOf(step).risk === "admin");
+      if (isAdmin && !context.permissions.admin) throw new Failure("This needs ALLOW_ADMIN=Y.");
+    }),
+  );
+  const [step] = report.plan.steps;
+  if (step?.kind !== "request") return reportText(report);
+  return toReply(operationOf(step), report.outcomes[0]?.reply, { folder, links: context.links });
+}
+
+/** Plans something for each of several things, and reports all that are wrong rather than only the first. */
+export function planEach<Input>(
+  inputs: readonly Input[],
+  nameOf: (input: Input, at: number) => string,
+  plan: (input: Input) => unknown,
+): void {
+  const complaints = new Map<string, string>();
+  for (const [at, input] of inputs.entries()) {
+    try {
+      plan(input);
+    } catch (error) {
+      if (!(error instanceof Failure)) throw error;
+      if (!complaints.has(error.message))
+        complaints.set(messageOf(error), inputs.length > 1 ? `${nameOf(input, at)}: ` : "");
+    }
+  }
+  if (complaints.size === 0) return;
+  const lines = [...complaints].slice(0, 10).map(([message, name]) => name + message);
+  throw new Failure(
+    [...lines, "Nothing was changed."].join(lines.some((line) => line.includes("\n")) || lines.length > 1 ? "\n" : " "),
+  );
+}
+
+function checked(report: Report): Report {
+  if (!succeeded(report)) throw new Failure(reportText(report));
+  return report;
+}

@@ -1,0 +1,33 @@
+import { appendFileSync, writeFileSync } from "node:fs";
+import { assetNumber, formatAssetId } from "../../homebox/ids.ts";
+import { lineOf, readLines } from "../journal/lines.ts";
+
+/**
+ * Hands out asset IDs that nothing has had before. Homebox's own are the highest plus one, so parallel creates share
+ * one, and an old label would open whatever came after a deleted thing. Use with the write lock held.
+ */
+export class AssetIds {
+  readonly #path: string;
+  #highest: number;
+
+  constructor(path: string, inUse: Iterable<string>) {
+    this.#path = path;
+    const lines = readLines<{ highest: number }>(path);
+    this.#highest = lines.reduce((most, { highest }) => Math.max(most, highest), 0);
+    for (const assetId of inUse) this.#highest = Math.max(this.#highest, assetNumber(assetId) ?? 0);
+    if (lines.length > 100) writeFileSync(path, lineOf({ highest: this.#highest }));
+  }
+
+  /** `offered` is the one that Homebox gave, if any. */
+  next(offered: string): string {
+    const assetId = formatAssetId(Math.max(this.#highest + 1, assetNumber(offered) ?? 0));
+    this.retire(assetId);
+    return assetId;
+  }
+
+  /** Makes sure that this ID is never handed out. */
+  retire(assetId: string): void {
+    this.#highest = Math.max(this.#highest, assetNumber(assetId) ?? 0);
+    appendFileSync(this.#path, lineOf({ highest: this.#highest }), { mode: 0o600 });
+  }
+}

@@ -1,0 +1,119 @@
+import { randomUUID } from "node:crypto";
+import type { EntityOut } from "../../../generated/types.ts";
+import { nameKey, quote } from "../../base/text.ts";
+import { writeEntity } from "../../homebox/entity-writes.ts";
+import { troubleOf } from "../../homebox/errors.ts";
+import { thingFromRecord } from "../../inventory/thing.ts";
+import { describeNew, slotName } from "../describe.ts";
+import { changesFor, differingKeys, type Slots, slotsOf, withIds } from "../slots.ts";
+import { type CreateStep, isStandIn, type Outcome } from "../steps.ts";
+import type { Batch } from "./batch.ts";
+import { stillExists } from "./edit.ts";
+import { type Handler, type IntentOf, notApplied } from "./handler.ts";
+
+/**
+ * Homebox's create keeps few fields, so a PUT follows. In between, the description is a marker: by it a thing whose
+ * reply was lost is found again, and a half-made one is told from anything that the owner made.
+ */
+export const create: Handler<"create"> = {
+  async apply(step, batch, intend) {
+    const remarks: string[] = [];
+    const slots = await usableSlots(step, batch, remarks);
+    const twin = step.reuse ? await placeLike(slots, batch) : undefined;
+    if (twin) {
+      batch.made(step.id, twin);
+      return { status: "unchanged", label: step.label, summary: "already there", id: twin };
+    }
+    const marker = `Being added by homebox-mcp (${randomUUID()})`;
+    const intent = { kind: "create", label: step.label, id: step.id, name: String(slots.name), marker } as const;
+    intend(intent);
+    const body = {
+      name: intent.name,
+      description: marker,
+      parentId: slots.parentId ? String(slots.parentId) : undefined,
+      entityTypeId: slots.entityTypeId ? String(slots.entityTypeId) : undefined,
+    };
+    const blank = await batch
+      .write(() => batch.homebox.api.postEntities({ body }))
+      .catch(async (error: unknown) => {
+        const found = troubleOf(error) === "unreachable" ? await findByMarker(marker, batch) : undefined;
+        return found ?? Promise.reject(error);
+      });
+    intend({ ...intent, madeId: blank.id });
+
+    // What had no asset ID when it was deleted comes back without one.
+    if (!slots.assetId && (isStandIn(step.id) || step.slots.assetId))
+      slots.assetId = batch.assetIds.next(blank.assetId);
+    const thing = thingFromRecord(blank);
+    const after = { entityTypeId: thing.typeId, ...slots };
+    const changes = changesFor(thing, after, differingKeys(slotsOf(thing), after));
+    const outcome = made(intent, await batch.write(() => writeEntity(batch.homebox, blank, changes)), batch);
+    return remarks.length > 0 ? { ...outcome, summary: [`${outcome.summary}.`, ...remarks].join(" ") } : outcome;
+  },
+
+  async settle(intent, batch, error) {
+    const record = intent.madeId ? await batch.read(intent.madeId) : await findByMarker(intent.marker, batch);
+    if (!record) return notApplied(intent);
+    const isHalfMade = record.description === intent.marker || troubleOf(error) === "rejected";
+    if (!isHalfMade || (error === undefined && (await wasTouched(record, batch)))) {
+      batch.mirror.contents.takeWritten(record.id, record);
+      return made(intent, record, batch);
+    }
+    await batch.mirror.ownWrite(() => batch.homebox.api.deleteEntitiesById({ id: record.id }));
+    batch.mirror.contents.takeWritten(record.id, undefined);
+    return notApplied(intent);
+  },
+};
+
+function made(intent: IntentOf<"create">, record: EntityOut, batch: Batch): Outcome {
+  batch.made(intent.id, record.id);
+  const thing = thingFromRecord(record);
+  const [slots, label] = [slotsOf(thing), `${thing.assetId || thing.id} ${thing.name}`];
+  if (thing.assetId) batch.snapshot.shown.note(thing.assetId, thing.id);
+  const verb = isStandIn(intent.id) ? (thing.isPlace ? "new place" : "added") : "brought back";
+  return {
+    status: "applied",
+    label,
+    id: thing.id,
+    summary: `${verb} ${describeNew(slots, batch.nameOf)}`,
+    undo: [{ kind: "delete", id: thing.id, label, expect: slots }],
+  };
+}
+
+/** Leaves out, with a remark, what a thing brought back can no longer have. */
+async function usableSlots(step: CreateStep, batch: Batch, remarks: string[]): Promise<Slots> {
+  const slots = withIds(step.slots, batch.idOf);
+  for (const key of isStandIn(step.id) ? [] : Object.keys(slots)) {
+    if (await stillExists(key, slots, batch)) continue;
+    remarks.push(`Its ${slotName(key, slots, batch.nameOf).replace(" (deleted)", "")} no longer exists.`);
+    slots[key] = null;
+  }
+  if (!slots.assetId) return slots;
+  await batch.refresh();
+  const holder = batch.findThing(({ assetId }) => assetId === slots.assetId);
+  if (holder) remarks.push(`Asset ID ${slots.assetId} now belongs to ${quote(holder.name)}, so it has a new one.`);
+  else batch.assetIds.retire(String(slots.assetId));
+  return holder ? { ...slots, assetId: null } : slots;
+}
+
+async function placeLike({ name, parentId }: Slots, batch: Batch): Promise<string | undefined> {
+  await batch.refresh();
+  const key = nameKey(String(name));
+  return batch.findThing((thing) => thing.isPlace && thing.parentId === (parentId ?? "") && nameKey(thing.name) === key)
+    ?.id;
+}
+
+async function findByMarker(q: string, batch: Batch): Promise<EntityOut | undefined> {
+  for (const isLocation of [false, true]) {
+    const [row] = (await batch.homebox.api.getEntities({ q, isLocation, includeArchived: true })).items ?? [];
+    if (row?.description === q) return batch.read(row.id);
+  }
+  return undefined;
+}
+
+/** Whether the owner has made use of a half-made thing since the crash. It is then theirs to keep. */
+async function wasTouched({ id, createdAt, updatedAt, attachments }: EntityOut, batch: Batch): Promise<boolean> {
+  await batch.refresh();
+  const isEdited = Date.parse(updatedAt) - Date.parse(createdAt) > 1000;
+  return isEdited || Boolean(attachments?.length) || batch.findThing(({ parentId }) => parentId === id) !== undefined;
+}

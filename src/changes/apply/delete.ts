@@ -1,0 +1,68 @@
+import { Failure } from "../../base/failure.ts";
+import { quote } from "../../base/text.ts";
+import { recordStore, storedAttachments } from "../../homebox/records.ts";
+import { thingFromRecord } from "../../inventory/thing.ts";
+import { slotName } from "../describe.ts";
+import { differingKeys, slotsOf, withIds } from "../slots.ts";
+import type { Outcome, Step } from "../steps.ts";
+import type { Batch } from "./batch.ts";
+import { type Handler, type IntentOf, notApplied, skipped } from "./handler.ts";
+import { stepToBringBack } from "./records.ts";
+
+/** Homebox's delete takes files and maintenance with it and orphans the contents, so all that is seen to first. */
+export const remove: Handler<"delete"> = {
+  async apply(step, batch, intend) {
+    const id = batch.idOf(step.id);
+    const [record] = await Promise.all([batch.read(id), batch.refresh()]);
+    if (!record) return { status: "unchanged", label: step.label, summary: "already deleted" };
+    const [label, slots] = [batch.labelOf(record), slotsOf(thingFromRecord(record))];
+    const entries = await recordStore("maintenance", batch.homebox).list(id);
+    // The primary photo goes back first, since Homebox makes the first photo primary.
+    const files = storedAttachments(record).sort((a, b) => Number(b.values.primary) - Number(a.values.primary));
+    const child = batch.findThing(({ parentId }) => parentId === id);
+    if (step.expect) {
+      const changed = differingKeys(withIds(step.expect, batch.idOf), slots).map((key) =>
+        slotName(key, slots, batch.nameOf),
+      );
+      const news = [
+        ...changed,
+        files.length > 0 && "files",
+        entries.length > 0 && "maintenance",
+        child && "contents",
+      ].filter(Boolean);
+      if (news.length > 0) return skipped(label, `Kept, because it was changed since (${news.join(", ")}).`);
+    }
+    if (child) throw new Failure(`Not deleted, because ${quote(child.name)} is still in it.`);
+
+    const undo: Step[] = [{ kind: "create", id, label: record.name, slots }];
+    for (const file of files) undo.push(await stepToBringBack("attachment", file, id, label, batch));
+    for (const entry of entries) undo.push(await stepToBringBack("maintenance", entry, id, label, batch));
+    batch.assetIds.retire(record.assetId);
+    const intent = { kind: "delete", label, id, undo } as const;
+    intend(intent);
+    await batch.mirror.ownWrite(() => batch.homebox.api.deleteEntitiesById({ id }));
+    return deleted(intent, batch);
+  },
+
+  async settle(intent, batch) {
+    const record = await batch.read(intent.id);
+    if (!record) return deleted(intent, batch);
+    // Homebox deletes the files before the record, and can stop in between.
+    const left = storedAttachments(record).map((file) => file.id);
+    const undo = intent.undo.filter(
+      (step) => step.kind === "add" && step.record === "attachment" && !left.includes(step.id),
+    );
+    if (undo.length === 0) return notApplied(intent);
+    return {
+      status: "partial",
+      label: intent.label,
+      summary: `Not deleted, but ${undo.length} of its files were.`,
+      undo,
+    };
+  },
+};
+
+function deleted({ id, label, undo }: IntentOf<"delete">, batch: Batch): Outcome {
+  batch.mirror.contents.takeWritten(id, undefined);
+  return { status: "applied", label, id, summary: "deleted", undo };
+}

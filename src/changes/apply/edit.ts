@@ -1,0 +1,138 @@
+import type { EntityOut } from "../../../generated/types.ts";
+import { Failure } from "../../base/failure.ts";
+import { quote } from "../../base/text.ts";
+import { homesAtRisk, putBack, writeEntity } from "../../homebox/entity-writes.ts";
+import { type Thing, thingFromRecord } from "../../inventory/thing.ts";
+import { describeChange, slotName, slotText } from "../describe.ts";
+import { changesFor, differingKeys, edited, isSame, pick, type Slots, slotsOf, TAG, withIds } from "../slots.ts";
+import type { EditStep, Outcome } from "../steps.ts";
+import type { Batch } from "./batch.ts";
+import { type Handler, type IntentOf, notApplied, skipped } from "./handler.ts";
+
+export const edit: Handler<"edit"> = {
+  async apply(step, batch, intend) {
+    const record = await batch.read(batch.idOf(step.id));
+    if (!record)
+      return { ...skipped(step.label, "It is no longer in Homebox."), ...(!step.undoes && { status: "failed" }) };
+    const thing = thingFromRecord(record);
+    const [label, before] = [batch.labelOf(thing), slotsOf(thing)];
+    const { set = {}, onlyTags } = step.edit;
+    const wanted = edited(before, { ...step.edit, set: withIds(set, batch.idOf), onlyTags: onlyTags?.map(batch.idOf) });
+
+    const obstacles = await obstaclesTo(step, thing, before, wanted, batch);
+    const left = [...obstacles.values()].join(" ");
+    if (obstacles.size > 0 && !step.undoes) return { ...skipped(label, left), status: "failed" };
+    const keys = differingKeys(before, wanted).filter((key) => !obstacles.has(key));
+    if (keys.length === 0)
+      return left ? skipped(label, left) : { status: "unchanged", label, summary: "already so", id: thing.id };
+
+    const changes = changesFor(thing, { ...before, ...pick(wanted, keys) }, keys);
+    const homes = await homesAtRisk(batch.homebox, record, changes);
+    const intent = {
+      kind: "edit",
+      label,
+      id: thing.id,
+      before: pick(before, keys),
+      after: pick(wanted, keys),
+      homes,
+    } as const;
+    intend(intent);
+    const outcome = await finish(intent, await batch.write(() => writeEntity(batch.homebox, record, changes)), batch);
+    return left ? { ...outcome, status: "partial", summary: `${outcome.summary}. ${left}` } : outcome;
+  },
+
+  async settle(intent, batch) {
+    const record = await batch.read(intent.id);
+    batch.mirror.contents.takeWritten(intent.id, record);
+    return record ? finish(intent, record, batch) : notApplied(intent);
+  },
+};
+
+/** Puts back what was tipped out, even by a rejected write, and reports what Homebox really holds. */
+async function finish(intent: IntentOf<"edit">, record: EntityOut, batch: Batch): Promise<Outcome> {
+  const { id, before, after, homes } = intent;
+  await putBack(batch.homebox, homes, (child) => batch.mirror.contents.takeWritten(child.id, child));
+  if ("parentId" in after) await batch.moved(id);
+  const held = slotsOf(thingFromRecord(record));
+  const applied = Object.keys(after).filter((key) => isSame(held[key], after[key]));
+  if (applied.length === 0) return notApplied(intent);
+  const lost = Object.keys(after).filter((key) => !applied.includes(key));
+  const label = batch.labelOf(record);
+  const summary = describeChange(before, after, applied, batch.nameOf);
+  return {
+    status: lost.length > 0 ? "partial" : "applied",
+    label,
+    id,
+    summary:
+      lost.length > 0
+        ? `${summary}. Not stored: ${lost.map((key) => slotName(key, after, batch.nameOf)).join(", ")}.`
+        : summary,
+    undo: [{ kind: "edit", id, label, edit: { set: pick(before, applied) }, expect: pick(after, applied) }],
+  };
+}
+
+/** The slots that must stay as they are, each with the reason. */
+async function obstaclesTo(
+  step: EditStep,
+  thing: Thing,
+  before: Slots,
+  wanted: Slots,
+  batch: Batch,
+): Promise<Map<string, string>> {
+  const expected = withIds(step.expect ?? {}, batch.idOf);
+  const obstacles = new Map<string, string>();
+  for (const key of differingKeys(before, wanted)) {
+    const name = slotName(key, before[key] ? before : wanted, batch.nameOf);
+    const hasMovedOn = key in expected && !isSame(expected[key], before[key]);
+    const reason = hasMovedOn
+      ? `it was changed since, to ${slotText(key, before[key], batch.nameOf)}`
+      : await whyNot(key, wanted, thing, batch, step.undoes !== undefined);
+    if (reason) obstacles.set(key, `Left ${name} alone: ${reason}.`);
+  }
+  return obstacles;
+}
+
+async function whyNot(
+  key: string,
+  wanted: Slots,
+  thing: Thing,
+  batch: Batch,
+  isUndo: boolean,
+): Promise<string | undefined> {
+  if (!wanted[key]) return undefined;
+  if (isUndo && !(await stillExists(key, wanted, batch))) return "what it was no longer exists";
+  if (key === "assetId") {
+    await batch.refresh();
+    const holder = batch.findThing(({ id, assetId }) => assetId === wanted.assetId && id !== thing.id);
+    // An undo may bring back a shared ID, but not take one from a thing that got it later.
+    if (holder && (!isUndo || holder.updatedAt > thing.updatedAt)) return `${quote(holder.name)} has that asset ID`;
+  }
+  if (key === "parentId" && (await wouldContainItself(thing, String(wanted.parentId), batch))) {
+    return "it would be inside itself, which makes Homebox hang";
+  }
+  return undefined;
+}
+
+/** Whether the parent, tag or type in a slot is still there. Any other slot is. */
+export async function stillExists(key: string, slots: Slots, batch: Batch): Promise<boolean> {
+  if (key !== "parentId" && key !== "entityTypeId" && !key.startsWith(TAG)) return true;
+  await batch.refresh();
+  const { things, tags, types } = batch.mirror.contents;
+  const id = key.startsWith(TAG) ? key.slice(TAG.length) : String(slots[key]);
+  return things.has(id) || tags.has(id) || types.has(id);
+}
+
+async function wouldContainItself(thing: Thing, parentId: string, batch: Batch): Promise<boolean> {
+  const parent = batch.mirror.contents.things.get(parentId);
+  if (!parent && !(await batch.read(parentId))) throw new Failure("Its new parent is no longer in Homebox.");
+  // The common move, an item with nothing in it into a place, needs no walk.
+  if (
+    parent?.isPlace &&
+    !thing.isPlace &&
+    batch.snapshot.things.has(thing.id) &&
+    batch.snapshot.children(thing.id).length === 0
+  ) {
+    return false;
+  }
+  return (await batch.chainFrom(parentId)).includes(thing.id);
+}

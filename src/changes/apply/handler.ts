@@ -1,0 +1,33 @@
+import type { Home } from "../../homebox/entity-writes.ts";
+import type { Stored, Values } from "../../homebox/records.ts";
+import type { Slots } from "../slots.ts";
+import type { AddStep, ChangeStep, Outcome, Step } from "../steps.ts";
+import type { Batch } from "./batch.ts";
+
+/** What the journal holds before a request: enough to learn later whether it took effect, and to undo it. */
+export type Intent = { label: string; undoes?: string } & (
+  | { kind: "create"; id: string; name: string; marker: string; madeId?: string }
+  | { kind: "edit"; id: string; before: Slots; after: Slots; homes: Home[] }
+  | { kind: "delete"; id: string; undo: Step[] }
+  | { kind: "add"; step: AddStep; known: Stored[] }
+  | { kind: "change"; step: ChangeStep; before: Values; known: Stored[] }
+  | { kind: "drop"; step: Pick<ChangeStep, "record" | "id" | "owner">; name: string; undo: Step[] }
+  | { kind: "request" }
+);
+
+export type IntentOf<Kind> = Extract<Intent, { kind: Kind }>;
+
+export interface Handler<Kind extends Step["kind"]> {
+  /** Reads afresh, calls `intend` before any write, and writes. */
+  apply(step: Extract<Step, { kind: Kind }>, batch: Batch, intend: (intent: IntentOf<Kind>) => void): Promise<Outcome>;
+  /** After a failed request or a crash: asks Homebox what happened, and mends what was left half done. */
+  settle(intent: IntentOf<Kind>, batch: Batch, error?: unknown): Promise<Outcome>;
+}
+
+export function notApplied({ label }: Intent): Outcome {
+  return { status: "failed", label, summary: "Not applied." };
+}
+
+export function skipped(label: string, summary: string): Outcome {
+  return { status: "skipped", label, summary };
+}

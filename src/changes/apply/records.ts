@@ -1,0 +1,245 @@
+import { isDeepStrictEqual } from "node:util";
+import { Failure, messageOf } from "../../base/failure.ts";
+import { nameKey, quote } from "../../base/text.ts";
+import { type RecordKind, recordStore, type Stored, type Values } from "../../homebox/records.ts";
+import { describeValues, recordName } from "../describe.ts";
+import { TAG } from "../slots.ts";
+import { type AddStep, type ChangeStep, isStandIn, type Outcome, type Step } from "../steps.ts";
+import type { Batch } from "./batch.ts";
+import { type Handler, type IntentOf, notApplied, skipped } from "./handler.ts";
+
+type Target = Pick<ChangeStep, "record" | "id" | "owner">;
+
+/** Tags, maintenance entries, files, types and templates are added, changed and dropped in the same way. */
+export const add: Handler<"add"> = {
+  async apply(planned, batch, intend) {
+    const step = { ...planned, owner: ownerOf(planned, batch), values: await withRealIds(planned, batch) };
+    const known = await listFor(step, batch);
+    const twin = known.find(({ values }) =>
+      step.reuse?.every((key) => nameKey(String(values[key])) === nameKey(String(step.values[key]))),
+    );
+    if (twin) {
+      batch.made(step.id, twin.id);
+      return { status: "unchanged", label: step.label, summary: "already there", id: twin.id };
+    }
+    const content = step.file ? await batch.files.read(step.file) : undefined;
+    const intent = {
+      kind: "add",
+      label: step.label,
+      step,
+      known: known.map(({ id, values }) => ({ id, values: { primary: values.primary } })),
+    } as const;
+    intend(intent);
+    return added(intent, await recordStore(step.record, batch.homebox).create(step.owner, step.values, content), batch);
+  },
+
+  async settle(intent, batch) {
+    const { step, known } = intent;
+    const isOurs = ({ id, values }: Stored): boolean =>
+      !known.some((other) => other.id === id) && values.name === step.values.name && values.type === step.values.type;
+    const made = (await listFor(step, batch)).find(isOurs);
+    return made ? added(intent, made, batch) : notApplied(intent);
+  },
+};
+
+export const change: Handler<"change"> = {
+  async apply(planned, batch, intend) {
+    const target = { ...planned, id: batch.idOf(planned.id), owner: ownerOf(planned, batch) };
+    const known = await listFor(target, batch);
+    const before = known.find(({ id }) => id === target.id)?.values;
+    if (!before)
+      return { ...skipped(planned.label, "It is no longer in Homebox."), ...(!planned.undoes && { status: "failed" }) };
+    const wanted = await withRealIds(planned, batch);
+    const expected = withIds(planned.expect ?? {}, batch);
+    const differing = Object.keys(wanted).filter((key) => !isDeepStrictEqual(before[key], wanted[key]));
+    const movedOn = differing.filter((key) => key in expected && !isDeepStrictEqual(before[key], expected[key]));
+    const keys = movedOn.length > 0 && !planned.undoes ? [] : differing.filter((key) => !movedOn.includes(key));
+    const left =
+      movedOn.length > 0
+        ? `Left alone, as changed since: ${describeValues(undefined, before, movedOn, batch.nameOf)}.`
+        : "";
+    if (keys.length === 0)
+      return left
+        ? skipped(planned.label, left)
+        : { status: "unchanged", label: planned.label, summary: "already so", id: target.id };
+
+    const step = { ...target, values: only(wanted, keys) };
+    const intent = {
+      kind: "change",
+      label: step.label,
+      step,
+      before,
+      known: known.filter(({ values }) => values.primary),
+    } as const;
+    intend(intent);
+    await recordStore(step.record, batch.homebox).update(step.owner, step.id, { ...before, ...step.values });
+    const outcome = await change.settle(intent, batch);
+    return left ? { ...outcome, status: "partial", summary: `${outcome.summary}. ${left}` } : outcome;
+  },
+
+  async settle(intent, batch) {
+    const { step, before, label } = intent;
+    const after = (await listFor(step, batch)).find(({ id }) => id === step.id)?.values ?? before;
+    // A file that stops being a photo stops being primary too.
+    const keys = [...new Set([...Object.keys(step.values), "primary"])].filter(
+      (key) => !isDeepStrictEqual(before[key], after[key]),
+    );
+    if (keys.length === 0) return notApplied(intent);
+    await showInMirror(step, batch);
+    const undo: Step = {
+      ...targetOf(step),
+      kind: "change",
+      label,
+      values: only(before, keys),
+      expect: only(after, keys),
+    };
+    const summary = `${step.owner ? `${recordName(step.record, before)} ` : ""}${describeValues(before, after, keys, batch.nameOf)}`;
+    return { status: "applied", label, id: step.id, summary, undo: [undo, ...primaryAgain(intent, after)] };
+  },
+};
+
+export const drop: Handler<"drop"> = {
+  async apply(planned, batch, intend) {
+    const { label, record, expect } = planned;
+    const step = { record, id: batch.idOf(planned.id), owner: ownerOf(planned, batch) };
+    const held = (await listFor(step, batch)).find(({ id }) => id === step.id);
+    if (!held) return { status: "unchanged", label, summary: "already deleted" };
+    const name = recordName(record, held.values);
+    const expected = withIds(expect ?? {}, batch);
+    if (!isDeepStrictEqual(only(held.values, Object.keys(expected)), expected))
+      return skipped(label, `Kept ${name}, because it was changed since.`);
+    const relinking = await stepsToRelink(step, batch);
+    const user = record === "type" ? batch.findThing(({ typeId }) => typeId === step.id) : undefined;
+    if (planned.undoes && (user || relinking.length > 0)) return skipped(label, `Kept ${name}, because it is in use.`);
+    if (user)
+      throw new Failure(`${quote(user.name)} is of this type. Give it another first; where type:NAME finds them all.`);
+
+    const undo = [await stepToBringBack(record, held, step.owner, label, batch), ...relinking];
+    const intent = { kind: "drop", label, step, name, undo } as const;
+    intend(intent);
+    await recordStore(record, batch.homebox).remove(step.owner, step.id);
+    return dropped(intent, batch);
+  },
+
+  async settle(intent, batch) {
+    const isThere = (await listFor(intent.step, batch)).some(({ id }) => id === intent.step.id);
+    return isThere ? notApplied(intent) : dropped(intent, batch);
+  },
+};
+
+/** Saves a file's bytes too. If that fails, so does the delete. */
+export async function stepToBringBack(
+  record: RecordKind,
+  { id, values }: Stored,
+  owner: string,
+  label: string,
+  batch: Batch,
+): Promise<AddStep> {
+  const step: AddStep = { kind: "add", record, id, owner, label, values };
+  if (record !== "attachment" || values.url) return step;
+  try {
+    const response = await batch.homebox.api.getEntitiesByIdAttachmentsByAttachmentId({ id: owner, attachmentId: id });
+    if (response.status !== 200) throw new Failure(`Homebox answered ${response.status}.`);
+    return { ...step, file: await batch.files.keep(new Uint8Array(await response.arrayBuffer())) };
+  } catch (error) {
+    throw new Failure(
+      `Not deleted, because ${recordName(record, values)} could not be saved for undo first. ${messageOf(error)}`,
+    );
+  }
+}
+
+async function added(intent: IntentOf<"add">, { id, values }: Stored, batch: Batch): Promise<Outcome> {
+  const { step, label } = intent;
+  batch.made(step.id, id);
+  await showInMirror(step, batch);
+  const { primary: _primary, ...expect } = values;
+  const told = ["type", "primary", "completedDate", "scheduledDate", "cost"].filter(
+    (key) => values[key] && values[key] !== "0",
+  );
+  const what = [
+    step.owner && recordName(step.record, values),
+    told.length > 0 && `(${describeValues(undefined, values, told, batch.nameOf)})`,
+  ];
+  return {
+    status: "applied",
+    label,
+    id,
+    summary: [isStandIn(step.id) ? "added" : "brought back", ...what].filter(Boolean).join(" "),
+    undo: [{ ...targetOf(step), id, kind: "drop", label, expect }, ...primaryAgain(intent, values)],
+  };
+}
+
+async function dropped({ step, label, name, undo }: IntentOf<"drop">, batch: Batch): Promise<Outcome> {
+  await showInMirror(step, batch);
+  return { status: "applied", label, id: step.id, summary: step.owner ? `deleted ${name}` : "deleted", undo };
+}
+
+/** A new primary photo demotes the old one, which undo has to promote again. */
+function primaryAgain({ step, known, label }: IntentOf<"add" | "change">, after: Values): Step[] {
+  const demoted = after.primary ? known.filter(({ id, values }) => values.primary && id !== step.id) : [];
+  return demoted.map(({ id }) => ({
+    ...targetOf(step),
+    id,
+    kind: "change",
+    label,
+    values: { primary: true },
+    expect: { primary: false },
+  }));
+}
+
+/** What points at a tag or template, and is cut loose when it goes. */
+async function stepsToRelink({ record, id }: Target, batch: Batch): Promise<Step[]> {
+  if (record === "maintenance" || record === "attachment") return [];
+  await batch.refresh();
+  const [pointing, key] = record === "tag" ? (["tag", "parentId"] as const) : (["type", "defaultTemplateId"] as const);
+  const records = (await recordStore(pointing, batch.homebox).list("")).filter(({ values }) => values[key] === id);
+  const things = [...batch.mirror.contents.things.values()].filter(({ tagIds }) => tagIds.includes(id));
+  return [
+    ...records.map((other): Step => {
+      const label = recordName(pointing, other.values);
+      return { kind: "change", record: pointing, id: other.id, label, values: { [key]: id }, expect: { [key]: "" } };
+    }),
+    ...things.map(
+      (thing): Step => ({ kind: "edit", id: thing.id, label: thing.name, edit: { set: { [TAG + id]: true } } }),
+    ),
+  ];
+}
+
+/** The write has happened, so a failure to read it back is left for the next read to meet. */
+async function showInMirror({ record, owner }: Target, { mirror }: Batch): Promise<void> {
+  if (record === "tag") await mirror.refresh("tag");
+  if (record === "type") await mirror.refresh("entity");
+  if (record === "attachment" && owner) await mirror.details.read(owner).catch(() => mirror.details.doubt([owner]));
+}
+
+function listFor({ record, owner = "" }: Target, batch: Batch): Promise<Stored[]> {
+  return recordStore(record, batch.homebox).list(owner);
+}
+
+function ownerOf({ owner }: Target, batch: Batch): string {
+  return owner ? batch.idOf(owner) : "";
+}
+
+function targetOf({ record, id, owner }: Target): Target {
+  return { record, id, owner };
+}
+
+function only(values: Values, keys: string[]): Values {
+  return Object.fromEntries(keys.map((key) => [key, values[key]]));
+}
+
+function withIds(values: Values, { idOf }: Batch): Values {
+  const real = ([key, value]: [string, unknown]): [string, unknown] => {
+    if (key.endsWith("Ids") && Array.isArray(value)) return [key, value.map(idOf).sort()];
+    return [key, key.endsWith("Id") && value ? idOf(String(value)) : value];
+  };
+  return Object.fromEntries(Object.entries(values).map(real));
+}
+
+/** A tag that comes back goes to the top level if its parent has gone meanwhile. */
+async function withRealIds({ values, undoes, record }: AddStep | ChangeStep, batch: Batch): Promise<Values> {
+  const real = withIds(values, batch);
+  if (!undoes || record !== "tag" || !real.parentId) return real;
+  await batch.refresh();
+  return batch.mirror.contents.tags.has(String(real.parentId)) ? real : { ...real, parentId: "" };
+}

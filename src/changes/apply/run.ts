@@ -1,0 +1,184 @@
+import { codeOf, Failure, messageOf } from "../../base/failure.ts";
+import type { Task } from "../../base/task.ts";
+import { troubleOf } from "../../homebox/errors.ts";
+import type { Writer } from "../journal/journal.ts";
+import type { WriteLock } from "../journal/lock.ts";
+import type { Outcome, Plan, Step } from "../steps.ts";
+import { Batch, type Services } from "./batch.ts";
+import type { Intent } from "./handler.ts";
+import { handlerFor } from "./handlers.ts";
+import { isThrottled } from "./recovery.ts";
+
+/** Homebox's database gains nothing from more than two; the third hides our own work and the network. */
+const WRITERS = 3;
+const LONGEST_WAVE = 48;
+const BATCH_MS = 1000;
+
+export interface Report {
+  /** The change's id. Undefined if no request was sent. */
+  id: string | undefined;
+  plan: Plan;
+  /** By step. A step that was not reached has none. */
+  outcomes: (Outcome | undefined)[];
+  /** Why steps were not reached. */
+  stoppedBy: string | undefined;
+}
+
+export interface Hooks {
+  /** Runs each time the lock is taken. */
+  onLock(): Promise<void>;
+  /** The outcome of a step that has been carried out before. */
+  alreadyDone(step: Step, batch: Batch): Outcome | undefined;
+}
+
+/** Applies one plan. A cancellation or an outage stops it between steps, never within one. */
+export class Run {
+  readonly #plan: Plan;
+  readonly #services: Services;
+  readonly #lock: WriteLock;
+  readonly #task: Task;
+  readonly #hooks: Hooks;
+  readonly #outcomes: (Outcome | undefined)[];
+  readonly #made = new Map<string, string>();
+  /** Outcomes that wait for the journal's file, which is made only once there is something to send. */
+  readonly #unwritten: [number, Outcome][] = [];
+  #writer: Writer | undefined;
+  #next = 0;
+  #finished = 0;
+  #stoppedBy: string | undefined;
+
+  constructor(plan: Plan, services: Services, lock: WriteLock, task: Task, hooks: Hooks) {
+    this.#plan = plan;
+    this.#services = services;
+    this.#lock = lock;
+    this.#task = task;
+    this.#hooks = hooks;
+    this.#outcomes = plan.steps.map(() => undefined);
+  }
+
+  async toEnd(): Promise<Report> {
+    try {
+      while (this.#hasMore()) {
+        await this.#lock.hold(this.#task.signal, () => this.#batch());
+        if (this.#hasMore()) await this.#lock.letOthersIn();
+      }
+      this.#writer?.append({ end: this.#stoppedBy ?? "" });
+    } catch (error) {
+      if (this.#finished === 0) throw explained(error);
+      this.#stoppedBy ??= this.#task.signal.aborted ? "Cancelled." : messageOf(explained(error));
+    } finally {
+      this.#writer?.close();
+    }
+    return { id: this.#writer?.id, plan: this.#plan, outcomes: this.#outcomes, stoppedBy: this.#stoppedBy };
+  }
+
+  #hasMore(): boolean {
+    if (this.#task.signal.aborted && this.#finished < this.#plan.steps.length) this.#stoppedBy ??= "Cancelled.";
+    return this.#stoppedBy === undefined && this.#next < this.#plan.steps.length;
+  }
+
+  async #batch(): Promise<void> {
+    await this.#hooks.onLock();
+    const batch = new Batch(this.#services, this.#made);
+    for (const until = Date.now() + BATCH_MS; this.#hasMore() && Date.now() < until; ) {
+      const end = this.#endOfWave(batch);
+      const work = async (): Promise<void> => {
+        while (this.#hasMore() && this.#next < end) await this.#step(this.#next++, batch);
+      };
+      await Promise.all(Array.from({ length: Math.min(WRITERS, end - this.#next) }, work));
+    }
+    this.#writer?.pause();
+  }
+
+  /** A wave is a run of steps that cannot affect one another. A container, or anything but an entity, goes alone. */
+  #endOfWave({ snapshot }: Batch): number {
+    const { steps, stopOnFailure } = this.#plan;
+    const [written, parents] = [new Set<string>(), new Set<string>()];
+    let end = this.#next;
+    for (; end < Math.min(steps.length, this.#next + LONGEST_WAVE) && !stopOnFailure; end++) {
+      const step = steps[end] as Step;
+      if (step.kind !== "create" && step.kind !== "edit" && step.kind !== "delete") break;
+      const slots = step.kind === "create" ? step.slots : step.kind === "edit" ? step.edit.set : undefined;
+      const [id = "", parent = ""] = [step.id, String(slots?.parentId ?? "")].map((one) =>
+        this.#services.journal.currentId(this.#made.get(one) ?? one),
+      );
+      const isNewToUs = step.kind !== "create" && !snapshot.things.has(id);
+      if (isNewToUs || snapshot.children(id).length > 0 || written.has(id) || parents.has(id) || written.has(parent))
+        break;
+      written.add(id);
+      parents.add(parent);
+    }
+    return Math.max(end, this.#next + 1);
+  }
+
+  async #step(index: number, batch: Batch): Promise<void> {
+    const step = this.#plan.steps[index] as Step;
+    let intent: Intent | undefined;
+    const intend = (next: Intent): void => {
+      this.#lock.check();
+      this.#journal().intend(index, { ...next, undoes: step.undoes });
+      intent = next;
+    };
+    let [outcome, isFinal] = [this.#hooks.alreadyDone(step, batch), true];
+    try {
+      outcome ??= await handlerFor(step.kind).apply(step, batch, intend);
+    } catch (error) {
+      [outcome, isFinal] = await this.#afterFailure(step, intent, batch, explained(error));
+    }
+    this.#outcomes[index] = outcome;
+    if (isFinal) this.#record(index, { ...outcome, undoes: step.undoes });
+    if (this.#plan.stopOnFailure && !/^(applied|unchanged)$/.test(outcome.status))
+      this.#stoppedBy ??= "Going on could have lost data.";
+    this.#task.progress(++this.#finished, this.#plan.steps.length, this.#plan.title);
+  }
+
+  /** Also says whether the outcome is final. If not, the step stays open in the journal and is checked again later. */
+  async #afterFailure(
+    step: Step,
+    intent: Intent | undefined,
+    batch: Batch,
+    error: unknown,
+  ): Promise<[Outcome, boolean]> {
+    const [trouble, summary] = [troubleOf(error), messageOf(error)];
+    const isOutage = trouble === "unreachable" || trouble === "incompatible";
+    if (trouble === "refused" || isThrottled(error) || error instanceof DiskFailure || (isOutage && !intent))
+      this.#stoppedBy ??= summary;
+    if (!intent) return [{ status: "failed", label: step.label, summary }, true];
+    try {
+      const outcome = await handlerFor(intent.kind).settle(intent, batch, error);
+      if (outcome.status === "applied") return [outcome, true];
+      // A request that got no answer may yet be carried out.
+      return [{ ...outcome, summary: `${outcome.summary} ${summary}` }, !isOutage || outcome.status !== "failed"];
+    } catch {
+      this.#stoppedBy ??= summary;
+      const advice = "No answer came, so it may or may not be applied. changes_list will tell once Homebox is back.";
+      return [{ status: "unknown", label: intent.label, summary: advice }, false];
+    }
+  }
+
+  #journal(): Writer {
+    const { title, steps, undoes } = this.#plan;
+    this.#writer ??= this.#services.journal.begin(title, steps.length, undoes);
+    for (const [index, outcome] of this.#unwritten.splice(0)) this.#writer.settle(index, outcome);
+    return this.#writer;
+  }
+
+  #record(index: number, outcome: Outcome): void {
+    try {
+      if (this.#writer) this.#writer.settle(index, outcome);
+      else this.#unwritten.push([index, outcome]);
+    } catch (error) {
+      this.#stoppedBy ??= messageOf(explained(error));
+    }
+  }
+}
+
+class DiskFailure extends Failure {}
+
+function explained(error: unknown): unknown {
+  const code = codeOf(error);
+  if (typeof code !== "string" || !/^E[A-Z]+$/.test(code)) return error;
+  return new DiskFailure(
+    `The journal in the data folder cannot be written (${code}), and no change is made without it. Free some space, or check HOMEBOX_MCP_DATA_DIR.`,
+  );
+}

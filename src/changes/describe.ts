@@ -1,0 +1,89 @@
+import { clip } from "../base/text.ts";
+import type { RecordKind, Values } from "../homebox/records.ts";
+import type { Contents } from "../inventory/contents.ts";
+import { formatMoney } from "../inventory/money.ts";
+import { chainAbove } from "../inventory/snapshot.ts";
+import { fieldValue } from "../inventory/thing.ts";
+import { FIELD, type FieldData, type Slot, type Slots, TAG } from "./slots.ts";
+
+/** Gives the name of a thing, tag or type; for a thing, its whole path. */
+export type Namer = (id: string) => string;
+
+export const RECORD_NOUNS: Record<RecordKind, string> = {
+  tag: "tag",
+  maintenance: "maintenance",
+  attachment: "file",
+  type: "type",
+  template: "template",
+};
+
+export function namerFor({
+  things,
+  tags,
+  types,
+}: Pick<Contents, "tags" | "types"> & {
+  things: ReadonlyMap<string, { id: string; name: string; parentId: string }>;
+}): Namer {
+  return (id) => {
+    const thing = things.get(id);
+    if (!thing) return (tags.get(id) ?? types.get(id))?.name ?? "(deleted)";
+    return [thing, ...chainAbove(thing, things)]
+      .map(({ name }) => name)
+      .reverse()
+      .join("/");
+  };
+}
+
+export function slotName(key: string, slots: Slots, nameOf: Namer): string {
+  if (key.startsWith(TAG)) return `tag ${nameOf(key.slice(TAG.length))}`;
+  if (key.startsWith(FIELD)) return (slots[key] as FieldData[] | null)?.[0]?.name ?? key.slice(FIELD.length);
+  return { parentId: "parent", entityTypeId: "type" }[key] ?? key;
+}
+
+export function slotText(key: string, slot: Slot | undefined, nameOf: Namer): string {
+  if (Array.isArray(slot)) return slot.map((field) => valueText(fieldValue(field))).join(", ");
+  if (key === "parentId" || key === "entityTypeId") return slot ? nameOf(String(slot)) : "(none)";
+  if (key.endsWith("Price") && slot) return formatMoney(Number(slot));
+  if (key === "quantity") return String(slot ?? 0);
+  return valueText(slot ?? (/^(insured|archived|lifetimeWarranty|syncChild.*)$/.test(key) ? false : ""));
+}
+
+/** `parent: Garage → Shed; +tag Tools` */
+export function describeChange(before: Slots, after: Slots, keys: string[], nameOf: Namer): string {
+  const parts = keys.map((key) => {
+    const name = slotName(key, after[key] ? after : before, nameOf);
+    if (key.startsWith(TAG)) return `${after[key] ? "+" : "-"}${name}`;
+    return `${name}: ${slotText(key, before[key], nameOf)} → ${slotText(key, after[key], nameOf)}`;
+  });
+  return parts.join("; ");
+}
+
+/** Where a new thing is, and the values that may not be just as they were typed. */
+export function describeNew(slots: Slots, nameOf: Namer): string {
+  const isWorthSaying = (key: string): boolean =>
+    Boolean(slots[key]) && (key === "quantity" ? slots[key] !== 1 : /^(purchasePrice|warrantyExpires)$/.test(key));
+  const values = Object.keys(slots)
+    .filter(isWorthSaying)
+    .map((key) => `${key} ${slotText(key, slots[key], nameOf)}`);
+  return [slots.parentId ? `in ${nameOf(String(slots.parentId))}` : "at the top level", ...values].join(", ");
+}
+
+export function recordName(kind: RecordKind, values: Values): string {
+  return `${RECORD_NOUNS[kind]} ${JSON.stringify(clip(String(values.name ?? values.title ?? ""), 120))}`;
+}
+
+export function describeValues(before: Values | undefined, after: Values, keys: string[], nameOf: Namer): string {
+  const text = (key: string, value: unknown): string =>
+    key.endsWith("Id") && value ? nameOf(String(value)) : valueText(value);
+  return keys
+    .map((key) =>
+      before ? `${key}: ${text(key, before[key])} → ${text(key, after[key])}` : `${key} ${text(key, after[key])}`,
+    )
+    .join(before ? "; " : ", ");
+}
+
+function valueText(value: unknown): string {
+  if (value === "" || value === undefined || value === null) return "(none)";
+  if (typeof value !== "string") return clip(JSON.stringify(value), 120);
+  return /^[\d.-]+$/.test(value) ? value : JSON.stringify(clip(value, 120));
+}

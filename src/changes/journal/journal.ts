@@ -1,0 +1,222 @@
+import {
+  appendFileSync,
+  closeSync,
+  fsyncSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import { join } from "node:path";
+import { codeOf, Failure } from "../../base/failure.ts";
+import { quote } from "../../base/text.ts";
+import type { Intent } from "../apply/handler.ts";
+import type { Outcome } from "../steps.ts";
+import { lineOf, readLines } from "./lines.ts";
+
+export const JOURNAL_FORMAT = 1;
+const FILE_NAME = /^([\da-z]{8,9})(?:-undoes-([\da-z]+))?\.jsonl$/;
+
+export interface Header {
+  format: number;
+  id: string;
+  title: string;
+  at: string;
+  steps: number;
+  undoes?: string;
+}
+
+type Line = Partial<Header> & { step?: number; intent?: Intent; outcome?: Outcome; end?: string };
+
+/** A change as the journal has it. */
+export interface Entry extends Header {
+  /** By step. */
+  outcomes: Map<number, Outcome>;
+  /** Steps whose request may have been sent, and whose outcome was never written. */
+  unsettled: Map<number, Intent>;
+  /** Why it ended early, or empty. Undefined if the process died, or is still at it. */
+  end?: string;
+}
+
+export interface Listed {
+  id: string;
+  undoes: string | undefined;
+  file: string;
+}
+
+/**
+ * One file of JSON lines per change: a header, then for each step what is about to be sent and how it went.
+ * Writes are synchronous, so that a line is in the file before its request leaves.
+ */
+export class Journal {
+  readonly folder: string;
+  readonly #pendingFolder: string;
+  readonly #aliasPath: string;
+  #aliases = { size: 0, ids: new Map<string, string>() };
+  #lastTime = 0;
+
+  constructor(folder: string) {
+    this.folder = folder;
+    this.#pendingFolder = join(folder, "pending");
+    this.#aliasPath = join(folder, "aliases.jsonl");
+  }
+
+  /** Call with the write lock held. Ids are times, so they sort. */
+  begin(title: string, steps: number, undoes: string | undefined): Writer {
+    mkdirSync(this.#pendingFolder, { recursive: true, mode: 0o700 });
+    for (;;) {
+      this.#lastTime = Math.max(Date.now(), this.#lastTime + 1);
+      const id = this.#lastTime.toString(36);
+      const header: Header = { format: JOURNAL_FORMAT, id, title, at: new Date().toISOString(), steps, undoes };
+      try {
+        const writer = this.#writer(id, `${id}${undoes ? `-undoes-${undoes}` : ""}.jsonl`, "ax");
+        writer.append(header);
+        return writer;
+      } catch (error) {
+        if (codeOf(error) !== "EEXIST") throw error;
+      }
+    }
+  }
+
+  resume({ id, file }: Listed): Writer {
+    return this.#writer(id, file, "a");
+  }
+
+  /** Newest first. */
+  list(): Listed[] {
+    return listedIn(this.folder);
+  }
+
+  /** The changes that may hold unsettled steps. With the lock held, nobody is still at them. */
+  pending(): Listed[] {
+    return listedIn(this.#pendingFolder);
+  }
+
+  read({ id, file }: Listed): Entry {
+    const lines = readLines<Line>(join(this.folder, file));
+    const blank = {
+      format: JOURNAL_FORMAT,
+      id,
+      title: "(damaged)",
+      at: new Date(Number.parseInt(id, 36)).toISOString(),
+      steps: 0,
+    };
+    const entry: Entry = {
+      ...blank,
+      ...(lines[0]?.format !== undefined && lines[0]),
+      outcomes: new Map(),
+      unsettled: new Map(),
+    };
+    if (entry.format > JOURNAL_FORMAT) {
+      throw new Failure(
+        `Change ${id} was written by a newer homebox-mcp (journal format ${entry.format}). Upgrade this one.`,
+      );
+    }
+    for (const { step = 0, intent, outcome, end } of lines) {
+      if (intent) entry.unsettled.set(step, intent);
+      if (outcome) entry.outcomes.set(step, outcome);
+      if (outcome) entry.unsettled.delete(step);
+      if (end !== undefined) entry.end = end;
+    }
+    return entry;
+  }
+
+  find(id: string): Listed {
+    const wanted = id
+      .trim()
+      .toLowerCase()
+      .replace(/^(change\s+|#)/, "");
+    const found = this.list().find((listed) => listed.id === wanted);
+    if (!found)
+      throw new Failure(`There is no change ${quote(id)} in the journal. changes_list shows those that are kept.`);
+    return found;
+  }
+
+  /** The stored undo steps of a change that have been carried out. */
+  undoneSteps(id: string): Set<string> {
+    const undoings = this.list().filter(({ undoes }) => undoes === id);
+    const outcomes = undoings.flatMap((listed) => [...this.read(listed).outcomes.values()]);
+    return new Set(
+      outcomes.flatMap(({ status, undoes }) => (undoes && /applied|partial|unchanged/.test(status) ? [undoes] : [])),
+    );
+  }
+
+  /** Homebox lets nobody choose a UUID, so what is brought back has a new one. Older entries follow it. */
+  alias(from: string, to: string): void {
+    appendFileSync(this.#aliasPath, lineOf({ from, to }), { mode: 0o600 });
+    this.#aliases.ids.set(from, to);
+  }
+
+  /** Takes in the aliases that other processes wrote. */
+  loadAliases(): void {
+    const size = statSync(this.#aliasPath, { throwIfNoEntry: false })?.size ?? 0;
+    if (size === this.#aliases.size) return;
+    const lines = readLines<{ from: string; to: string }>(this.#aliasPath);
+    this.#aliases = { size, ids: new Map(lines.map(({ from, to }) => [from, to])) };
+  }
+
+  currentId(id: string): string {
+    const next = this.#aliases.ids.get(id);
+    return next === undefined ? id : this.currentId(next);
+  }
+
+  #writer(id: string, file: string, flags: string): Writer {
+    return new Writer(id, openSync(join(this.folder, file), flags, 0o600), join(this.#pendingFolder, file));
+  }
+}
+
+export class Writer {
+  readonly id: string;
+  readonly #descriptor: number;
+  readonly #marker: string;
+  readonly #unsettled = new Set<number>();
+  #isMarked = false;
+
+  constructor(id: string, descriptor: number, marker: string) {
+    this.id = id;
+    this.#descriptor = descriptor;
+    this.#marker = marker;
+  }
+
+  append(line: Line): void {
+    appendFileSync(this.#descriptor, lineOf(line));
+  }
+
+  intend(step: number, intent: Intent): void {
+    if (!this.#isMarked) writeFileSync(this.#marker, "");
+    this.#isMarked = true;
+    this.append({ step, intent });
+    this.#unsettled.add(step);
+    // After a delete this line is the only copy, so it has to outlive a power cut too.
+    if (intent.kind === "delete" || intent.kind === "drop") fsyncSync(this.#descriptor);
+  }
+
+  settle(step: number, { reply: _reply, ...outcome }: Outcome): void {
+    this.append({ step, outcome });
+    this.#unsettled.delete(step);
+  }
+
+  /** Call before giving up the lock. */
+  pause(): void {
+    if (this.#unsettled.size > 0) return;
+    rmSync(this.#marker, { force: true });
+    this.#isMarked = false;
+  }
+
+  close(): void {
+    closeSync(this.#descriptor);
+  }
+}
+
+function listedIn(folder: string): Listed[] {
+  const files = statSync(folder, { throwIfNoEntry: false }) ? readdirSync(folder) : [];
+  return files
+    .sort()
+    .reverse()
+    .flatMap((file) => {
+      const [, id, undoes] = FILE_NAME.exec(file) ?? [];
+      return id ? [{ id, undoes, file }] : [];
+    });
+}

@@ -1,0 +1,75 @@
+import { mkdirSync } from "node:fs";
+import { dirname } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { lockSync } from "proper-lockfile";
+import { codeOf, Failure } from "../../base/failure.ts";
+
+/** A killed process's lock is taken over after this long. A live one renews its own every second. */
+const STALE_MS = 5000;
+const POLL_MS = 8;
+const LONGEST_WAIT_MS = 50_000;
+
+/** The turns of this process, so that it never polls for a lock that it holds itself. */
+const queues = new Map<string, Promise<unknown>>();
+
+/** One writer at a time for a collection, across processes. Long changes give it up between batches. */
+export class WriteLock {
+  readonly #paths: string[];
+  #loss: Error | undefined;
+
+  constructor(paths: string[]) {
+    this.#paths = paths;
+  }
+
+  /** Throws if the lock was taken over, as after this process was suspended. */
+  check(): void {
+    if (this.#loss) throw new Failure("Another homebox-mcp process took over the write lock while this one stalled.");
+  }
+
+  /** Long enough for a waiting process to get its turn. */
+  letOthersIn(): Promise<void> {
+    return sleep(2 * POLL_MS);
+  }
+
+  hold<Result>(signal: AbortSignal, work: () => Promise<Result>): Promise<Result> {
+    const key = this.#paths[0] ?? "";
+    const turn = (queues.get(key) ?? Promise.resolve()).then(() => this.#holdAll(this.#paths, signal, work));
+    queues.set(
+      key,
+      turn.catch(() => {}),
+    );
+    return turn;
+  }
+
+  async #holdAll<Result>(
+    [path, ...others]: string[],
+    signal: AbortSignal,
+    work: () => Promise<Result>,
+  ): Promise<Result> {
+    if (path === undefined) return work();
+    const release = await this.#acquire(path, signal);
+    try {
+      return await this.#holdAll(others, signal, work);
+    } finally {
+      if (!this.#loss) release();
+    }
+  }
+
+  async #acquire(path: string, signal: AbortSignal): Promise<() => void> {
+    const onCompromised = (error: Error): void => {
+      this.#loss = error;
+    };
+    this.#loss = undefined;
+    for (const deadline = Date.now() + LONGEST_WAIT_MS; Date.now() < deadline; ) {
+      signal.throwIfAborted();
+      try {
+        return lockSync(path, { realpath: false, stale: STALE_MS, update: 1000, onCompromised });
+      } catch (error) {
+        if (codeOf(error) === "ENOENT") mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+        else if (codeOf(error) === "ELOCKED") await sleep(POLL_MS * Math.random());
+        else throw error;
+      }
+    }
+    throw new Failure("Another homebox-mcp process is still writing to this collection. Try again shortly.");
+  }
+}

@@ -1,0 +1,39 @@
+import { readdir, readFile, rm, stat } from "node:fs/promises";
+import { join } from "node:path";
+import type { Journal } from "./journal.ts";
+
+export const KEPT_DAYS = 90;
+export const KEPT_BYTES = 2 ** 30;
+/** Longer than a preview lasts, since its files wait here too. */
+const UNUSED_FILE_MS = 2 * 3_600_000;
+
+/** Drops the oldest changes past either limit, then the files that no change needs. The newest always stays. */
+export async function prune(journal: Journal, filesFolder: string, mostBytes = KEPT_BYTES): Promise<void> {
+  const files = await filesIn(filesFolder);
+  const pending = new Set(journal.pending().map(({ id }) => id));
+  const needed = new Set<string>();
+  let bytes = 0;
+  for (const [index, { id, file }] of journal.list().entries()) {
+    const path = join(journal.folder, file);
+    const text = files.size > 0 ? await readFile(path, "utf8") : "";
+    const own = new Set(
+      [...text.matchAll(/"file":"([\da-f]{64})"/g)].map(([, name = ""]) => name).filter((name) => !needed.has(name)),
+    );
+    bytes += [...own].reduce((sum, name) => sum + (files.get(name)?.size ?? 0), (await stat(path)).size);
+    const isOld = Date.now() - Number.parseInt(id, 36) > KEPT_DAYS * 86_400_000;
+    if ((isOld || (bytes > mostBytes && index > 0)) && !pending.has(id)) await rm(path, { force: true });
+    else for (const name of own) needed.add(name);
+  }
+  await removeOlder(filesFolder, UNUSED_FILE_MS, needed);
+}
+
+export async function removeOlder(folder: string, ageMs: number, spared = new Set<string>()): Promise<void> {
+  for (const [name, { mtimeMs }] of await filesIn(folder)) {
+    if (!spared.has(name) && Date.now() - mtimeMs > ageMs) await rm(join(folder, name), { force: true });
+  }
+}
+
+async function filesIn(folder: string): Promise<Map<string, { size: number; mtimeMs: number }>> {
+  const names = await readdir(folder).catch(() => []);
+  return new Map(await Promise.all(names.map(async (name) => [name, await stat(join(folder, name))] as const)));
+}

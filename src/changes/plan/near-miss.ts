@@ -1,0 +1,32 @@
+import { distance } from "fastest-levenshtein";
+import { nameKey, squash } from "../../base/text.ts";
+import { stem } from "../../inventory/search/terms.ts";
+import { slipsBetween } from "../../inventory/search/typos.ts";
+
+/**
+ * The existing names that a new one was probably meant to be: a typo, a plural, other spacing, or with `orPart` some
+ * of its words. Names that differ in a number or a single letter ("Shelf 3", "Box B") are a series, not a slip.
+ */
+export function nearMisses(name: string, existing: Iterable<string>, orPart: boolean): string[] {
+  const [words, squashed] = [wordsOf(name), squash(name)];
+  const isNear = (other: string): boolean => {
+    const otherSquashed = squash(other);
+    if (squashed !== "" && otherSquashed === squashed) return true;
+    if (!orPart && Math.abs(otherSquashed.length - squashed.length) > 3) return false;
+    const otherWords = wordsOf(other);
+    if (orPart && words.length > 0 && words.every((word) => otherWords.includes(word))) return true;
+    if (seriesOf(words) !== seriesOf(otherWords)) return false;
+    const allowed = Math.min(squashed.length, otherSquashed.length) < 4 ? 0 : squashed.length < 8 ? 1 : 2;
+    const isTypo = distance(squashed, otherSquashed) <= allowed + 1 && slipsBetween(squashed, otherSquashed) <= allowed;
+    return isTypo || (words.length > 0 && words.join() === otherWords.join());
+  };
+  return [...new Set(existing)].filter(isNear);
+}
+
+function wordsOf(name: string): string[] {
+  return (nameKey(name).match(/[\p{L}\p{M}]+|\p{N}+/gu) ?? []).map(stem);
+}
+
+function seriesOf(words: string[]): string {
+  return words.filter((word) => /^(\p{N}+|.|[ivx]+)$/u.test(word)).join();
+}

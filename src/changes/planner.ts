@@ -1,0 +1,162 @@
+import { Failure } from "../base/failure.ts";
+import { oneLine, quote } from "../base/text.ts";
+import { checkTexts } from "../homebox/limits.ts";
+import type { RecordKind, Values } from "../homebox/records.ts";
+import { checkNotReassigned, type Kind } from "../inventory/references.ts";
+import type { Snapshot } from "../inventory/snapshot.ts";
+import type { Thing } from "../inventory/thing.ts";
+import { fieldNames } from "../inventory/where/filter.ts";
+import { recordName } from "./describe.ts";
+import { clearingOf, type EditInput, type ItemInput, valuesOf } from "./plan/input.ts";
+import { type TargetOptions, Targets } from "./plan/targets.ts";
+import { differingKeys, type Edit, edited, fieldKey, type Slots, slotsOf, TAG } from "./slots.ts";
+import type { Plan, Step } from "./steps.ts";
+
+export interface Attaching {
+  /** From `Changes.keepFile`. Give this or `url`. */
+  file?: string;
+  url?: string;
+  title: string;
+  type: string;
+  primary?: boolean;
+}
+
+/** Collects the steps of one change. Every reference and value is checked here, before the first request. */
+export class Planner {
+  readonly snapshot: Snapshot;
+  readonly targets: Targets;
+  readonly steps: Step[] = [];
+  readonly #labels = new Map<string, string>();
+  readonly #assetIds = new Set<string>();
+  /** The parents that this change gives, so that two moves cannot make a ring between them. */
+  readonly #parents = new Map<string, string>();
+
+  constructor(snapshot: Snapshot, options: TargetOptions = {}) {
+    this.snapshot = snapshot;
+    this.targets = new Targets(snapshot, options);
+  }
+
+  plan(title: string, more: Partial<Plan> = {}): Plan {
+    return {
+      title,
+      steps: [...this.targets.steps, ...this.steps],
+      ...more,
+      notes: [...this.targets.notes, ...(more.notes ?? [])],
+    };
+  }
+
+  /** The thing that a write names. Unlike a read, it goes by no guess and by no asset ID that changed hands. */
+  target(reference: string, kind: Exclude<Kind, "tag"> = "entity"): Thing {
+    checkNotReassigned(this.snapshot, reference);
+    return this.snapshot.resolve(reference, kind);
+  }
+
+  /** Gives a stand-in id, which later steps may use as a `parent` or an owner. */
+  add(input: ItemInput): string {
+    const edit = this.#editOf(input);
+    if (!edit.set.name) throw new Failure("name is required.");
+    const slots = edited({ quantity: 1, entityTypeId: edit.set.entityTypeId ?? this.targets.defaultType(false) }, edit);
+    const [id, label] = [this.targets.standIn(), oneLine(String(slots.name))];
+    this.#claimAssetId(slots, id);
+    this.targets.noteAdded(String(slots.name), String(slots.parentId ?? ""), id);
+    this.#labels.set(id, label);
+    this.#parents.set(id, String(slots.parentId ?? ""));
+    this.steps.push({ kind: "create", id, label, slots });
+    return id;
+  }
+
+  /**
+   * Gives the slots that would change, going by the mirror. With `skipUnchanged`, a thing for which that is none gets
+   * no step; otherwise it is left to Homebox's live record.
+   */
+  edit(thing: Thing, input: EditInput, { skipUnchanged = false } = {}): string[] {
+    const { set = {}, clear = [], addTags = [], removeTags = [], adjustQuantity } = input;
+    const edit = this.#editOf(set, thing);
+    const cleared = clearingOf(clear, () => fieldNames(this.snapshot));
+    const both =
+      Object.keys(cleared.set).find((key) => key in edit.set) ??
+      cleared.fields.find(({ name }) => edit.fields.some((field) => fieldKey(field.name) === fieldKey(name)))?.name;
+    if (both) throw new Failure(`${both} is both set and cleared.`);
+    if (adjustQuantity && "quantity" in edit.set) throw new Failure("Give either quantity or adjustQuantity.");
+    for (const tag of removeTags) edit.set[TAG + this.snapshot.resolve(tag, "tag").id] = null;
+    for (const tag of addTags) edit.set[TAG + this.targets.tag(tag)] = true;
+    const whole: Edit = {
+      ...edit,
+      set: { ...cleared.set, ...edit.set },
+      fields: [...cleared.fields, ...edit.fields],
+      onlyTags: edit.onlyTags ?? cleared.onlyTags,
+      adjustQuantity,
+    };
+    const before = slotsOf(thing);
+    // The purchase date of a record that is not read yet is found when the step is applied.
+    const keys = differingKeys(before, edited(before, thing.readAt ? whole : { ...whole, warranty: undefined }));
+    if (keys.includes("assetId")) this.#claimAssetId(edit.set, thing.id);
+    if (keys.includes("parentId")) this.#move(thing, String(edit.set.parentId ?? ""));
+    if (keys.length > 0 || !skipUnchanged || !thing.readAt)
+      this.steps.push({ kind: "edit", id: thing.id, label: this.labelOf(thing.id), edit: whole });
+    return keys;
+  }
+
+  /** The thing must be empty by then: see `planRemoval`. */
+  delete({ id }: Thing): void {
+    this.steps.push({ kind: "delete", id, label: this.labelOf(id) });
+  }
+
+  attach(owner: string, { file, ...values }: Attaching): string {
+    if (values.url !== undefined && !/^https?:\/\/\S+$/i.test(values.url))
+      throw new Failure("A link must be an http or https address.");
+    return this.addRecord("attachment", values, owner, file);
+  }
+
+  addRecord(record: RecordKind, values: Values, owner?: string, file?: string): string {
+    checkTexts(record, values);
+    const id = this.targets.standIn();
+    this.steps.push({
+      kind: "add",
+      record,
+      id,
+      owner,
+      values,
+      file,
+      label: owner ? this.labelOf(owner) : recordName(record, values),
+    });
+    return id;
+  }
+
+  labelOf(id: string): string {
+    const thing = this.snapshot.things.get(id);
+    return thing ? oneLine(`${this.snapshot.ref(thing)} ${thing.name}`) : (this.#labels.get(id) ?? id);
+  }
+
+  #editOf(input: ItemInput, thing?: Thing): Edit & ReturnType<typeof valuesOf> {
+    const { parent, tags, type, isPlace } = input;
+    const edit = valuesOf(input);
+    if (parent) edit.set.parentId = this.targets.parent(parent);
+    if (type) edit.set.entityTypeId = this.targets.type(type);
+    else if (isPlace !== undefined && isPlace !== thing?.isPlace)
+      edit.set.entityTypeId ??= this.targets.defaultType(isPlace);
+    // Models send an empty list for "not given"; `clear` takes all tags away.
+    return { ...edit, onlyTags: tags?.length ? tags.map((tag) => this.targets.tag(tag)) : undefined };
+  }
+
+  #claimAssetId({ assetId }: Slots, id: string): void {
+    if (typeof assetId !== "string" || assetId === "") return;
+    const holder = this.snapshot.withAssetId(assetId).find((thing) => thing.id !== id);
+    if (holder) throw new Failure(`Asset ID ${assetId} already belongs to ${quote(holder.name)}.`);
+    if (this.#assetIds.has(assetId)) throw new Failure(`Asset ID ${assetId} cannot go to two things.`);
+    this.#assetIds.add(assetId);
+  }
+
+  #move(thing: Thing, parentId: string): void {
+    const planned = (id: string): string | undefined => {
+      const step = this.targets.steps.find((other) => other.kind === "create" && other.id === id);
+      return step?.kind === "create" ? String(step.slots.parentId) : undefined;
+    };
+    const above = new Set([parentId]);
+    for (const id of above)
+      if (id) above.add(this.#parents.get(id) ?? this.snapshot.things.get(id)?.parentId ?? planned(id) ?? "");
+    if (above.has(thing.id))
+      throw new Failure(`${quote(thing.name)} cannot go inside itself, or inside something that it contains.`);
+    this.#parents.set(thing.id, parentId);
+  }
+}

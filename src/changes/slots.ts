@@ -1,0 +1,157 @@
+import { isDeepStrictEqual } from "node:util";
+import { entityUpdateFields } from "../../generated/fields.ts";
+import { addPeriod, type Period } from "../base/dates.ts";
+import { Failure } from "../base/failure.ts";
+import { nameKey, quote } from "../base/text.ts";
+import type { EntityChanges } from "../homebox/entity-writes.ts";
+import { checkTexts } from "../homebox/limits.ts";
+import type { Field, FieldValue, Thing } from "../inventory/thing.ts";
+
+export type FieldData = Omit<Field, "id">;
+export type Slot = string | number | boolean | FieldData[] | null;
+
+/**
+ * A thing as parts that change, and are undone, one by one: each plain key, `tag:<id>`, and `field:<name>` (a list,
+ * since names can repeat). An empty slot is absent or null.
+ */
+export type Slots = Record<string, Slot>;
+
+/** Worked out against the record as it is when the edit is applied. */
+export interface Edit {
+  set?: Slots;
+  /** A null value removes the field. Without a `type`, the value and the present field decide it. */
+  fields?: { name: string; value: FieldValue | null; type?: string }[];
+  /** Takes away every other tag. */
+  onlyTags?: string[];
+  adjustQuantity?: number;
+  /** The warranty ends this long after the purchase. */
+  warranty?: Period;
+}
+
+export const TAG = "tag:";
+export const FIELD = "field:";
+
+export type PlainKey = Exclude<keyof typeof entityUpdateFields, "id" | "fields" | "tagIds">;
+export const PLAIN_KEYS = Object.entries(entityUpdateFields).flatMap(([key, type]) =>
+  key === "id" || type === "array" ? [] : [key as PlainKey],
+);
+
+export function slotsOf(thing: Thing): Slots {
+  const slots: Slots = {};
+  for (const key of PLAIN_KEYS) {
+    const value = key === "entityTypeId" ? thing.typeId : thing[key as keyof Thing];
+    if (value) slots[key] = value as Slot;
+  }
+  for (const id of thing.tagIds) slots[TAG + id] = true;
+  for (const { id: _id, ...field } of thing.fields)
+    slots[fieldKey(field.name)] = [...fieldsIn(slots, fieldKey(field.name)), field];
+  return slots;
+}
+
+export function fieldKey(name: string): string {
+  return FIELD + nameKey(name);
+}
+
+export function fieldsIn(slots: Slots, key: string): FieldData[] {
+  return (slots[key] as FieldData[] | null | undefined) ?? [];
+}
+
+export function idsIn(slots: Slots, prefix: typeof TAG): string[] {
+  return Object.keys(slots).flatMap((key) => (key.startsWith(prefix) && slots[key] ? [key.slice(prefix.length)] : []));
+}
+
+export function isSame(a: Slot | undefined, b: Slot | undefined): boolean {
+  return isDeepStrictEqual(a || null, b || null);
+}
+
+export function differingKeys(a: Slots, b: Slots): string[] {
+  return Object.keys({ ...a, ...b }).filter((key) => !isSame(a[key], b[key]));
+}
+
+export function pick(slots: Slots, keys: string[]): Slots {
+  return Object.fromEntries(keys.map((key) => [key, slots[key] || null]));
+}
+
+/** Swaps the ids in slots, as when a stand-in has been made real. */
+export function withIds(slots: Slots, idOf: (id: string) => string): Slots {
+  return Object.fromEntries(
+    Object.entries(slots).map(([key, value]) => {
+      if (key.startsWith(TAG)) return [TAG + idOf(key.slice(TAG.length)), value];
+      return [key, (key === "parentId" || key === "entityTypeId") && value ? idOf(String(value)) : value];
+    }),
+  );
+}
+
+/** The slots after an edit. Throws if Homebox would not store what changes. */
+export function edited(before: Slots, { set, fields = [], onlyTags, adjustQuantity, warranty }: Edit): Slots {
+  const after = { ...before };
+  for (const id of onlyTags ? idsIn(before, TAG) : []) after[TAG + id] = null;
+  for (const id of onlyTags ?? []) after[TAG + id] = true;
+  Object.assign(after, set);
+  for (const field of fields) after[fieldKey(field.name)] = withField(fieldsIn(before, fieldKey(field.name)), field);
+  if (adjustQuantity) after.quantity = adjusted(Number(after.quantity ?? 0), adjustQuantity);
+  if (warranty) {
+    if (!after.purchaseDate) throw new Failure("A warranty given as a period needs a purchaseDate to count from.");
+    after.warrantyExpires = addPeriod(String(after.purchaseDate), warranty);
+  }
+  for (const key of differingKeys(before, after)) {
+    checkTexts("entity", { [key]: after[key] ?? "" });
+    for (const field of key.startsWith(FIELD) ? fieldsIn(after, key) : []) {
+      checkTexts("field", field, ` of the custom field ${quote(field.name)}`);
+    }
+  }
+  return after;
+}
+
+function adjusted(quantity: number, by: number): number {
+  const sum = Number((quantity + by).toPrecision(15));
+  if (sum < 0 && by < 0) throw new Failure(`The quantity is ${quantity}, so ${-by} cannot be taken away.`);
+  return Math.round(sum * 1e9) / 1e9;
+}
+
+function withField(
+  present: FieldData[],
+  { name, value, type }: NonNullable<Edit["fields"]>[number],
+): FieldData[] | null {
+  if (value === null) return null;
+  const [old, second] = present;
+  if (second) {
+    throw new Failure(
+      `There are ${present.length} custom fields named ${quote(name)}. Clear them to set a single one, or edit them in Homebox.`,
+    );
+  }
+  return [{ ...old, name: old?.name ?? name, ...typed(value, type ?? old?.type) }];
+}
+
+/** A field keeps its type if the value fits it. Homebox's numbers are whole, so any other is kept as text. */
+export function typed(value: FieldValue, wantedType: string | undefined): Omit<FieldData, "name"> {
+  const blank = { textValue: "", numberValue: 0, booleanValue: false };
+  const [text, type] = [String(value), wantedType ?? typeof value];
+  if (type === "number" && /^-?(0|[1-9]\d{0,14})$/.test(text)) return { ...blank, type, numberValue: Number(text) };
+  if (type === "boolean" && /^(true|yes|false|no)$/i.test(text))
+    return { ...blank, type, booleanValue: /^[ty]/i.test(text) };
+  return { ...blank, type: type === "time" ? type : "text", textValue: text };
+}
+
+/** What to send so that the slots named by `keys` become those of `after`. */
+export function changesFor(thing: Thing, after: Slots, keys: string[]): EntityChanges {
+  const changes: EntityChanges = {};
+  for (const key of keys) {
+    if (key.startsWith(TAG)) changes.tagIds ??= idsIn(after, TAG);
+    else if (key.startsWith(FIELD)) changes.fields ??= fieldsFor(thing.fields, after);
+    else changes[key] = after[key] || { string: "", number: 0, boolean: false }[entityUpdateFields[key as PlainKey]];
+  }
+  return changes;
+}
+
+/** Fields that stay keep their ids and their order. */
+function fieldsFor(present: readonly Field[], after: Slots): Partial<Field>[] {
+  const wanted = new Map(
+    Object.keys(after).flatMap((key) => (key.startsWith(FIELD) ? [[key, [...fieldsIn(after, key)]]] : [])),
+  );
+  const kept = present.flatMap(({ id, name }) => {
+    const field = wanted.get(fieldKey(name))?.shift();
+    return field ? [{ ...field, id }] : [];
+  });
+  return [...kept, ...[...wanted.values()].flat()];
+}

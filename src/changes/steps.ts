@@ -1,0 +1,108 @@
+import type { ApiRequest } from "../../generated/client.ts";
+import type { RecordKind, Values } from "../homebox/records.ts";
+import type { Edit, Slots } from "./slots.ts";
+
+/**
+ * A change is a list of steps, and so is its undoing. Steps are stored in the journal, so a change to these shapes
+ * needs a new journal format. A step that makes something names it by a stand-in id, which later steps may use.
+ */
+export type Step = CreateStep | EditStep | DeleteStep | AddStep | ChangeStep | DropStep | RequestStep;
+
+interface Common {
+  /** What to call the thing if it cannot be read. */
+  label: string;
+  /** In an undo: which stored step this is, so that none is done twice. */
+  undoes?: string;
+}
+
+export interface CreateStep extends Common {
+  kind: "create";
+  /** A stand-in, or the id that a deleted thing had. */
+  id: string;
+  slots: Slots;
+  /** A place of this name under this parent will do, if another call has made one meanwhile. */
+  reuse?: boolean;
+}
+
+export interface EditStep extends Common {
+  kind: "edit";
+  id: string;
+  edit: Edit;
+  /** What the slots must still hold. An undo skips the ones that do not; any other edit is skipped whole. */
+  expect?: Slots;
+}
+
+export interface DeleteStep extends Common {
+  kind: "delete";
+  id: string;
+  /** Only if it is exactly this, with no files or maintenance. */
+  expect?: Slots;
+}
+
+interface RecordStep extends Common {
+  record: RecordKind;
+  id: string;
+  /** The entity of a maintenance entry or attachment. */
+  owner?: string;
+}
+
+export interface AddStep extends RecordStep {
+  kind: "add";
+  values: Values;
+  /** An attachment's bytes, as named by `Changes.keepFile`. */
+  file?: string;
+  /** An existing record that agrees on these keys will do. */
+  reuse?: string[];
+}
+
+export interface ChangeStep extends RecordStep {
+  kind: "change";
+  values: Values;
+  expect?: Values;
+}
+
+export interface DropStep extends RecordStep {
+  kind: "drop";
+  expect?: Values;
+}
+
+/** A request that we cannot undo. It may hold secrets, so only its label reaches the journal. */
+export interface RequestStep extends Common {
+  kind: "request";
+  request: Omit<ApiRequest, "signal" | "form">;
+  form?: Record<string, string | { file: string; name: string }>;
+  /** A read that must still give what it gave when the request's body was made from it. */
+  guard?: { request: Omit<ApiRequest, "signal" | "form">; digest: string };
+}
+
+export interface Plan {
+  /** For the history. */
+  title: string;
+  steps: Step[];
+  /** Said in the preview and in the report. */
+  notes: string[];
+  /** Later steps would lose data if an earlier one had failed. */
+  stopOnFailure?: boolean;
+  /** The change that this undoes. */
+  undoes?: string;
+}
+
+/** `unknown`: Homebox gave no answer and could not be asked. It is asked again before the next change. */
+export type Status = "applied" | "partial" | "unchanged" | "skipped" | "failed" | "unknown";
+
+export interface Outcome {
+  status: Status;
+  label: string;
+  /** Old and new values, or why not. */
+  summary: string;
+  /** The id of what was written. */
+  id?: string;
+  undo?: Step[];
+  undoes?: string;
+  /** Homebox's reply to a `request` step. Never stored. */
+  reply?: unknown;
+}
+
+export function isStandIn(id: string): boolean {
+  return id.startsWith("new:");
+}
