@@ -31,7 +31,7 @@ test("each engine is spoken to in its own API version, over TCP or a socket", as
   expect(await json("docker_reload_inventory")).toEqual({ total: 2, hosts: ["server1", "server1-podman"] });
 });
 
-test("stats follow Docker's formulas, for running containers", async () => {
+test("stats give the use between two samples, without the file cache, for running containers", async () => {
   const { json } = await clientFor({ name: "web" }, { name: "job", state: "exited" });
   expect((await json("docker_get_stats", { hostname: "nas" })).containers).toEqual([
     { name: "web", cpuPercent: 40, memoryMB: 50, memoryLimitMB: 1000, receivedMB: 2, sentMB: 2 },

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { stripVTControlCharacters } from "node:util";
 import pLimit from "p-limit";
 import { Failure } from "../../base/failure.ts";
@@ -11,8 +12,9 @@ import { scrub, secretValues } from "../secrets.ts";
 import { megabytes, rounded } from "../units.ts";
 import { logLines } from "./frames.ts";
 
-/** An engine samples for a second or more before it answers about CPU use. */
-const SAMPLING_MS = 15_000;
+const SAMPLES_APART_MS = 500;
+/** An engine older than API 1.41 takes two seconds over each sample. */
+const SAMPLING_MS = 10_000;
 const MOST_LOG_CHARACTERS = 30_000;
 
 interface Listed {
@@ -39,17 +41,10 @@ interface Inspected {
   };
 }
 
-interface CpuSample {
-  cpu_usage?: { total_usage: number; percpu_usage?: number[] | null };
-  system_cpu_usage?: number;
-  online_cpus?: number;
-  /** Podman's own percentage: its samples do not fit Docker's formula. */
-  cpu?: number;
-}
-
 interface Stats {
-  cpu_stats: CpuSample;
-  precpu_stats: CpuSample;
+  read: string;
+  /** In nanoseconds. */
+  cpu_stats: { cpu_usage?: { total_usage: number } };
   memory_stats: { usage?: number; limit?: number; stats?: { inactive_file?: number; total_inactive_file?: number } };
   networks?: Record<string, { rx_bytes: number; tx_bytes: number }> | null;
 }
@@ -134,15 +129,19 @@ export function listContainers(visit: Visit, host?: string): Promise<object> {
   }));
 }
 
-function usage({ cpu_stats: now, precpu_stats: before, memory_stats: memory, networks }: Stats): object {
-  const used = (now.cpu_usage?.total_usage ?? 0) - (before.cpu_usage?.total_usage ?? 0);
-  const elapsed = (now.system_cpu_usage ?? 0) - (before.system_cpu_usage ?? 0);
-  const cores = now.online_cpus || now.cpu_usage?.percpu_usage?.length || 1;
+/** Takes two samples, since Podman's single one gives 0% for a busy container. One full core is 100%. */
+async function usage({ contact, root }: Engine, { Id }: Listed): Promise<object> {
+  const sample = (): Promise<Stats> => fetchJson(contact, `${root}/${Id}/stats?stream=false&one-shot=true`);
+  const before = await sample();
+  await sleep(SAMPLES_APART_MS, undefined, { signal: contact.signal });
+  const { read, cpu_stats, memory_stats: memory, networks } = await sample();
+  const usedMs = ((cpu_stats.cpu_usage?.total_usage ?? 0) - (before.cpu_stats.cpu_usage?.total_usage ?? 0)) / 1e6;
+  const elapsedMs = Date.parse(read) - Date.parse(before.read);
   const cache = memory.stats?.total_inactive_file ?? memory.stats?.inactive_file ?? 0;
   const traffic = (way: "rx_bytes" | "tx_bytes"): number =>
     Object.values(networks ?? {}).reduce((sum, link) => sum + link[way], 0);
   return {
-    cpuPercent: rounded(now.cpu ?? (elapsed > 0 ? (used / elapsed) * cores * 100 : 0)),
+    cpuPercent: usedMs >= 0 && elapsedMs > 0 ? rounded((usedMs / elapsedMs) * 100) : undefined,
     memoryMB: megabytes(memory.usage === undefined ? undefined : memory.usage - cache),
     memoryLimitMB: megabytes(memory.limit),
     receivedMB: megabytes(traffic("rx_bytes")),
@@ -156,7 +155,7 @@ export function stats(visit: Visit, host?: string): Promise<object> {
     const rows = await pLimit(64).map(running, async (container) => {
       const name = nameOf(container);
       try {
-        return { name, ...usage(await fetchJson(engine.contact, `${engine.root}/${container.Id}/stats?stream=false`)) };
+        return { name, ...(await usage(engine, container)) };
       } catch (error) {
         if (error instanceof Refusal) return { name, error: error.message };
         throw error;

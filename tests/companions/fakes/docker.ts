@@ -17,12 +17,6 @@ export function frame(stream: number, payload: string | Uint8Array) {
 
 const idOf = ({ name }: Container) => Buffer.from(name).toString("hex").padEnd(64, "0");
 
-const sample = (total_usage: number, system_cpu_usage: number) => ({
-  cpu_usage: { total_usage },
-  system_cpu_usage,
-  online_cpus: 4,
-});
-
 function inspected(container: Container) {
   return {
     Id: idOf(container),
@@ -45,6 +39,7 @@ function inspected(container: Container) {
 
 /** The Engine API's read routes. It takes only its own API version, and does not label framed logs. */
 export function fakeDocker(containers: Container[], { api = "1.52", ...where }: Where & { api?: string } = {}) {
+  const started = Date.now();
   return serve(async ({ path, query }, response) => {
     if (path === "/version") return { Version: "29.0.0", ApiVersion: api };
     const [, version, name, action] = /^\/v([\d.]+)\/containers\/([^/]+)(?:\/(\w+))?$/.exec(path) ?? [];
@@ -66,9 +61,10 @@ export function fakeDocker(containers: Container[], { api = "1.52", ...where }: 
     if (action === "json") return inspected(container);
     if (action === "stats") {
       if (query.get("stream") !== "false") return response.write("{}\n");
+      const now = Date.now();
       return {
-        cpu_stats: sample(300, 2000),
-        precpu_stats: sample(200, 1000),
+        read: new Date(now).toISOString(),
+        cpu_stats: { cpu_usage: { total_usage: (now - started) * 0.4e6 } },
         memory_stats: { usage: 60e6, limit: 1e9, stats: { inactive_file: 10e6 } },
         networks: { eth0: { rx_bytes: 1e6, tx_bytes: 2e6 }, eth1: { rx_bytes: 1e6, tx_bytes: 0 } },
       };

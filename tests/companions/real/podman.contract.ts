@@ -43,8 +43,11 @@ test.runIf(program && busybox)("Podman (needs podman and a static busybox)", asy
   expect(details).toContain("DB_PASSWORD");
   expect(details).not.toContain("hunter2");
   expect(await failure("docker_get_container_details", { container: "wed" })).toContain('Did you mean "web"');
-  expect((await json("docker_get_stats")).containers).toMatchObject([
-    { name: "web", cpuPercent: expect.any(Number), memoryMB: expect.any(Number) },
-  ]);
   expect(await text("homelab_status")).toMatch(/DEGRADED Podman server1: 1 of 2 containers running; job: Exited \(3\)/);
+
+  await launch("busy", "while :; do :; done");
+  const cpu = Object.fromEntries(
+    (await json("docker_get_stats")).containers.map(({ name, cpuPercent }) => [name, cpuPercent]),
+  );
+  expect(cpu).toEqual({ web: 0, busy: expect.toSatisfy((percent) => percent > 2 && percent < 150) });
 });
