@@ -5,7 +5,7 @@ import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 
 const QUESTIONS: [question: string, tool: string, args: Record<string, unknown>][] = [
   ["What do we own, and where?", "inventory_overview", {}],
-  ["Where is the drill?", "items_search", { q: "drill", limit: 3 }],
+  ["Where are the passports?", "items_search", { q: "passport", limit: 3 }],
   ["Do we have a torch?", "items_search", { q: "torch", alternateNames: ["flashlight", "headlamp"], limit: 3 }],
   ["What is the garage worth?", "items_search", { where: "in:Garage", sort: "-price", limit: 3 }],
   ["Which valuables are not insured?", "items_search", { where: "price:>500 -is:insured", limit: 5 }],

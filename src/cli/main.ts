@@ -67,7 +67,7 @@ function help(): string {
     row("--demo", "Use a built-in sample household instead of Homebox"),
     row("--help, --version", "Print this text, or the version"),
     "",
-    `Example: ${name} call items_search q=drill where=in:Garage --demo`,
+    `Example: ${name} call items_search q=ladder where=in:Garage --demo`,
     "Settings come from the environment: start with HOMEBOX_URL and HOMEBOX_API_KEY. docs/settings.md has them all.",
   ].join("\n");
 }
