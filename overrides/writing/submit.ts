@@ -53,12 +53,11 @@ export function planEach<Input>(
       plan(input);
     } catch (error) {
       if (!(error instanceof Failure)) throw error;
-      if (!complaints.has(error.message))
-        complaints.set(messageOf(error), inputs.length > 1 ? `${nameOf(input, at)}: ` : "");
+      if (!complaints.has(error.message)) complaints.set(messageOf(error), inputs.length > 1 ? nameOf(input, at) : "");
     }
   }
   if (complaints.size === 0) return;
-  const lines = [...complaints].slice(0, 10).map(([message, name]) => name + message);
+  const lines = [...complaints].slice(0, 10).map(([message, name]) => (name ? `${name}: ${message}` : message));
   throw new Failure(
     [...lines, "Nothing was changed."].join(lines.some((line) => line.includes("\n")) || lines.length > 1 ? "\n" : " "),
   );

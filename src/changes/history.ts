@@ -29,12 +29,17 @@ export function outcomesOf({ outcomes, unsettled }: Entry): Outcome[] {
   return [...outcomes, ...open].sort(([a], [b]) => a - b).map(([, outcome]) => outcome);
 }
 
-export function historyLine(journal: Journal, entry: Entry): string {
+export function historyLines(journal: Journal, changes: Listed[]): string[] {
+  const tried = new Set(journal.list().map(({ undoes }) => undoes));
+  return changes.map((listed) => historyLine(journal, journal.read(listed), tried.has(listed.id)));
+}
+
+function historyLine(journal: Journal, entry: Entry, wasUndoTried: boolean): string {
   const outcomes = outcomesOf(entry);
   const [only] = outcomes;
   const what =
     entry.steps === 1 && only?.status === "applied" ? `${only.label}: ${only.summary}` : tally(outcomes, entry.steps);
-  const isUndone = journal.undoneSteps(entry.id).size > 0;
+  const isUndone = wasUndoTried && journal.undoneSteps(entry.id).size > 0;
   const state = [
     entry.end === undefined && outcomes.length < entry.steps && "interrupted, or still running",
     entry.end && `stopped: ${entry.end}`,

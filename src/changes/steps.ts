@@ -99,7 +99,7 @@ export interface Outcome {
   id?: string;
   undo?: Step[];
   undoes?: string;
-  /** Homebox's reply to a `request` step. Never stored. */
+  /** Homebox's reply to a request, or a record's values as they now are. Never stored. */
   reply?: unknown;
 }
 

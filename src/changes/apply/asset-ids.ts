@@ -9,6 +9,7 @@ import { lineOf, readLines } from "../journal/lines.ts";
 export class AssetIds {
   readonly #path: string;
   #highest: number;
+  #previous: Promise<unknown> | undefined;
 
   constructor(path: string, inUse: Iterable<string>) {
     this.#path = path;
@@ -18,11 +19,15 @@ export class AssetIds {
     if (lines.length > 100) writeFileSync(path, lineOf({ highest: this.#highest }));
   }
 
-  /** `offered` is the one that Homebox gave, if any. */
-  next(offered: string): string {
-    const assetId = formatAssetId(Math.max(this.#highest + 1, assetNumber(offered) ?? 0));
-    this.retire(assetId);
-    return assetId;
+  /** The ID for a thing being created, no lower than Homebox's own. Things get theirs in the order of asking. */
+  next(created: Promise<{ assetId: string }>): Promise<string> {
+    const next = Promise.allSettled([this.#previous, created]).then(async () => {
+      const assetId = formatAssetId(Math.max(this.#highest + 1, assetNumber((await created).assetId) ?? 0));
+      this.retire(assetId);
+      return assetId;
+    });
+    this.#previous = next.catch(() => {});
+    return next;
   }
 
   /** Makes sure that this ID is never handed out. */

@@ -33,17 +33,19 @@ export const create: Handler<"create"> = {
       parentId: slots.parentId ? String(slots.parentId) : undefined,
       entityTypeId: slots.entityTypeId ? String(slots.entityTypeId) : undefined,
     };
-    const blank = await batch
+    const created = batch
       .write(() => batch.homebox.api.postEntities({ body }))
       .catch(async (error: unknown) => {
         const found = troubleOf(error) === "unreachable" ? await findByMarker(marker, batch) : undefined;
         return found ?? Promise.reject(error);
       });
+    // What had no asset ID when it was deleted comes back without one.
+    const assetId =
+      !slots.assetId && (isStandIn(step.id) || step.slots.assetId) ? batch.assetIds.next(created) : undefined;
+    const blank = await created;
     intend({ ...intent, madeId: blank.id });
 
-    // What had no asset ID when it was deleted comes back without one.
-    if (!slots.assetId && (isStandIn(step.id) || step.slots.assetId))
-      slots.assetId = batch.assetIds.next(blank.assetId);
+    if (assetId) slots.assetId = await assetId;
     const thing = thingFromRecord(blank);
     const after = { entityTypeId: thing.typeId, ...slots };
     const changes = changesFor(thing, after, differingKeys(slotsOf(thing), after));

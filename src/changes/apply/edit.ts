@@ -14,6 +14,7 @@ export const edit: Handler<"edit"> = {
     const record = await batch.read(batch.idOf(step.id));
     if (!record)
       return { ...skipped(step.label, "It is no longer in Homebox."), ...(!step.undoes && { status: "failed" }) };
+    batch.mirror.contents.takeWritten(record.id, record);
     const thing = thingFromRecord(record);
     const [label, before] = [batch.labelOf(thing), slotsOf(thing)];
     const { set = {}, onlyTags } = step.edit;

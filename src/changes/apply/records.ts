@@ -61,7 +61,7 @@ export const change: Handler<"change"> = {
     if (keys.length === 0)
       return left
         ? skipped(planned.label, left)
-        : { status: "unchanged", label: planned.label, summary: "already so", id: target.id };
+        : { status: "unchanged", label: planned.label, summary: "already so", id: target.id, reply: before };
 
     const step = { ...target, values: only(wanted, keys) };
     const intent = {
@@ -94,7 +94,14 @@ export const change: Handler<"change"> = {
       expect: only(after, keys),
     };
     const summary = `${step.owner ? `${recordName(step.record, before)} ` : ""}${describeValues(before, after, keys, batch.nameOf)}`;
-    return { status: "applied", label, id: step.id, summary, undo: [undo, ...primaryAgain(intent, after)] };
+    return {
+      status: "applied",
+      label,
+      id: step.id,
+      summary,
+      reply: after,
+      undo: [undo, ...primaryAgain(intent, after)],
+    };
   },
 };
 
@@ -164,6 +171,7 @@ async function added(intent: IntentOf<"add">, { id, values }: Stored, batch: Bat
     status: "applied",
     label,
     id,
+    reply: values,
     summary: [isStandIn(step.id) ? "added" : "brought back", ...what].filter(Boolean).join(" "),
     undo: [{ ...targetOf(step), id, kind: "drop", label, expect }, ...primaryAgain(intent, values)],
   };

@@ -1,0 +1,137 @@
+import { Failure } from "../../src/base/failure.ts";
+import { didYouMean, nameKey, plural, quote } from "../../src/base/text.ts";
+import { RECORD_NOUNS, recordName } from "../../src/changes/describe.ts";
+import { dayOf } from "../../src/changes/plan/input.ts";
+import type { Planner } from "../../src/changes/planner.ts";
+import { idOrNone } from "../../src/homebox/ids.ts";
+import { checkTexts, DEEPEST_TAG } from "../../src/homebox/limits.ts";
+import { type RecordKind, recordStore, type Stored, type Values } from "../../src/homebox/records.ts";
+import type { Snapshot } from "../../src/inventory/snapshot.ts";
+import type { Context } from "../context.ts";
+import { recordOf } from "../reading/records.ts";
+import { applied, newPlanner, submit } from "../writing/submit.ts";
+import { cappedJson } from "./capped-json.ts";
+import type { Args } from "./request.ts";
+
+interface Found extends Stored {
+  owner: string | undefined;
+  label: string;
+}
+
+export async function addRecord(kind: RecordKind, { id, ...args }: Args, context: Context): Promise<string> {
+  const planner = await newPlanner(context);
+  const owner = id === undefined ? undefined : planner.target(String(id)).id;
+  const values = checkedValues(kind, args, planner.snapshot);
+  if (kind === "maintenance" && !values.completedDate && !values.scheduledDate) {
+    throw new Failure("A maintenance entry needs a scheduledDate or a completedDate.");
+  }
+  if (kind === "attachment")
+    planner.attach(owner ?? "", { url: String(values.url), title: String(values.title), type: String(values.type) });
+  else planner.addRecord(kind, values, owner);
+  return storedReply(kind, planner, `Add ${recordName(kind, values)}`, owner, context);
+}
+
+export async function changeRecord(kind: RecordKind, args: Args, context: Context): Promise<string> {
+  const planner = await newPlanner(context);
+  const { id, owner, label, values: held } = await find(kind, args, planner, context);
+  const { id: _id, entryId: _entryId, attachmentId: _attachmentId, ...given } = args;
+  const values = checkedValues(kind, given, planner.snapshot, { id, values: held });
+  planner.steps.push({ kind: "change", record: kind, id, owner, label, values });
+  return storedReply(kind, planner, `Edit ${recordName(kind, held)}`, owner, context);
+}
+
+export async function dropRecord(kind: RecordKind, args: Args, context: Context): Promise<string> {
+  const planner = await newPlanner(context);
+  const { id, owner, label, values } = await find(kind, args, planner, context);
+  const users = planner.snapshot.all.filter((thing) => thing.tagIds.includes(id) || thing.typeId === id);
+  if (kind === "type" && users.length > 0) {
+    throw new Failure(
+      `${plural(users.length, "thing")} of this type must get another first; where type:${quote(String(values.name))} finds them.`,
+    );
+  }
+  planner.steps.push({ kind: "drop", record: kind, id, owner, label, expect: values });
+  const notes =
+    kind === "tag" ? [`It is on ${plural(users.length, "thing")}. Its child tags move to the top level.`] : [];
+  return submit(planner, planner.plan(`Delete ${recordName(kind, values)}`, { notes }), context, true);
+}
+
+async function find(kind: RecordKind, args: Args, planner: Planner, context: Context): Promise<Found> {
+  const { homebox, inventory } = await context.workspace();
+  const given = String(args.attachmentId ?? args.entryId ?? args.id);
+  const wanted = kind === "tag" ? planner.snapshot.resolve(given, "tag").id : nameKey(given);
+  let owner = kind === "attachment" ? planner.target(String(args.id)).id : undefined;
+  if (kind === "maintenance") owner = (await inventory.maintenance()).find(({ id }) => id === wanted)?.itemID;
+  const records = kind === "maintenance" && !owner ? [] : await recordStore(kind, homebox).list(owner ?? "");
+  const nameOf = ({ values }: Stored): string => String(values.name ?? values.title);
+  const [found, twin] = records.filter((record) => record.id === wanted || nameKey(nameOf(record)) === wanted);
+  if (twin) throw new Failure(`${quote(given)} is ambiguous. Give the id of one.`);
+  if (!found) {
+    throw new Failure(
+      `There is no ${RECORD_NOUNS[kind]} ${quote(given)} here.${didYouMean(
+        given,
+        records.flatMap((record) => [record.id, nameOf(record)]),
+      )}`,
+    );
+  }
+  return { ...found, owner, label: owner ? planner.labelOf(owner) : recordName(kind, found.values) };
+}
+
+/** Resolves references, and refuses what Homebox would answer with a bare 500 or store as something else. */
+function checkedValues(kind: RecordKind, args: Args, snapshot: Snapshot, held?: Stored): Values {
+  const values: Values = { ...args };
+  for (const [key, value] of Object.entries(args)) {
+    if (key.endsWith("Date")) values[key] = dayOf(key, String(value));
+    if (key === "cost") values[key] = costOf(String(value));
+    if (key === "parentId") values[key] = idOrNone(value as string | null) && snapshot.resolve(String(value), "tag").id;
+    if (key === "defaultLocationId") values[key] = snapshot.resolve(String(value), "place").id;
+    if (key === "defaultTagIds") values[key] = (value as string[]).map((tag) => snapshot.resolve(tag, "tag").id);
+    if (key === "fields") values[key] = templateFields(value as Values[], (held?.values.fields ?? []) as Values[]);
+  }
+  checkTexts(kind, values);
+  if (kind === "tag" && values.parentId) checkTagParent(String(values.parentId), held?.id, snapshot);
+  if (values.primary === true && (values.type ?? held?.values.type) !== "photo")
+    throw new Failure("Only a photo can be primary.");
+  return values;
+}
+
+function costOf(text: string): string {
+  if (!/^\d+(\.\d+)?$/.test(text.trim()))
+    throw new Failure(`cost must be a decimal such as 12.50, not ${quote(text)}.`);
+  return String(Number(text));
+}
+
+/** The fields that are named change, and the others stay. */
+function templateFields(given: Values[], held: Values[]): Values[] {
+  const byName = new Map(held.map((field) => [nameKey(String(field.name)), field]));
+  for (const { name = "", type, textValue, numberValue, booleanValue } of given) {
+    checkTexts("field", { name, textValue }, " of a template's field");
+    if (numberValue || booleanValue || (type && type !== "text"))
+      throw new Failure("Homebox stores only text fields in a template.");
+    const key = nameKey(String(name));
+    byName.set(key, { name, type: "text", textValue: textValue ?? byName.get(key)?.textValue ?? "" });
+  }
+  return [...byName.values()];
+}
+
+function checkTagParent(parentId: string, id: string | undefined, snapshot: Snapshot): void {
+  const depthOf = (tagId = ""): number => snapshot.tagAncestors(snapshot.resolve(tagId, "tag")).length + 1;
+  const family = id ? [...snapshot.tagFamily(id)] : [];
+  if (family.includes(parentId)) throw new Failure("A tag cannot go under itself or one of its own child tags.");
+  const height = id ? Math.max(...family.map(depthOf)) - depthOf(id) + 1 : 1;
+  if (depthOf(parentId) + height > DEEPEST_TAG) throw new Failure(`Homebox nests tags at most ${DEEPEST_TAG} deep.`);
+}
+
+/** What Homebox's own endpoint would reply, which for a file is its entity, with the change's id. */
+async function storedReply(
+  kind: RecordKind,
+  planner: Planner,
+  title: string,
+  owner: string | undefined,
+  context: Context,
+): Promise<string> {
+  const { id: change, outcomes } = await applied(planner.plan(title), context);
+  const { snapshot } = (await context.workspace()).inventory;
+  const { id, summary: changed, reply } = outcomes.at(-1) ?? {};
+  const entity = kind === "attachment" ? snapshot.things.get(owner ?? "") : undefined;
+  return cappedJson({ ...(entity ? recordOf(entity, snapshot) : { id, ...(reply as Values) }), change, changed });
+}

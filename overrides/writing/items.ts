@@ -1,0 +1,134 @@
+import { addDays } from "../../src/base/dates.ts";
+import { Failure } from "../../src/base/failure.ts";
+import { nameKey, plural, quote, squash } from "../../src/base/text.ts";
+import type { ItemInput } from "../../src/changes/plan/input.ts";
+import { planRemoval } from "../../src/changes/plan/removal.ts";
+import { Planner } from "../../src/changes/planner.ts";
+import { pathKey } from "../../src/inventory/references.ts";
+import { groupBy, type Snapshot } from "../../src/inventory/snapshot.ts";
+import { isOwned, type Thing } from "../../src/inventory/thing.ts";
+import type { ValueOf } from "../../src/mcp/schema.ts";
+import type { Reply } from "../../src/mcp/tool.ts";
+import type { Context } from "../context.ts";
+import type { addInput, editInput, ItemArgs, removeInput, shiftInput } from "../tools/writing.ts";
+import { checkBulkSize, select } from "./selection.ts";
+import { confirmed, newPlanner, planEach, submit } from "./submit.ts";
+
+export async function addItems({ items }: ValueOf<typeof addInput>, context: Context): Promise<Reply> {
+  if (items.length === 0) throw new Failure("items is empty.");
+  await checkBulkSize(items.length, context);
+  let planner = await newPlanner(context);
+  // A serial can only be matched against records that have been read.
+  if (planner.snapshot.unread > 0 && items.some((item) => item.serialNumber)) {
+    planner = new Planner((await (await context.workspace()).inventory.view(context)).snapshot);
+  }
+  planEach(
+    items,
+    (item, at) => `items[${at}] ${quote(item.name ?? "")}`,
+    (item) => planner.add(inputOf(item)),
+  );
+  const notes = likelyDuplicates(items, planner.snapshot);
+  return submit(planner, planner.plan(`Add ${subject(items)}`, { notes }), context);
+}
+
+export async function editItems(
+  { confirm, ids, where, set, ...edit }: ValueOf<typeof editInput>,
+  context: Context,
+): Promise<Reply> {
+  if (confirm) return confirmed(confirm, context);
+  const input = { ...edit, set: inputOf(set ?? {}) };
+  const { fields = [], ...plain } = input.set;
+  const given = [...Object.values(plain), ...fields.map(({ value }) => value), ...Object.values(edit)].flat();
+  if (given.every((value) => value === undefined)) {
+    throw new Failure(
+      "Nothing to change: give set, clear, addTags, removeTags or adjustQuantity. An empty value is ignored; only clear empties a field.",
+    );
+  }
+  const { planner, things, isFiltered } = await select({ ids, where }, context);
+  planEach(
+    things,
+    ({ name }) => name,
+    (thing) => planner.edit(thing, input, { skipUnchanged: isFiltered }),
+  );
+  const already = things.length - planner.steps.length;
+  const notes = already > 0 ? [`${already} of the ${things.length} that match need no change.`] : [];
+  return submit(planner, planner.plan(`Edit ${subject(things)}`, { notes }), context, isFiltered);
+}
+
+export async function removeItems(
+  { confirm, ids, where, ...removal }: ValueOf<typeof removeInput>,
+  context: Context,
+): Promise<Reply> {
+  if (confirm) return confirmed(confirm, context);
+  const { planner, things, isFiltered } = await select({ ids, where }, context);
+  const moved = planRemoval(planner, things, removal);
+  await checkBulkSize(moved, context);
+  const plan = planner.plan(`${removal.permanent ? "Delete" : "Archive"} ${subject(things)}`);
+  const holdsSomething = things.some(({ id }) => planner.snapshot.children(id).length > 0);
+  return submit(planner, plan, context, isFiltered || holdsSomething || removal.permanent);
+}
+
+export async function shiftDates(
+  { confirm, days, dates, ...which }: ValueOf<typeof shiftInput>,
+  context: Context,
+): Promise<Reply> {
+  if (confirm) return confirmed(confirm, context);
+  if (!days) throw new Failure("days is required, and cannot be 0.");
+  const { inventory } = await context.workspace();
+  const { planner, things } = await select(which, context);
+  const keys = dates?.length ? dates : (["purchaseDate", "warrantyExpires", "soldDate"] as const);
+  for (const known of things) {
+    const thing = known.readAt ? known : await inventory.live(known);
+    const set = Object.fromEntries(keys.flatMap((key) => (thing[key] ? [[key, addDays(thing[key], days)]] : [])));
+    planner.edit(thing, { set }, { skipUnchanged: true });
+  }
+  return submit(
+    planner,
+    planner.plan(`Shift the dates of ${subject(things)} by ${plural(days, "day")}`),
+    context,
+    true,
+  );
+}
+
+export function subject(things: { name?: string }[]): string {
+  return things.length === 1 ? (things[0]?.name ?? "") : `${things.length} things`;
+}
+
+function inputOf({ location, warranty, ...input }: ItemArgs): ItemInput {
+  if (location && input.parent && pathKey(location) !== pathKey(input.parent)) {
+    throw new Failure(
+      "In Homebox a thing has one parent, a place or a containing item, so it cannot belong to one and be kept in another. " +
+        "Give only the parent, and name the other in a custom field.",
+    );
+  }
+  return { ...input, parent: input.parent ?? location, warrantyExpires: input.warrantyExpires ?? warranty };
+}
+
+/** Pointed out, never refused: people do own two of a thing. */
+function likelyDuplicates(items: ItemArgs[], snapshot: Snapshot): string[] {
+  const hasCodes = items.some((item) => item.serialNumber || item.modelNumber);
+  const owned = hasCodes
+    ? snapshot.all.filter((thing) => isOwned(thing) && (thing.serialNumber || thing.modelNumber))
+    : [];
+  const [bySerial, byModel] = [
+    groupBy(owned, (thing) => squash(thing.serialNumber)),
+    groupBy(owned, (thing) => squash(thing.modelNumber)),
+  ];
+  const withCode = (things: Map<string, Thing[]>, code = ""): Thing[] =>
+    (squash(code) && things.get(squash(code))) || [];
+  return items.flatMap(({ name = "", serialNumber = "", modelNumber, isPlace }) => {
+    const mayBeSame = (thing: Thing): boolean => !serialNumber || !thing.serialNumber;
+    const namesakes = snapshot
+      .namedAsEndOf(pathKey(name))
+      .filter((thing) => nameKey(thing.name) === nameKey(name) && (isPlace ? thing.isPlace : isOwned(thing)));
+    const candidates = {
+      serial: withCode(bySerial, serialNumber),
+      name: namesakes.filter(mayBeSame),
+      model: withCode(byModel, modelNumber).filter(mayBeSame),
+    };
+    const [why, [twin] = []] = Object.entries(candidates).find(([, things]) => things.length > 0) ?? [];
+    return twin
+      ? [`Possible duplicate: ${quote(name)} has the same ${why} as ${snapshot.label(twin)}. items_merge joins two.`]
+      : [];
+  });
+}

@@ -1,0 +1,90 @@
+import { Failure } from "../../src/base/failure.ts";
+import { nameKey } from "../../src/base/text.ts";
+import {
+  FIELD,
+  fieldKey,
+  fieldsIn,
+  isSame,
+  type Slot,
+  type Slots,
+  slotsOf,
+  TAG,
+  typed,
+} from "../../src/changes/slots.ts";
+import { FIELD_TEXT_BYTES, NOTES_BYTES } from "../../src/homebox/limits.ts";
+import type { ValueOf } from "../../src/mcp/schema.ts";
+import type { Reply } from "../../src/mcp/tool.ts";
+import type { Context } from "../context.ts";
+import type { mergeInput } from "../tools/writing.ts";
+import { copyFiles, copyMaintenance } from "./copying.ts";
+import { confirmed, newPlanner, submit } from "./submit.ts";
+
+/** These say which record it is and where, not what the thing is. */
+const STAYS_AS_KEPT = /^(assetId|entityTypeId|archived|quantity|syncChildEntityLocations)$/;
+
+export async function mergeItems(args: ValueOf<typeof mergeInput>, context: Context): Promise<Reply> {
+  if (args.confirm) return confirmed(args.confirm, context);
+  if (!args.keep || !args.duplicate) throw new Failure("keep and duplicate are both required.");
+  const { inventory } = await context.workspace();
+  const named = await newPlanner(context);
+  const [keep, duplicate] = await Promise.all([
+    inventory.live(named.target(args.keep, "item")),
+    inventory.live(named.target(args.duplicate, "item")),
+  ]);
+  if (keep.id === duplicate.id) throw new Failure("keep and duplicate are the same item.");
+
+  const planner = await newPlanner(context);
+  const slots = merged(slotsOf(keep), slotsOf(duplicate));
+  if (keep.parentId === duplicate.id) slots.parentId = duplicate.parentId;
+  else if (!keep.parentId && duplicate.parentId !== keep.id) slots.parentId = duplicate.parentId;
+  planner.edit(
+    keep,
+    { set: { slots }, adjustQuantity: args.addQuantities ? duplicate.quantity : undefined },
+    { skipUnchanged: true },
+  );
+  await copyFiles(duplicate, keep, planner, context);
+  await copyMaintenance(duplicate, keep.id, planner, context);
+  for (const child of planner.snapshot.children(duplicate.id)) {
+    if (child.id !== keep.id) planner.edit(child, { set: { parent: keep.id } });
+  }
+  planner.delete(duplicate);
+  const notes =
+    args.addQuantities || duplicate.quantity <= keep.quantity
+      ? []
+      : [`The quantity stays ${keep.quantity}; the duplicate's is ${duplicate.quantity}. addQuantities sums them.`];
+  return submit(
+    planner,
+    planner.plan(`Merge ${duplicate.name} into ${keep.name}`, { stopOnFailure: true, notes }),
+    context,
+    true,
+  );
+}
+
+/** Blanks are filled. Where the two disagree, the duplicate's value is kept in a custom field of its own. */
+function merged(kept: Slots, other: Slots): Slots {
+  const slots: Slots = {};
+  const addField = (name: string, field: ReturnType<typeof typed>): void => {
+    const key = fieldKey(name);
+    slots[key] = [...fieldsIn({ ...kept, ...slots }, key), { ...field, name }];
+  };
+  for (const [key, value] of Object.entries(other)) {
+    if (STAYS_AS_KEPT.test(key) || key === "parentId" || agree(kept[key], value)) continue;
+    const joined = `${kept[key]}\n${value}`;
+    if (!kept[key] || key.startsWith(TAG)) slots[key] = value;
+    else if (key.startsWith(FIELD))
+      for (const { name, ...field } of fieldsIn(other, key)) addField(`${name} (merged)`, field);
+    else if (/^(notes|description)$/.test(key) && Buffer.byteLength(joined) <= NOTES_BYTES) slots[key] = joined;
+    else for (const piece of piecesOf(String(value))) addField(`${key} (merged)`, typed(piece, "text"));
+  }
+  return slots;
+}
+
+function agree(a: Slot | undefined, b: Slot): boolean {
+  return isSame(a, b) || (typeof a === "string" && typeof b === "string" && nameKey(a) === nameKey(b));
+}
+
+/** A note can be twice as long as a field takes. */
+function piecesOf(text: string): string[] {
+  const { read } = new TextEncoder().encodeInto(text, new Uint8Array(FIELD_TEXT_BYTES));
+  return read === text.length ? [text] : [text.slice(0, read), ...piecesOf(text.slice(read))];
+}

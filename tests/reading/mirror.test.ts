@@ -1,0 +1,164 @@
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { connect } from "../support/client.ts";
+import { upload } from "../support/homebox.ts";
+import { named, type Session, session } from "../support/session.ts";
+
+const household = {
+  currency: "USD",
+  locations: ["Loft", "Loft/Chest", "Porch"],
+  tags: [{ name: "Wool" }],
+  items: ["Blanket", "Scarf", "Lamp", "Kettle", "Stool", "Broom"].map((name) => ({
+    ref: name,
+    name,
+    location: "Loft/Chest",
+    tags: name === "Scarf" ? ["Wool"] : [],
+    serialNumber: `S-${name}`,
+  })),
+};
+const isRecordRead = ({ path }) => /\/entities\/[\da-f-]{36}$/.test(path);
+
+/** A second server on the first one's data folder, once that has saved its cache. */
+async function restarted(first: Session, env = {}, between = async (_dataDir: string) => {}) {
+  const settings = { ...first.settings, HOMEBOX_MCP_DATA_DIR: join(first.dataDir, "kept") };
+  const before = await connect(settings);
+  await before.text("items_search", { q: "S-Lamp" });
+  await before.close();
+  await between(settings.HOMEBOX_MCP_DATA_DIR);
+  const after = await connect({ ...settings, ...env });
+  onTestFinished(after.close);
+  return after;
+}
+
+describe.each([true, false])("with the WebSocket: %s", (hasSocket) => {
+  test("an edit, move, rename or delete in Homebox shows a second later", async () => {
+    const { text, api, homebox, proxy } = await session({ household });
+    proxy.refuseWebSocket(!hasSocket);
+    const { refs } = homebox;
+    await text("items_search", { q: "blanket" });
+
+    await homebox.edit(refs.Blanket, { notes: "mothballs" });
+    await api("PATCH", `/entities/${refs.Lamp}`, { parentId: (await named(homebox, "Porch")).id });
+    await homebox.edit((await named(homebox, "Chest")).id, { name: "Trunk" });
+    const tag = (await api("GET", "/tags")).find(({ name }) => name === "Wool");
+    await api("PUT", `/tags/${tag.id}`, { ...tag, name: "Cashmere" });
+    await api("DELETE", `/entities/${refs.Kettle}`);
+    await api("POST", "/entities", { name: "Teapot", quantity: 1 });
+    await sleep(1000);
+    expect(await text("items_search", { q: "mothballs" })).toContain("Blanket | Loft/Trunk");
+    expect(await text("items_search", { q: "lamp" })).toContain("Lamp | Porch");
+    expect(await text("items_search", { q: "cashmere trunk" })).toMatch(/^1 item.*\n.*Scarf/);
+    expect(await text("items_search", { q: "kettle" })).toMatch(/^No match/);
+    expect(await text("items_search", { q: "teapot" })).toMatch(/^1 item/);
+
+    await api("DELETE", `/entities/${(await named(homebox, "Trunk")).id}`);
+    await api("DELETE", `/tags/${tag.id}`);
+    await sleep(1000);
+    expect(await text("items_search", { q: "scarf", show: ["tag"] })).toMatch(/Scarf \| no place$/);
+  });
+});
+
+test("an edit behind one of ours is not taken for our own event", async () => {
+  const { text, homebox } = await session({ household });
+  await text("items_search", { q: "blanket" });
+  await Promise.all([
+    homebox.edit(homebox.refs.Stool, { notes: "wobbly" }),
+    text("items_edit", { ids: ["Broom"], set: { notes: "bald" } }),
+  ]);
+  await sleep(1000);
+  expect(await text("items_search", { where: "notes:wobbly OR notes:bald" })).toMatch(/^2 items/);
+});
+
+test("a record caught before its custom fields were written is read again", async () => {
+  const { text, api, homebox, proxy } = await session({ household });
+  await text("items_search", { q: "blanket" });
+  const id = homebox.refs.Lamp;
+  let isCaught = false;
+  proxy.setRule(async (request) => {
+    if (isCaught || !request.path.endsWith(id)) return;
+    const record = await api("GET", `/entities/${id}`);
+    isCaught = record.fields.length > 0;
+    return isCaught && { status: 200, body: { ...record, fields: [] } };
+  });
+  await homebox.edit(id, { fields: [{ name: "Bulb", type: "text", textValue: "halogen" }] });
+  await expect.poll(() => text("items_search", { q: "halogen" }), { timeout: 5000 }).toMatch(/^1 item/);
+  expect(isCaught).toBe(true);
+});
+
+test("photos, which raise no event, are current when asked about", async () => {
+  const { text, api, homebox } = await session({ household });
+  await text("items_search", { q: "blanket" });
+  await api("POST", `/entities/${homebox.refs.Lamp}/attachments`, upload("lamp.jpg", "x", { type: "photo" }));
+  expect(await text("items_search", { where: "has:photo" })).toMatch(/^1 item.*\n.*Lamp/);
+});
+
+test("a restart reads only what changed", async () => {
+  const first = await session({ household });
+  await sleep(2100);
+  const after = await restarted(first, {}, async () => {
+    await first.homebox.edit(first.homebox.refs.Lamp, { notes: "rewired" });
+    first.proxy.requests.length = 0;
+  });
+  expect(await after.text("items_search", { q: "rewired" })).toMatch(/^1 item/);
+  expect(new Set(first.proxy.requests.filter(isRecordRead).map(({ path }) => path)).size).toBe(1);
+});
+
+test("a damaged cache is ignored, also when it is still JSON", async () => {
+  const after = await restarted(await session({ household }), {}, async (dataDir) => {
+    const file = readdirSync(dataDir, { recursive: true, encoding: "utf8" }).find((name) =>
+      /mirror-\w+\.jsonl$/.test(name),
+    );
+    writeFileSync(join(dataDir, file), readFileSync(join(dataDir, file), "utf8").replace("S-Lamp", "S-Limp"));
+  });
+  expect(await after.text("items_search", { where: "serial:S-Lamp" })).toMatch(/^1 item/);
+});
+
+test("with Homebox down, the cache answers and gives its age, and nothing is written", async () => {
+  const first = await session({ household });
+  const after = await restarted(first, {}, () => first.proxy.down());
+  expect(await after.text("items_search", { q: "S-Lamp" })).toMatch(
+    /From the cache, \d+ seconds? old. Cannot reach[\s\S]*Lamp/,
+  );
+  expect(await after.text("items_get", { id: "Lamp" })).toContain("From the cache");
+  expect((await after.call("items_edit", { ids: ["Lamp"], set: { notes: "x" } })).text).toContain(
+    "Cannot reach Homebox",
+  );
+  await first.proxy.up();
+  await expect.poll(() => after.text("items_search", { q: "lamp" }), { timeout: 5000 }).not.toContain("From the cache");
+});
+
+test("with the key refused, the cache answers nothing", async () => {
+  const first = await session({ household });
+  const after = await restarted(first, {}, async () => {
+    const [key] = await first.api("GET", "/users/self/api-keys");
+    await first.api("DELETE", `/users/self/api-keys/${key.id}`);
+  });
+  expect(await after.call("items_search", { q: "lamp" })).toMatchObject({
+    isError: true,
+    text: expect.stringContaining("refused the API key"),
+  });
+});
+
+test("while records cannot be read, the answer says what is missing, and where drives no write", async () => {
+  const { homebox, proxy, settings } = await session({ household });
+  proxy.setRule((request) => isRecordRead(request) && { status: 500 });
+  const { text, call, close } = await connect(settings);
+  onTestFinished(close);
+  expect(await text("items_search", { q: "lamp" })).toMatch(/^1 item.*\nIncomplete: \d+ of \d+ records/);
+  expect((await call("items_edit", { where: "no:serial", set: { notes: "x" } })).text).toContain("cannot be trusted");
+  proxy.setRule();
+  expect(await text("items_search", { q: "S-Lamp" })).not.toContain("Incomplete");
+  expect((await named(homebox, "Lamp")).notes).toBe("");
+});
+
+test("a collection larger than one page is listed whole", async () => {
+  const { text } = await session({ total: 2600, standIn: true });
+  expect(
+    await text("items_list", {
+      pageSize: 1,
+      deepSearch: { includeArchived: true, filters: [{ field: "quantity", operator: "gte", value: 0 }] },
+    }),
+  ).toContain('"total":2600');
+});
