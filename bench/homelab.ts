@@ -131,12 +131,13 @@ async function reconciliation(): Promise<void> {
   while ((await text("items_search", { where: "serial:none" })).includes("Incomplete")) await sleep(1000);
   // Records read just after they were made are read once more.
   await sleep(5000);
+  const memory = (): number => Math.round(Number(execFileSync("ps", ["-o", "rss=", "-p", `${pid}`])) / 1024);
+  const before = memory();
   let reply = "";
   await report(`inventory_reconcile, ${DEVICES} devices from three services, ${ITEMS} items`, async () => {
     reply = await text("inventory_reconcile");
   });
-  const memory = Math.round(Number(execFileSync("ps", ["-o", "rss=", "-p", `${pid}`])) / 1024);
-  console.log(`  ${reply.match(/^\d+ devices.*|to \w+ \(\d+\)/gm)?.join(" ")}; ${memory} MB`);
+  console.log(`  ${reply.match(/^\d+ devices.*|to \w+ \(\d+\)/gm)?.join(" ")}; ${before} MB before, ${memory()} MB after`);
 }
 
 try {

@@ -19,12 +19,15 @@ export async function readSettingFile(path: string, setting: string): Promise<st
 
 export async function readSettingJson(path: string, setting: string): Promise<unknown> {
   const text = await readSettingFile(path, setting);
+  if (!text.trim()) throw new Failure(`${setting}: ${path} is empty.`);
   try {
     return JSON.parse(text);
   } catch (error) {
     const position = /position (\d+)/.exec((error as Error).message)?.[1];
     const line = position ? ` near line ${text.slice(0, Number(position)).split("\n").length}` : "";
-    throw new Failure(`${setting}: ${path} is not valid JSON${line}.`);
+    throw new Failure(
+      `${setting}: ${path} is not valid JSON${line}. Look for a comment, a trailing comma or other text.`,
+    );
   }
 }
 

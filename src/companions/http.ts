@@ -3,7 +3,7 @@ import { Failure } from "../base/failure.ts";
 import { clip } from "../base/text.ts";
 import { endpointOf } from "./address.ts";
 import type { Contact } from "./contact.ts";
-import { scrub, secretValues } from "./secrets.ts";
+import { ownSecrets, scrub } from "./secrets.ts";
 
 export const MOST_REPLY_BYTES = 64 * 1024 * 1024;
 
@@ -53,7 +53,7 @@ export async function fetchBytes(contact: Contact, path: string, sending: Sendin
   const body = Buffer.concat(chunks);
   const status = response.statusCode ?? 0;
   if (status < 300) return body;
-  const reason = clip(scrub(reasonIn(body), secretValues(contact.lab.env)), 300).replace(/\.$/, "");
+  const reason = clip(scrub(reasonIn(body), ownSecrets(contact.lab.env)), 300).replace(/\.$/, "");
   const advice = status < 400 ? "Redirects are not followed: configure its final address." : sending.advice?.[status];
   throw new Refusal(`HTTP ${status}${reason && `: ${reason}`}.${advice ? ` ${advice}` : ""}`, status);
 }

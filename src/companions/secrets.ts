@@ -4,7 +4,7 @@ export const HIDDEN = "[hidden]";
 
 const SECRET_PART = /passw|passphrase|secret|token|credential|api_?key|authkey|privkey|bearer|cookie|webhook|vault/;
 const SECRET_WORD =
-  /(^|_)(\w*pass|pwd?|\w*keys?|psk|pin|salt|hash|auth|authorization|community|dsn|sid|session|jwt|pat|sig|signature|creds?)\d*(_|$)/;
+  /(^|_)(\w*(?<!by|com)pass|pwd?|\w*keys?|psk|pin|salt|hash|auth|authorization|community|dsn|sid|session|jwt|pat|sig|signature|creds?)\d*(_|$)/;
 
 export function isSecretName(name: string): boolean {
   const words = name
@@ -19,6 +19,12 @@ export function secretValues(variables: Env): string[] {
   return Object.entries(variables).flatMap(([name, value]) =>
     value && isSecretName(name) && name !== "PWD" ? [value.trim()] : [],
   );
+}
+
+/** This server's own. The rest of its environment holds look-alikes, such as `DESKTOP_SESSION=ubuntu`. */
+export function ownSecrets(env: Env): string[] {
+  const own = Object.entries(env).filter(([name]) => /^(HOMEBOX|MCP|HA|PIHOLE|UNIFI|NUT)_(?!\w*FILE$)/.test(name));
+  return secretValues(Object.fromEntries(own));
 }
 
 const SHORTEST_KNOWN_SECRET = 6;

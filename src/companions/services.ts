@@ -9,7 +9,7 @@ import { type Host, pick, textOf } from "./hosts.ts";
 import { send } from "./http.ts";
 import type { HostKind } from "./kinds.ts";
 import type { Lab } from "./lab.ts";
-import { scrub, secretValues } from "./secrets.ts";
+import { ownSecrets, scrub, secretValues } from "./secrets.ts";
 
 const SETTING = "HOMELAB_MCP_CONFIG";
 const KIND: HostKind = { title: "Service", switch: "services", prefix: "HOMELAB_MCP", hint: SETTING };
@@ -110,7 +110,7 @@ async function check(visit: Visit, service: Service, withBody: boolean): Promise
       const outcome = { name, status: healthOf(httpStatus), httpStatus, latencyMs };
       if (!withBody) return outcome;
       const known = [
-        ...secretValues(visit.lab.env),
+        ...ownSecrets(visit.lab.env),
         probed.password,
         ...secretValues(Object.fromEntries(probed.searchParams)),
       ];

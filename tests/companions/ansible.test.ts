@@ -21,7 +21,7 @@ function parsed(read: typeof readIni, text: string) {
 }
 
 test("ranges, nested groups and the precedence of variables", async () => {
-  const { json } = await clientFor(LAB);
+  const { json, failure } = await clientFor(LAB);
   const vars = async (hostname: string) => (await json("ansible_get_host_details", { hostname })).vars;
   const names = async (tool: string, args = {}) =>
     (await json(tool, args)).hosts.map(({ hostname }: { hostname: string }) => hostname);
@@ -65,6 +65,7 @@ test("ranges, nested groups and the precedence of variables", async () => {
     "web03.lab",
   ]);
   expect(await names("ansible_query_hosts", { pattern: "db" })).toEqual(["db-a", "db-b"]);
+  expect(await failure("ansible_query_hosts", { variable: "Role" })).toContain('Did you mean "role"');
 });
 
 test("secrets are hidden, and cannot be guessed by a query", async () => {
@@ -85,7 +86,7 @@ test("secrets are hidden, and cannot be guessed by a query", async () => {
 test("a folder is read whole, and nothing in it is run", async () => {
   const files = {
     "a.ini": "\ufeff[x]\r\none\r\n",
-    "b.yml": "x:\n  hosts:\n    two:\n",
+    "b.yml": "x:\r  hosts:\r    two:\r",
     "c.sh": '#!/bin/sh\ntouch "$0.ran"',
     "d.yml": "plugin: nmap",
     "README.md": "[",

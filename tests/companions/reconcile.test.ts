@@ -21,7 +21,7 @@ async function setUp(items: Owned[], home: Home, env = {}, places?: string[]) {
   });
   const report = (args = {}) => client.text("inventory_reconcile", args);
   const apply = async (args = {}) =>
-    client.text("items_edit", { confirm: /confirm="(\w+)" to items_edit/.exec(await report(args))?.[1] });
+    client.text("items_edit", { confirm: /call items_edit with only confirm="(\w+)"$/.exec(await report(args))?.[1] });
   return { ...client, homebox, report, apply };
 }
 
@@ -212,7 +212,7 @@ const anyDevice = fc.record({
 });
 const cases = fc.sample(
   fc.tuple(fc.array(anyItem, { maxLength: 3 }), fc.array(anyDevice, { minLength: 2, maxLength: 6 })),
-  { seed: 8, numRuns: Number(process.env.RUNS ?? 15) },
+  { seed: 8, numRuns: 20 },
 );
 
 test.each(cases)("property: whatever is applied, a second run finds nothing (%#)", async (items, devices) => {

@@ -17,10 +17,12 @@ test.each([
   "-----BEGIN OPENSSH PRIVATE KEY-----\nhunter2\n-----END OPENSSH PRIVATE KEY-----",
 ])("hidden in %j", (text) => expect(scrub(text)).not.toContain("hunter2"));
 
-test.each(["12:30:01 GET http://localhost:80/a?b=c 200", "user=me author: someone keyboard=us", "3 tests passed: all"])(
-  "%j is left alone",
-  (text) => expect(scrub(text)).toBe(text),
-);
+test.each([
+  "12:30:01 GET http://localhost:80/a?b=c 200",
+  "user=me author: someone keyboard=us",
+  "3 tests passed: all",
+  "input.bypass.voltage=230",
+])("%j is left alone", (text) => expect(scrub(text)).toBe(text));
 
 test("structured data loses secrets by name at any depth, and keeps switches", () => {
   const data = { db: [{ adminPw: 1234, port: 5432 }], env: [{ name: "API_TOKEN", value: "x" }], password_login: false };

@@ -1,5 +1,5 @@
 import { Failure } from "../../base/failure.ts";
-import { nameKey } from "../../base/text.ts";
+import { didYouMean, nameKey, quote } from "../../base/text.ts";
 import type { Check, Visit } from "../companion.ts";
 import { pick, shortName, textOf } from "../hosts.ts";
 import { dropSecrets } from "../secrets.ts";
@@ -71,7 +71,12 @@ export async function queryHosts(
   const { pattern = "*", variable, value } = query;
   if (value !== undefined && !variable) throw new Failure("A value needs the variable that should hold it.");
   const matches = globMatcher(pattern);
-  const hosts = (await inventoryOf(visit)).hosts.flatMap((host) => {
+  const all = (await inventoryOf(visit)).hosts;
+  if (variable && !all.some((host) => Object.hasOwn(host.variables, variable))) {
+    const names = all.flatMap((host) => Object.keys(host.variables));
+    throw new Failure(`No host has a variable ${quote(variable)}.${didYouMean(variable, names)}`);
+  }
+  const hosts = all.flatMap((host) => {
     if (!matches(host.name)) return [];
     if (!variable) return [row(host)];
     if (!Object.hasOwn(host.variables, variable)) return [];

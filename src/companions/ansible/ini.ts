@@ -3,7 +3,7 @@ import type { Declarations } from "./model.ts";
 
 const SECTION = /^\[([^:\]\s]+)(?::(\w+))?\]\s*(?:#.*)?$/;
 const SHELL_PART = /([ \t]+)|(#.*)|'([^']*)'|"((?:[^"\\]|\\.)*)"|\\(.)|([^ \t#'"\\]+)|./gs;
-const PYTHON_PART = /'((?:[^'\\]|\\.)*)'|"((?:[^"\\]|\\.)*)"|#.*|,\s*(?=[\]})])|\w+|['"()]/gs;
+const PYTHON_PART = /'((?:[^'\\]|\\.)*)'|"((?:[^"\\]|\\.)*)"|#.*|,\s*(?=[\]})])|\w+|['"].*|[()]/gs;
 const PYTHON_WORDS = new Map(
   Object.entries({ True: "true", False: "false", None: "null", true: "?", false: "?", null: "?", "(": "[", ")": "]" }),
 );

@@ -20,7 +20,7 @@ const SCALARS: ScalarTag[] = [
 ];
 
 export function parseYaml(text: string): Variables {
-  const document = parseDocument(text, {
+  const document = parseDocument(text.replace(/\r\n?/g, "\n"), {
     schema: "failsafe",
     customTags: SCALARS,
     merge: true,

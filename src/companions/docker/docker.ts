@@ -8,7 +8,7 @@ import { ask, askEach, type Contact, checkEach } from "../contact.ts";
 import { type Host, hostsOf, pickHost } from "../hosts.ts";
 import { fetchBytes, fetchJson, Refusal } from "../http.ts";
 import { KINDS } from "../kinds.ts";
-import { scrub, secretValues } from "../secrets.ts";
+import { ownSecrets, scrub, secretValues } from "../secrets.ts";
 import { megabytes, rounded } from "../units.ts";
 import { logLines } from "./frames.ts";
 
@@ -214,7 +214,7 @@ export function containerLogs(
     const text = logLines(log, inspected.Config.Tty)
       .map(({ stream, text }) => (stream === "stderr" ? `[stderr] ${text}` : text))
       .join("\n");
-    const known = [...secretValues(environmentOf(inspected)), ...secretValues(visit.lab.env)];
+    const known = [...secretValues(environmentOf(inspected)), ...ownSecrets(visit.lab.env)];
     const all = text ? scrub(stripVTControlCharacters(text), known).split("\n") : [];
     const lines: string[] = [];
     for (let room = MOST_LOG_CHARACTERS; all.length > 0 && room > 0; room -= JSON.stringify(lines.at(-1)).length + 1) {

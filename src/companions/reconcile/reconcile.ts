@@ -138,5 +138,9 @@ export async function reconcile(
     ].join("\n");
   if (inventory.mirror.problem)
     return [...lines, "Nothing was changed. This can be applied once Homebox answers."].join("\n");
-  return `${await changes.preview(plan, snapshot, lines)} to items_edit, with no other argument.`;
+  // This tool is a read, so it takes no token itself.
+  return (await changes.preview(plan, snapshot, lines)).replace(
+    /pass (?=confirm="\w+"$)/,
+    "call items_edit with only ",
+  );
 }
