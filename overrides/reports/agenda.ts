@@ -1,0 +1,85 @@
+import { addDays, daysBetween, localDay } from "../../src/base/dates.ts";
+import { messageOf } from "../../src/base/failure.ts";
+import { oneLine, plural } from "../../src/base/text.ts";
+import { troubleOf } from "../../src/homebox/errors.ts";
+import { conventionText, isLent, isLow, minStock, repeatOf } from "../../src/inventory/conventions.ts";
+import type { Thing } from "../../src/inventory/thing.ts";
+import type { ValueOf } from "../../src/mcp/schema.ts";
+import { type Chore, type Dated, isKept, loansOut, openChores, warrantyEnds } from "../../src/reports/agenda.ts";
+import type { Context } from "../context.ts";
+import type { agendaInput } from "../tools/reports.ts";
+import { checkDay, someRows } from "./shared.ts";
+
+const [MOST_ROWS, SECTION_BYTES] = [100, 8000];
+
+export async function agenda(args: ValueOf<typeof agendaInput>, context: Context): Promise<string> {
+  const from = checkDay("from", args.from) ?? localDay();
+  const until = addDays(from, Math.min(args.days ?? 30, daysBetween(from, "9999-12-31")));
+  const { inventory } = await context.workspace();
+  const [{ snapshot, things, caveats }, maintenance] = await Promise.all([
+    inventory.select(args.where, context, { scope: isKept }),
+    inventory.maintenance().catch((error: unknown) => {
+      if (troubleOf(error) !== "unreachable") throw error;
+      return `Maintenance is unknown: it is read live. ${messageOf(error)}`;
+    }),
+  ]);
+  const section = <Row>(
+    title: string,
+    rows: Row[],
+    partsOf: (row: Row) => [Thing, ...string[]],
+    empty = "none.",
+  ): string[] => {
+    const lineOf = (row: Row): string => {
+      const [thing, ...parts] = partsOf(row);
+      return oneLine([snapshot.label(thing), ...parts].filter(Boolean).join(" | "));
+    };
+    if (rows.length === 0) return [`${title}: ${empty}`];
+    return [`${title} (${rows.length}):`, ...someRows(rows, lineOf, MOST_ROWS, SECTION_BYTES)];
+  };
+  const isComing = ({ day }: Dated): boolean => day >= from && day <= until;
+  const late = (day: string): string => (day && day < from ? `${plural(daysBetween(day, from), "day")} late` : "");
+  const choreParts = ({ thing, day, entry }: Chore): [Thing, ...string[]] => {
+    const repeat = repeatOf(entry.description);
+    return [thing, entry.name, day, late(day), repeat ? `every ${plural(repeat.count, repeat.unit)}` : ""];
+  };
+  const chores = typeof maintenance === "string" ? [] : openChores(things, maintenance);
+  const kept = snapshot.all.filter(isKept);
+  const shortfall = (thing: Thing): number => (minStock(thing) ?? 0) - thing.quantity;
+  return [
+    `From ${from} to ${until}.`,
+    ...caveats,
+    ...section("Warranties ending", warrantyEnds(things).filter(isComing), ({ thing, day }) => [thing, day]),
+    ...(typeof maintenance === "string"
+      ? [maintenance]
+      : [
+          ...section(
+            "Maintenance overdue",
+            chores.filter(({ day }) => day < from),
+            choreParts,
+          ),
+          ...section("Maintenance due", chores.filter(isComing), choreParts),
+        ]),
+    ...section(
+      "Loans out",
+      loansOut(things),
+      ({ thing, day }) => {
+        const due = conventionText(thing, "dueBack");
+        return [
+          thing,
+          `lent to ${conventionText(thing, "lentTo")}`,
+          due && `due ${due}`,
+          late(day) || (due && !day ? "not YYYY-MM-DD, so not checked" : ""),
+        ];
+      },
+      kept.some(isLent) ? undefined : "none recorded. To record one: items_edit set={lentTo,dueBack}",
+    ),
+    ...section(
+      "Low stock",
+      things.filter(isLow).sort((a, b) => shortfall(b) - shortfall(a)),
+      (thing) => [thing, `${thing.quantity} of min ${minStock(thing)}`],
+      kept.some((thing) => minStock(thing) !== undefined)
+        ? undefined
+        : "no minimums recorded. To set one: items_edit set={minStock}",
+    ),
+  ].join("\n");
+}

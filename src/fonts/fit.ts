@@ -1,0 +1,57 @@
+import { fontChooser } from "./faces.ts";
+import { graphemesOf, printable, type TextStyle } from "./runs.ts";
+
+const WORD = /[^ /\u2e80-\u9fff\uff00-\uffef]+[ /]*|.[ /、。，）」]*/gu;
+const asciiWidths = { regular: [] as number[], bold: [] as number[] };
+
+/** Near enough for fitting text, and far quicker than shaping it: kerning and joined letters mostly take less room. */
+export function widthOf(text: string, { size, bold }: TextStyle): number {
+  const known = bold ? asciiWidths.bold : asciiWidths.regular;
+  let fontFor: ReturnType<typeof fontChooser> | undefined;
+  let ems = 0;
+  for (const character of text) {
+    const code = character.codePointAt(0) as number;
+    let width = known[code];
+    if (width === undefined) {
+      fontFor ??= fontChooser(text, bold);
+      const font = fontFor(code);
+      width = font ? font.glyphForCodePoint(code).advanceWidth / font.unitsPerEm : 1;
+      if (code < 128) known[code] = width;
+    }
+    ems += width;
+  }
+  return ems * size;
+}
+
+/** Breaks text into lines. What does not fit the last line allowed ends in an ellipsis. */
+export function wrap(text: string, style: TextStyle, width: number, mostLines = Infinity): string[] {
+  const whole = printable(text);
+  if (widthOf(whole, style) <= width) return whole ? [whole] : [];
+  const pieces = (whole.match(WORD) ?? []).flatMap((word) =>
+    widthOf(word.trimEnd(), style) > width ? graphemesOf(word) : word,
+  );
+  const lines: string[] = [];
+  let line = "";
+  for (const [at, piece] of pieces.entries()) {
+    if (line && widthOf((line + piece).trimEnd(), style) > width) {
+      if (lines.length + 1 >= mostLines) return [...lines, shorten(line + pieces.slice(at).join(""), style, width)];
+      lines.push(line.trimEnd());
+      line = "";
+    }
+    line = (line + piece).trimStart();
+  }
+  return line ? [...lines, line] : lines;
+}
+
+/** One line. Of a path, the end says most, so it can lose its start instead. */
+export function shorten(text: string, style: TextStyle, width: number, keep: "start" | "end" = "start"): string {
+  const whole = printable(text);
+  if (widthOf(whole, style) <= width) return whole;
+  const pieces = keep === "start" ? graphemesOf(whole) : graphemesOf(whole).reverse();
+  let room = width - widthOf("…", style);
+  const kept = pieces.filter((piece) => {
+    room -= widthOf(piece, style);
+    return room >= 0;
+  });
+  return keep === "start" ? `${kept.join("").trimEnd()}…` : `…${kept.reverse().join("").trimStart()}`;
+}

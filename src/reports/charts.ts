@@ -1,0 +1,130 @@
+import sharp from "sharp";
+import { addMonths } from "../base/dates.ts";
+import { loadFonts } from "../fonts/faces.ts";
+import { shorten, widthOf } from "../fonts/fit.ts";
+import type { TextStyle } from "../fonts/runs.ts";
+import { svgText } from "../fonts/svg.ts";
+import { sumMoney } from "../inventory/money.ts";
+import { COLORS, printedMoney } from "./look.ts";
+import { type Bucket, type Dimension, isOverTime, withOthers } from "./spend.ts";
+
+const [WIDTH, EDGE, TOP] = [960, 36, 104];
+const [MOST_BARS, MOST_COLUMNS, MOST_YEARS] = [15, 120, 60];
+const LABEL: TextStyle = { size: 16, color: COLORS.ink };
+const NOTE: TextStyle = { size: 14, color: COLORS.faint };
+const MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" ");
+const short = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
+
+interface Drawing {
+  shapes: string[];
+  bottom: number;
+}
+
+/** A PNG of spend: bars by size, or columns over time. Nothing if there is nothing to draw. */
+export async function spendChart(
+  buckets: Bucket[],
+  dimension: Dimension,
+  currency: string,
+  about: string,
+): Promise<Buffer | undefined> {
+  const drawn = isOverTime(dimension) ? buckets.filter(({ key }) => key) : withOthers(buckets, MOST_BARS);
+  if (!drawn.some(({ total }) => total > 0)) return undefined;
+  await loadFonts([about, ...drawn.map(({ label }) => label)]);
+  const timeline = isOverTime(dimension) ? everyPeriod(drawn) : undefined;
+  const { shapes, bottom } = timeline ? columns(timeline) : bars(drawn);
+  const totalOf = (some: Bucket[]): string => `${printedMoney(sumMoney(some.map(({ total }) => total)))} ${currency}`;
+  const undated = timeline ? buckets.filter(({ key }) => !key) : [];
+  const subtitle = [totalOf(drawn), undated.length > 0 && `and ${totalOf(undated)} with no date`, about];
+  const subtitleStyle = { ...NOTE, size: 16 };
+  const unit = timeline?.[0]?.key.length === 4 ? "year" : dimension;
+  const svg = [
+    `<svg xmlns="http://www.w3.org/2000/svg" width="${WIDTH}" height="${bottom + 28}">`,
+    '<rect width="100%" height="100%" fill="#fff"/>',
+    svgText(`Spend by ${unit}`, EDGE, 50, { size: 26, bold: true, color: COLORS.ink }),
+    svgText(shorten(subtitle.filter(Boolean).join("  ·  "), subtitleStyle, WIDTH - 2 * EDGE), EDGE, 78, subtitleStyle),
+    ...shapes,
+    "</svg>",
+  ];
+  return sharp(Buffer.from(svg.join("")))
+    .removeAlpha()
+    .png()
+    .toBuffer();
+}
+
+function rect(x: number, y: number, width: number, height: number, color: string, radius = 0): string {
+  return `<rect x="${x}" y="${y}" width="${width}" height="${height}" rx="${radius}" fill="${color}"/>`;
+}
+
+function bars(buckets: Bucket[]): Drawing {
+  const pitch = 34;
+  const labelWidth = Math.min(320, Math.max(...buckets.map(({ label }) => widthOf(label, LABEL))));
+  const left = EDGE + labelWidth + 14;
+  const most = Math.max(...buckets.map(({ total }) => total));
+  const room = WIDTH - EDGE - left - widthOf(printedMoney(most), LABEL) - 10;
+  const shapes = buckets.flatMap(({ key, label, total }, row) => {
+    const [top, length] = [TOP + row * pitch, Math.max(2, (total / most) * room)];
+    const name = shorten(label, LABEL, labelWidth + 1, label.includes("/") ? "end" : "start");
+    return [
+      svgText(name, left - 14, top + 18, { ...LABEL, anchor: "end" }),
+      rect(left, top, length, 24, key ? COLORS.accent : COLORS.rest, 3),
+      svgText(printedMoney(total), left + length + 10, top + 18, { ...LABEL, color: COLORS.faint }),
+    ];
+  });
+  return { shapes, bottom: TOP + buckets.length * pitch - 10 };
+}
+
+type Period = Pick<Bucket, "key" | "total">;
+
+/** Periods without a purchase take their room too. Too many months become years, and a stray year leaves no gap. */
+function everyPeriod(periods: Period[]): Period[] {
+  const [first = "", last = ""] = [periods[0]?.key, periods.at(-1)?.key];
+  const isByYear = first.length === 4;
+  const totalOf = (key: string): Period => ({
+    key,
+    total: sumMoney(periods.filter((period) => period.key.startsWith(key)).map(({ total }) => total)),
+  });
+  const keys = [first];
+  while (keys.at(-1) !== last && keys.length <= (isByYear ? MOST_YEARS : MOST_COLUMNS)) {
+    keys.push(addMonths(`${first}-01-01`.slice(0, 10), keys.length * (isByYear ? 12 : 1)).slice(0, first.length));
+  }
+  if (keys.at(-1) === last) return keys.map(totalOf);
+  return isByYear ? periods : everyPeriod([...new Set(periods.map(({ key }) => key.slice(0, 4)))].map(totalOf));
+}
+
+function columns(periods: Period[]): Drawing {
+  const [left, top, floor] = [EDGE + 52, TOP + 16, TOP + 316];
+  const most = Math.max(...periods.map(({ total }) => total));
+  const power = 10 ** Math.floor(Math.log10(most / 5));
+  const step = power * ([1, 2, 5].find((factor) => factor * power * 5 >= most) ?? 10);
+  const steps = Math.ceil(most / step);
+  const yOf = (amount: number): number => floor - (Math.max(0, amount) / (steps * step)) * (floor - top);
+  const pitch = (WIDTH - EDGE - left) / periods.length;
+  const thickness = Math.min(72, pitch * 0.72);
+  const centred: TextStyle = { ...NOTE, anchor: "middle" };
+  const figureOf = widthOf(printedMoney(most), NOTE) + 6 < pitch ? printedMoney : short.format;
+  const grid = Array.from({ length: steps + 1 }, (_, at) => at * step).flatMap((amount) => [
+    rect(left, Math.round(yOf(amount)), WIDTH - EDGE - left, 1, amount ? COLORS.rule : COLORS.rest),
+    svgText(short.format(amount), left - 10, yOf(amount) + 5, { ...NOTE, anchor: "end" }),
+  ]);
+  const shapes = periods.flatMap(({ key, total }, at) => {
+    const middle = left + (at + 0.5) * pitch;
+    return [
+      rect(middle - thickness / 2, yOf(total), thickness, floor - yOf(total), COLORS.accent, 2),
+      total > 0 && pitch >= 44
+        ? svgText(figureOf(total), middle, yOf(total) - 7, { ...centred, color: COLORS.ink })
+        : "",
+      ...ticksOf(key, at, pitch).map((text, row) => svgText(text, middle, floor + 22 + row * 19, centred)),
+    ];
+  });
+  return { shapes: [...grid, ...shapes], bottom: floor + 40 };
+}
+
+/** What stands under a column, thinned out as the columns narrow. */
+function ticksOf(key: string, at: number, pitch: number): string[] {
+  const [year = "", month] = key.split("-");
+  if (!month) return at % Math.ceil(48 / pitch) === 0 ? [year] : [];
+  const index = Number(month) - 1;
+  const every = [1, 2, 3, 6].find((count) => count * pitch >= 36) ?? 12;
+  if (index % every !== 0) return [];
+  return [MONTHS[index] ?? "", ...(index === 0 || at < every ? [year] : [])];
+}

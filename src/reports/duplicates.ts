@@ -1,0 +1,104 @@
+import { distance } from "fastest-levenshtein";
+import { fold, squash } from "../base/text.ts";
+import { groupBy } from "../inventory/snapshot.ts";
+import type { Thing } from "../inventory/thing.ts";
+
+export interface Duplicates {
+  /** The fullest record first. */
+  things: Thing[];
+  reason: "serial" | "model" | "name";
+}
+
+/** What people type where there is no number. */
+const PLACEHOLDER = /^(na|none|null|nil|no|unknown|unk|tbd|todo|missing|noserial|notapplicable|notavailable|x+|0+)$/;
+/** Each name is compared with so many before it in the alphabet, which keeps a thousand of one model quick. */
+const NEIGHBOURS = 12;
+
+interface Traits {
+  thing: Thing;
+  serial: string;
+  model: string;
+  maker: string;
+  name: string;
+  words: string[];
+}
+
+/** Kept from one audit to the next, since most things stay as they were. */
+const known = new WeakMap<Thing, Traits>();
+
+/** Records that look like one thing entered twice. Different serials or makers mean different things. */
+export function findDuplicates(things: readonly Thing[]): Duplicates[] {
+  const all = things.map(traitsOf);
+  const found: Duplicates[] = [];
+  const taken = new Set<Traits>();
+  const note = (groups: Iterable<Traits[]>, reason: Duplicates["reason"]): void => {
+    for (const group of groups) {
+      if (group.length < 2) continue;
+      for (const member of group) taken.add(member);
+      found.push({ things: group.map(({ thing }) => thing).sort(fullestFirst), reason });
+    }
+  };
+  const sharing = (keyOf: (traits: Traits) => string): Traits[][] => {
+    const groups = groupBy(all, (traits) => (taken.has(traits) ? "" : keyOf(traits)));
+    return [...groups].flatMap(([key, group]) => (key && group.length > 1 ? [group] : []));
+  };
+  note(
+    sharing(({ serial }) => serial),
+    "serial",
+  );
+  // "Disk 1" and "Disk 2" are two of a kind, so the numbers in the names must agree.
+  note(sharing((traits) => traits.model && `${traits.model} ${numbersIn(traits)}`).flatMap(clusters), "model");
+  note(sharing(({ name, thing }) => name && `${thing.parentId} ${name}`).flatMap(clusters), "name");
+  return found;
+}
+
+function traitsOf(thing: Thing): Traits {
+  let traits = known.get(thing);
+  if (!traits) {
+    const code = (text: string): string => squash(text).replace(PLACEHOLDER, "");
+    const words = fold(thing.name).match(/[\p{L}\p{N}\p{M}]+/gu) ?? [];
+    const [serial, model, maker] = [code(thing.serialNumber), code(thing.modelNumber), code(thing.manufacturer)];
+    traits = { thing, serial, model, maker, words, name: words.join("") };
+    known.set(thing, traits);
+  }
+  return traits;
+}
+
+function numbersIn({ words, model }: Traits): string {
+  const inModel = (word: string): boolean => word.length > 2 && model.includes(word);
+  return (
+    words
+      .filter((word) => /\d/.test(word) && !inModel(word))
+      .join(" ")
+      .match(/\d+/g)
+      ?.sort()
+      .join(" ") ?? ""
+  );
+}
+
+function clusters(group: Traits[]): Traits[][] {
+  const made: Traits[][] = [];
+  for (const traits of group.sort((a, b) => (a.name < b.name ? -1 : Number(a.name > b.name)))) {
+    const home = made
+      .slice(-NEIGHBOURS)
+      .find((cluster) => cluster.slice(0, NEIGHBOURS).every((other) => maySame(traits, other)));
+    // A member with a serial goes first, so that every later one is held against it.
+    if (!home) made.push([traits]);
+    else if (traits.serial) home.unshift(traits);
+    else home.push(traits);
+  }
+  return made;
+}
+
+function maySame(a: Traits, b: Traits): boolean {
+  if ((a.serial && b.serial) || (a.model && b.model && a.model !== b.model)) return false;
+  if (!a.maker.includes(b.maker) && !b.maker.includes(a.maker)) return false;
+  const within = (one: Traits, other: Traits): boolean => one.words.every((word) => other.words.includes(word));
+  return within(a, b) || within(b, a) || distance(a.name, b.name) <= Math.min(2, a.name.length / 5);
+}
+
+function fullestFirst(a: Thing, b: Thing): number {
+  const filled = (thing: Thing): number =>
+    Object.values(thing).reduce((sum: number, value) => sum + (Array.isArray(value) ? value.length : value ? 1 : 0), 0);
+  return filled(b) - filled(a) || Date.parse(a.createdAt) - Date.parse(b.createdAt);
+}

@@ -1,0 +1,16 @@
+/** What the charts and the printed report share. */
+import { formatMoney } from "../inventory/money.ts";
+
+export const COLORS = {
+  ink: "#1c2733",
+  faint: "#5f6b78",
+  rule: "#dde2e8",
+  wash: "#f1f4f8",
+  accent: "#2f6fb3",
+  rest: "#aab6c3",
+};
+
+/** For people, unlike a reply's figures: thousands are set apart. */
+export function printedMoney(amount: number): string {
+  return formatMoney(amount).replace(/\B(?=(\d{3})+\.)/g, ",");
+}
