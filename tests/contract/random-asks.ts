@@ -82,7 +82,11 @@ const listing = some({
 });
 const narrowing = fc.oneof(
   some({ page: fc.constantFrom("0", "1", "2", "x"), pageSize: fc.constantFrom("0", "1", "3", "-1") }),
-  some({ tags: fc.array(ref("tag"), { maxLength: 2 }), negateTags: yesNo }),
+  // With this filter, rows that tie on a name or an asset ID come in no fixed order.
+  some(
+    { tags: fc.array(ref("tag"), { maxLength: 2 }), negateTags: yesNo, orderBy: fc.constant("createdAt") },
+    "orderBy",
+  ),
   some({ parentIds: fc.array(ref("entity"), { maxLength: 3 }), filterChildren: yesNo }),
   some({ onlyWithPhoto: yesNo, onlyWithoutPhoto: yesNo }),
   some({ fields: fc.constantFrom("Drill=", "Zed=Attic", "Drill") }),

@@ -7,6 +7,7 @@ import { type Answer, type Ask, exchange } from "./exchange.ts";
 import { randomAsks } from "./random-asks.ts";
 import { Translation } from "./translation.ts";
 
+// Homebox leaks a database connection for each upload that is no picture, so restart it after a long run.
 const SEEDS = Array.from({ length: Number(process.env.TEST_SEEDS ?? 5) }, (_, index) => index + 1);
 const UNKNOWN_ID = "11111111-1111-4111-8111-111111111111";
 const HEADERS = ["location", "content-disposition"];
