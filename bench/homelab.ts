@@ -137,7 +137,9 @@ async function reconciliation(): Promise<void> {
   await report(`inventory_reconcile, ${DEVICES} devices from three services, ${ITEMS} items`, async () => {
     reply = await text("inventory_reconcile");
   });
-  console.log(`  ${reply.match(/^\d+ devices.*|to \w+ \(\d+\)/gm)?.join(" ")}; ${before} MB before, ${memory()} MB after`);
+  console.log(
+    `  ${reply.match(/^\d+ devices.*|to \w+ \(\d+\)/gm)?.join(" ")}; ${before} MB before, ${memory()} MB after`,
+  );
 }
 
 try {

@@ -1,6 +1,7 @@
 import { squash } from "../../base/text.ts";
 import { groupBy } from "../../inventory/snapshot.ts";
 
+const USUAL_MAC = /^(?!00:00:00|ff)(?:[0-9a-f]{2}:){5}[0-9a-f]{2}$/;
 const MAC_FORMS =
   /^(?:[0-9a-f]{12}|(?:[0-9a-f]{2}[:\s-]){5}(?:(?:[0-9a-f]{2}[:-]){2})?[0-9a-f]{2}|(?:[0-9a-f]{4}[.-]){2}[0-9a-f]{4})$/i;
 const NO_SERIAL =
@@ -8,6 +9,7 @@ const NO_SERIAL =
 
 /** `aa:bb:cc:dd:ee:ff`, from any usual spelling of a MAC or of Zigbee's eight bytes. */
 export function macOf(text: string): string | undefined {
+  if (USUAL_MAC.test(text)) return text;
   if (!MAC_FORMS.test(text.trim())) return undefined;
   const digits = text.toLowerCase().replace(/[^0-9a-f]/g, "");
   return /^(0+|f+)$/.test(digits) ? undefined : digits.replace(/..(?!$)/g, "$&:");
@@ -15,7 +17,8 @@ export function macOf(text: string): string | undefined {
 
 /** Every MAC in a text that a person typed, such as `LAN 00-11-22-33-44-55, Wi-Fi 0011.2233.4456`. */
 export function macsIn(text: string): string[] {
-  return [text, ...text.split(/[\s,;/|()]+/)].flatMap((word) => macOf(word) ?? []);
+  const only = macOf(text);
+  return only ? [only] : text.split(/[\s,;/|()]+/).flatMap((word) => macOf(word) ?? []);
 }
 
 /** Phones, containers and virtual machines make addresses up, and set this bit when they do. */
