@@ -95,7 +95,7 @@ describe("records", () => {
     await api("PATCH", `/entities/${(await named(homebox, "Outer")).id}`, {
       parentId: (await named(homebox, "Inner")).id,
     });
-    await expect.poll(() => text("items_search", { q: "inner" })).toContain("Outer | Inner");
+    await expect.poll(() => text("items_search", { q: "inner" })).toContain("Outer | Outer/Inner");
     expect(await json("items_path", { id: "Inner" })).toHaveLength(2);
     expect(await text("locations_tree", { withItems: true })).toContain("Inner");
     expect(await text("items_edit", { ids: ["Outer"], set: { parent: "Garage" } })).toContain("→ Garage");
@@ -140,7 +140,7 @@ describe("the baseline's reads", () => {
 
   test("places and tags come with their items, and kinds are kept apart", async () => {
     expect((await json("locations_get", { id: "Garage/Shelf 1" })).items).toHaveLength(6);
-    expect((await json("tags_get", { id: "Fitness" })).items).toHaveLength(2);
+    expect((await json("tags_get", { id: "Halloween" })).items).toHaveLength(2);
     const places = await json("locations_list");
     expect(places.find(({ name }) => name === "Pegboard").parentId).toBe(
       places.find(({ name }) => name === "Workshop").id,

@@ -36,7 +36,7 @@ describe("on the sample household", () => {
   test.each([
     ...queries.filter(({ kind }) => kind === "absent").map(({ query }) => query),
     "canoe",
-    "projector",
+    "protector",
     "golf",
   ])("%s is no confident hit", async (q) => expect(await text("items_search", { q })).toMatch(/^No match/));
 

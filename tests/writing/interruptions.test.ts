@@ -1,0 +1,231 @@
+import { mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { connect } from "../support/client.ts";
+import { allEntities, changeIn, named, type Session, session, stateOf, tokenIn } from "../support/session.ts";
+
+const pegs = Array.from({ length: 20 }, (_, n) => ({ name: `Peg ${n}`, parent: "Garage" }));
+const moveAll = { where: "in:Garage", set: { parent: "Attic" } };
+const inAttic = async (homebox) =>
+  (await allEntities(homebox))
+    .filter(({ parent }) => parent?.name === "Attic")
+    .map(({ name }) => name)
+    .sort();
+const latestChange = async (text) => (await text("changes_list", { limit: 1 })).match(/^[\da-z]{8,9}(?= )/m)[0];
+const appliedIn = (history: string) => [...history.matchAll(/^applied: \S+ (.*?) \|/gm)].map(([, name]) => name).sort();
+
+async function spawned({ settings }: Session, dataDir?: string) {
+  const server = await connect(
+    { ...settings, ...(dataDir && { HOMEBOX_MCP_DATA_DIR: dataDir }) },
+    { transport: "stdio" },
+  );
+  onTestFinished(server.close);
+  return server;
+}
+
+/** Runs a call in a process that is killed as Homebox gets its nth write, and gives a new server on its data folder. */
+async function killedAt(
+  nth: number,
+  opened: Session,
+  work: (server: Awaited<ReturnType<typeof connect>>) => Promise<unknown>,
+) {
+  const dataDir = mkdtempSync(join(tmpdir(), "killed-"));
+  onTestFinished(() => rmSync(dataDir, { recursive: true, force: true }));
+  const doomed = await spawned(opened, dataDir);
+  let writes = 0;
+  await new Promise<void>((resolve, reject) => {
+    opened.proxy.setRule(({ method }) => {
+      if (method === "GET" || ++writes !== nth) return;
+      process.kill(doomed.pid, "SIGKILL");
+      resolve();
+    });
+    work(doomed).then(
+      () => reject(new Error("It finished first")),
+      () => {},
+    );
+  });
+  const next = await connect({ ...opened.settings, HOMEBOX_MCP_DATA_DIR: dataDir });
+  onTestFinished(next.close);
+  return next;
+}
+
+test("30 parallel edits from two processes are all kept, and adjustments add up", async () => {
+  const opened = await session();
+  await opened.text("items_add", { items: [{ name: "Bolts", quantity: 100 }] });
+  const servers = [await spawned(opened), await spawned(opened)];
+  await Promise.all(
+    Array.from({ length: 30 }, (_, n) =>
+      servers[n % 2].text("items_edit", {
+        ids: ["Bolts"],
+        set: { fields: [{ name: `F${n}`, value: n }] },
+        adjustQuantity: -2,
+      }),
+    ),
+  );
+  expect(await named(opened.homebox, "Bolts")).toMatchObject({ quantity: 40, fields: { length: 30 } });
+});
+
+describe("a box with syncChildEntityLocations", () => {
+  async function nested(opened: Session) {
+    await opened.text("items_add", {
+      items: [
+        { name: "Trunk", parent: "Garage" },
+        { name: "Tin", parent: "Trunk" },
+        { name: "Coin", parent: "Tin" },
+        { name: "Tray", parent: "Trunk", isPlace: true },
+        { name: "Old hat", parent: "Trunk", archived: true },
+      ],
+    });
+    for (const name of ["Tin", "Trunk"])
+      await opened.homebox.edit((await named(opened.homebox, name)).id, { syncChildEntityLocations: true });
+    return stateOf(opened.homebox);
+  }
+
+  test("keeps its contents and its flag through edits and moves, by any tool", async () => {
+    const opened = await session();
+    const { things } = await nested(opened);
+    await opened.text("items_edit", { ids: ["Trunk", "Tin"], set: { notes: "Oak" } });
+    await opened.text("items_patch", { id: "Trunk", parentId: "Attic" });
+    await opened.text("items_update", { id: "Trunk", parentId: "Office", insured: true });
+    expect((await stateOf(opened.homebox)).things).toEqual({
+      ...things,
+      Trunk: { ...things.Trunk, notes: "Oak", parent: "Office", insured: true },
+      Tin: { ...things.Tin, notes: "Oak" },
+    });
+    expect(await opened.text("items_search", { q: "coin" })).toContain("Office/Trunk/Tin");
+  });
+
+  test("is repaired after a crash between its requests", async () => {
+    const opened = await session();
+    const { things } = await nested(opened);
+    const next = await killedAt(2, opened, ({ text }) =>
+      text("items_edit", { ids: ["Trunk"], set: { parent: "Attic" } }),
+    );
+    expect(await next.text("changes_list")).toContain("parent: Garage → Attic");
+    expect((await stateOf(opened.homebox)).things).toEqual({ ...things, Trunk: { ...things.Trunk, parent: "Attic" } });
+  });
+});
+
+describe("in the middle of a bulk edit", () => {
+  test("the server is killed: the history says what was applied, and undo works", async () => {
+    const opened = await session();
+    await opened.text("items_add", { items: pegs });
+    const next = await killedAt(9, opened, async ({ text }) =>
+      text("items_edit", { confirm: tokenIn(await text("items_edit", moveAll)) }),
+    );
+    const change = await latestChange(next.text);
+    const history = await next.text("changes_list", { change });
+    expect(history).toContain("interrupted");
+    expect(appliedIn(history)).toEqual(await inAttic(opened.homebox));
+    expect(appliedIn(history).length).toBeGreaterThanOrEqual(8);
+    await next.text("changes_undo", { change });
+    expect(await inAttic(opened.homebox)).toEqual([]);
+  });
+
+  test("Homebox goes down: the same", async () => {
+    const { text, call, proxy, homebox } = await session();
+    await text("items_add", { items: pegs });
+    const confirm = tokenIn(await text("items_edit", moveAll));
+    let writes = 0;
+    proxy.setRule(({ method }) =>
+      method === "PATCH" && ++writes === 7 ? { cut: "after" } : writes >= 7 && { cut: "before" },
+    );
+    const reply = await call("items_edit", { confirm });
+    expect(reply).toMatchObject({ isError: true, text: expect.stringMatching(/not attempted[\s\S]*UNKNOWN/) });
+    proxy.setRule();
+    const change = changeIn(reply.text);
+    expect(appliedIn(await text("changes_list", { change }))).toEqual(await inAttic(homebox));
+    await text("changes_undo", { change });
+    expect(await inAttic(homebox)).toEqual([]);
+  });
+
+  test("it is cancelled: progress was reported, and it stops between things", async () => {
+    const { text, client, proxy, homebox } = await session();
+    await text("items_add", { items: pegs });
+    const confirm = tokenIn(await text("items_edit", moveAll));
+    proxy.setRule(({ method }) => method === "PATCH" && { delayMs: 200 });
+    const cancel = new AbortController();
+    const onprogress = ({ total }) => total === 20 && cancel.abort();
+    await expect(
+      client.callTool({ name: "items_edit", arguments: { confirm } }, { signal: cancel.signal, onprogress }),
+    ).rejects.toThrow();
+    await expect.poll(() => text("changes_list", { limit: 1 }), { timeout: 10_000 }).toContain("stopped: Cancelled");
+    const moved = await inAttic(homebox);
+    expect(appliedIn(await text("changes_list", { change: await latestChange(text) }))).toEqual(moved);
+    expect(moved.length).toBeLessThan(20);
+  });
+
+  test("a thing is edited in Homebox before its turn: that edit stays", async () => {
+    const { text, call, proxy, homebox } = await session();
+    await text("items_add", { items: pegs });
+    const [last, office] = [await named(homebox, "Peg 19"), await named(homebox, "Office")];
+    const confirm = tokenIn(await text("items_edit", moveAll));
+    proxy.setRule(
+      async ({ method }) =>
+        void (method === "PATCH" && (await homebox.api("PATCH", `/entities/${last.id}`, { parentId: office.id }))),
+    );
+    expect((await call("items_edit", { confirm })).text).toContain(
+      "Peg 19 | Left parent alone: it was changed since, to Office",
+    );
+    expect(await inAttic(homebox)).toHaveLength(19);
+  });
+});
+
+describe("a create", () => {
+  const vase = { items: [{ name: "Vase", serialNumber: "V1", description: "Blue" }] };
+  const vases = async (homebox) => (await allEntities(homebox)).filter(({ name }) => name === "Vase");
+
+  test.each([/POST .*entities$/, /PUT /])("whose reply to %s was lost is made once, whole", async (request) => {
+    const { text, proxy, homebox } = await session();
+    proxy.failNext(request, { cut: "after" });
+    await text("items_add", vase);
+    expect(await named(homebox, "Vase")).toMatchObject({ serialNumber: "V1", description: "Blue", quantity: 1 });
+  });
+
+  test("whose second request fails leaves nothing half made", async () => {
+    const { call, proxy, homebox } = await session();
+    proxy.failNext(/PUT /, { status: 500 });
+    expect((await call("items_add", vase)).text).toContain("FAILED: Vase");
+    expect(await vases(homebox)).toEqual([]);
+  });
+
+  test("that is asked for again after an outage is not made twice", async () => {
+    const { text, call, proxy, homebox } = await session();
+    let isDown = false;
+    proxy.setRule(({ method }) => {
+      const fault = isDown ? { cut: "before" } : method === "PUT" && { cut: "after" };
+      isDown ||= method === "PUT";
+      return fault;
+    });
+    expect((await call("items_add", vase)).text).toContain("UNKNOWN");
+    proxy.setRule();
+    expect(await text("items_add", vase)).toContain("already added");
+    expect(await vases(homebox)).toHaveLength(1);
+  });
+
+  test("cut off by a crash is cleared away", async () => {
+    const opened = await session();
+    await opened.text("items_add", { items: [{ name: "First" }] });
+    const next = await killedAt(1, opened, ({ text }) => text("items_add", vase));
+    await expect.poll(() => vases(opened.homebox)).toHaveLength(1);
+    expect(await next.text("changes_list")).toContain("1 failed");
+    expect(await vases(opened.homebox)).toEqual([]);
+  });
+});
+
+test("if the journal cannot be written, nothing is sent", async () => {
+  const { text, call, dataDir, writes } = await session();
+  await text("items_add", { items: [{ name: "Jar" }] });
+  const pending = join(
+    dataDir,
+    readdirSync(dataDir, { recursive: true, encoding: "utf8" }).find((name) => name.endsWith("pending")),
+  );
+  rmSync(pending, { recursive: true });
+  writeFileSync(pending, "");
+  const count = writes().length;
+  expect((await call("items_edit", { ids: ["Jar"], set: { notes: "x" } })).text).toContain(
+    "journal in the data folder cannot be written",
+  );
+  expect(writes()).toHaveLength(count);
+});
