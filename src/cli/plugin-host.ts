@@ -2,6 +2,7 @@ import type { Caller } from "../../overrides/context.ts";
 import type { Env } from "../base/env.ts";
 import type { Catalogue } from "../mcp/catalogue.ts";
 import type { SignedInRoute } from "../mcp/http/server.ts";
+import type { FileStatus } from "../plugins/plugin-file.ts";
 import type { Settings } from "./settings.ts";
 
 /** What the plug-in loader is given. */
@@ -16,6 +17,8 @@ export interface PluginHost {
 
 /** What it gives back, once the plug-ins that are already there have loaded. */
 export interface Plugins {
+  /** How each file of the tools folder is doing. */
+  files(): FileStatus[];
   /** Keys to add to `/health`. */
   health(): Record<string, unknown>;
   routes: SignedInRoute<Caller>[];

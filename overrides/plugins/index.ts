@@ -1,0 +1,39 @@
+import type { Env } from "../../src/base/env.ts";
+import type { Catalogue } from "../../src/mcp/catalogue.ts";
+import { type Offered, PluginFolder } from "../../src/plugins/folder.ts";
+import { callLimitMs, PLUGIN_GROUP, toolsFolder } from "../../src/plugins/settings.ts";
+import type { Caller, HomeboxTool } from "../context.ts";
+
+/** A folder whose plug-ins, once it is started, are tools in the catalogue. */
+export function pluginFolder(catalogue: Catalogue<Caller>, env: Env, dataDir: string): PluginFolder {
+  const reserved = new Set(catalogue.all().map(({ name }) => name));
+  return new PluginFolder({
+    path: toolsFolder(env) as string,
+    env,
+    dataDir,
+    callLimitMs: callLimitMs(env),
+    isReserved: (name) => reserved.has(name),
+    offer: (plugins) =>
+      catalogue.provide(
+        PLUGIN_GROUP,
+        plugins.map((plugin) => toTool(plugin, catalogue)),
+      ),
+  });
+}
+
+function toTool({ file, version }: Offered, catalogue: Catalogue<Caller>): HomeboxTool {
+  const { readOnly, ...about } = version.about;
+  return {
+    ...about,
+    group: PLUGIN_GROUP,
+    // Nothing is known of what it does, so the hints assume the most.
+    risk: readOnly ? "read" : "destructive",
+    openWorld: true,
+    listed: true,
+    async run(args, context) {
+      const { Visit } = await import("./visit.ts");
+      const visit = new Visit(catalogue, context, readOnly);
+      return visit.complete(file.call(version, args, visit, context.signal));
+    },
+  };
+}

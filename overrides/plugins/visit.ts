@@ -1,0 +1,138 @@
+import { Failure, messageOf } from "../../src/base/failure.ts";
+import type { View } from "../../src/inventory/inventory.ts";
+import { checkNotReassigned } from "../../src/inventory/references.ts";
+import type { Snapshot } from "../../src/inventory/snapshot.ts";
+import type { Thing } from "../../src/inventory/thing.ts";
+import { selects } from "../../src/inventory/where/filter.ts";
+import type { Catalogue } from "../../src/mcp/catalogue.ts";
+import { coerceArguments } from "../../src/mcp/coerce.ts";
+import { GATEWAY_GROUP } from "../../src/mcp/gateway.ts";
+import { arg } from "../../src/mcp/schema.ts";
+import type { Reply } from "../../src/mcp/tool.ts";
+import type { Item, MaintenanceEntry } from "../../src/plugins/api.d.ts";
+import type { Services } from "../../src/plugins/messages.ts";
+import { textOf } from "../../src/plugins/reply.ts";
+import { PLUGIN_GROUP } from "../../src/plugins/settings.ts";
+import type { Caller, Context } from "../context.ts";
+import { toItem } from "./items.ts";
+
+/** The last line of a write's report. */
+const CHANGE_LINE = /^Change (\w+)[;,] .*$/gm;
+const ASSET_ID = /\b\d{3,}-\d{3}\b/g;
+
+/** What the server does for a plug-in during one call, and what the caller must hear of it. */
+export class Visit implements Services {
+  readonly #catalogue: Catalogue<Caller>;
+  readonly #context: Context;
+  readonly #readOnly: boolean;
+  readonly #caveats = new Set<string>();
+  readonly #changeLines = new Map<string, string>();
+  #snapshot?: Snapshot;
+  #readInPart = false;
+
+  constructor(catalogue: Catalogue<Caller>, context: Context, readOnly: boolean) {
+    const { permissions } = context;
+    this.#catalogue = catalogue;
+    this.#context = readOnly ? { ...context, permissions: { ...permissions, write: false, admin: false } } : context;
+    this.#readOnly = readOnly;
+  }
+
+  async select(where?: unknown): Promise<Item[]> {
+    const { inventory } = await this.#context.workspace();
+    const selection = await inventory.select(optionalText("where", where), this.#context);
+    return this.#handOut(selection.things, selection);
+  }
+
+  async search(words: unknown, where?: unknown): Promise<Item[]> {
+    const { inventory } = await this.#context.workspace();
+    const view = await inventory.filter(optionalText("where", where), this.#context);
+    const hits = inventory.search(view.snapshot, requiredText("words", words)).confident;
+    const things = hits.map(({ thing }) => thing).filter((thing) => selects(view.filter, thing));
+    return this.#handOut(things, view);
+  }
+
+  async get(reference: unknown): Promise<Item> {
+    const { inventory } = await this.#context.workspace();
+    const thing = await inventory.live(await this.#resolve(reference));
+    this.#snapshot = inventory.snapshot;
+    return toItem(thing, this.#snapshot);
+  }
+
+  async maintenance(reference?: unknown): Promise<MaintenanceEntry[]> {
+    const { inventory } = await this.#context.workspace();
+    return inventory.maintenance(optionalText("reference", reference) && (await this.#resolve(reference)).id);
+  }
+
+  async currency(): Promise<string> {
+    return (await this.#context.workspace()).inventory.currency;
+  }
+
+  async call(tool: unknown, args?: unknown): Promise<string> {
+    this.#context.signal.throwIfAborted();
+    const name = requiredText("tool", tool);
+    const { group, risk } = this.#catalogue.all().find((one) => one.name === name) ?? { risk: "read" };
+    // Either could lead back to this plug-in, without end.
+    if (group === PLUGIN_GROUP || group === GATEWAY_GROUP) {
+      throw new Failure(`A plug-in cannot call ${name}. Call a built-in tool by its own name, or import shared code.`);
+    }
+    if (risk === "read") return textOf(await this.#catalogue.run(name, args, this.#context));
+    if (this.#readOnly) throw new Failure(`${name} is a write, and this plug-in says readOnly: true.`);
+    if (this.#readInPart) throw new Failure(`${name} was refused: what the plug-in read was stale or incomplete.`);
+    try {
+      return this.#noteChanges(textOf(await this.#catalogue.run(name, args, this.#context)));
+    } catch (error) {
+      this.#noteChanges(messageOf(error));
+      throw error;
+    }
+  }
+
+  /** The plug-in's reply or failure, with the caveats and change ids that it left out. */
+  async complete(running: Promise<Reply>): Promise<Reply> {
+    const reply = await running.catch((error) => {
+      throw error instanceof Failure ? new Failure([error.message, ...this.#untold(error.message)].join("\n")) : error;
+    });
+    const said = textOf(reply);
+    for (const [assetId] of said.matchAll(ASSET_ID)) {
+      for (const thing of this.#snapshot?.withAssetId(assetId) ?? []) this.#snapshot?.ref(thing);
+    }
+    const untold = this.#untold(said).join("\n");
+    if (!untold) return reply;
+    return typeof reply === "string" ? `${reply}\n${untold}` : [...reply, { type: "text", text: untold }];
+  }
+
+  #untold(said: string): string[] {
+    const changes = [...this.#changeLines].filter(([id]) => !said.includes(id)).map(([, line]) => line);
+    return [...this.#caveats, ...changes];
+  }
+
+  #noteChanges(report: string): string {
+    for (const [line, id = ""] of report.matchAll(CHANGE_LINE)) this.#changeLines.set(id, line);
+    return report;
+  }
+
+  #handOut(things: Thing[], { snapshot, caveats, isUncertain }: View & { isUncertain: boolean }): Item[] {
+    this.#snapshot = snapshot;
+    // The plug-in may pick things by any field, whatever its filter asked about.
+    this.#readInPart ||= isUncertain || snapshot.unread > 0;
+    for (const caveat of caveats) this.#caveats.add(caveat);
+    return things.map((thing) => toItem(thing, snapshot));
+  }
+
+  /** Exactly, as for a write, since one may follow. */
+  async #resolve(reference: unknown): Promise<Thing> {
+    const { inventory } = await this.#context.workspace();
+    const snapshot = await inventory.read(this.#context);
+    const text = requiredText("reference", reference);
+    if (!this.#readOnly) checkNotReassigned(snapshot, text);
+    return snapshot.resolve(text, "entity");
+  }
+}
+
+/** A plug-in in JavaScript can pass anything. */
+function optionalText(name: string, value: unknown, required: string[] = []): string | undefined {
+  return coerceArguments({ [name]: value }, arg.object({ [name]: arg.string() }, required))[name] as string | undefined;
+}
+
+function requiredText(name: string, value: unknown): string {
+  return optionalText(name, value, [name]) as string;
+}

@@ -1,0 +1,162 @@
+import { setMaxListeners } from "node:events";
+import { type FSWatcher, watch } from "node:fs";
+import { readdir } from "node:fs/promises";
+import { join } from "node:path";
+import pLimit from "p-limit";
+import { codeOf } from "../base/failure.ts";
+import { log } from "../base/log.ts";
+import { logUnexpected } from "../mcp/errors.ts";
+import { atMost } from "../mcp/running.ts";
+import { type FileOptions, type FileStatus, PluginFile } from "./plugin-file.ts";
+import { stampOf } from "./stamp.ts";
+import type { Version } from "./version.ts";
+
+/** Editors leave hidden files about, and `_` marks a file that plug-ins share. */
+const PLUGIN = /^(?![._])(?!.*\.d\.ts$).*\.(js|mjs|ts)$/;
+const MOST_PLUGINS = 200;
+/** Lets an editor finish saving. */
+const SETTLE_MS = 30;
+/** Network shares, container mounts and files in other folders raise no event. */
+const POLL_MS = 400;
+/** A file that hangs while loading must not make a client give up on the server. */
+const WAIT_AT_START_MS = 3000;
+
+export interface FolderOptions extends Omit<FileOptions, "closing"> {
+  path: string;
+  /** The name belongs to a tool that is no plug-in. */
+  isReserved(name: string): boolean;
+  /** Gets every plug-in on offer, whenever they change. */
+  offer(plugins: Offered[]): void;
+}
+
+export interface Offered {
+  file: PluginFile;
+  version: Version;
+}
+
+/** Keeps the plug-ins on offer in step with the files in a folder. */
+export class PluginFolder {
+  readonly #options: FolderOptions;
+  readonly #files = new Map<string, PluginFile>();
+  readonly #closing = new AbortController();
+  readonly #oneScanAtATime = pLimit(1);
+  #problem?: string;
+  #hasStarted = false;
+  #watcher?: FSWatcher;
+  #nextScan?: NodeJS.Timeout;
+  #poll?: NodeJS.Timeout;
+
+  constructor(options: FolderOptions) {
+    this.#options = options;
+    setMaxListeners(0, this.#closing.signal);
+  }
+
+  /** Loads what is there. With `keepWatching`, a slow file joins later. */
+  async start(keepWatching: boolean): Promise<void> {
+    const loaded = Promise.all(await this.#scan());
+    await (keepWatching ? atMost(WAIT_AT_START_MS, loaded) : loaded);
+    this.#hasStarted = true;
+    this.#publish();
+    if (!keepWatching) return;
+    this.#poll = setInterval(() => this.#scanSoon(), POLL_MS).unref();
+    this.#scanSoon();
+  }
+
+  status(): FileStatus[] {
+    const own = this.#problem ? [{ file: this.#options.path, problem: this.#problem }] : [];
+    return [...own, ...this.#sorted().map((file) => file.status())];
+  }
+
+  async close(): Promise<void> {
+    this.#closing.abort();
+    clearInterval(this.#poll);
+    clearTimeout(this.#nextScan);
+    this.#watcher?.close();
+    await Promise.all([...this.#files.values()].map((file) => file.close()));
+  }
+
+  #scanSoon(): void {
+    if (this.#oneScanAtATime.pendingCount > 0) return;
+    this.#nextScan ??= setTimeout(() => {
+      this.#nextScan = undefined;
+      this.#watch();
+      this.#oneScanAtATime(() => this.#scan()).catch(logUnexpected);
+    }, SETTLE_MS);
+  }
+
+  /** Events only make it quicker, so a folder that cannot be watched is no problem. */
+  #watch(): void {
+    try {
+      this.#watcher ??= watch(this.#options.path, { persistent: false }, () => this.#scanSoon()).on("error", () => {});
+    } catch {}
+  }
+
+  /** Starts loading what has changed, and gives those loads without waiting for them. */
+  async #scan(): Promise<Promise<void>[]> {
+    const found = await Promise.all(
+      (await this.#list()).map(async (name) => {
+        const path = join(this.#options.path, name);
+        const isStale = (await this.#files.get(path)?.hasChanged()) ?? true;
+        return { path, isStale, stamp: isStale ? await stampOf(path) : undefined };
+      }),
+    );
+    if (this.#closing.signal.aborted) return [];
+    const present = new Set(found.filter(({ stamp }) => stamp !== "").map(({ path }) => path));
+    const gone = [...this.#files.values()].filter(({ path }) => !present.has(path));
+    for (const file of gone) {
+      this.#files.delete(file.path);
+      void file.close({ deleted: true });
+    }
+    if (gone.length > 0) this.#publish(gone.some(({ serving }) => serving));
+    return found.flatMap(({ path, stamp }) => (stamp ? [this.#load(path, stamp)] : []));
+  }
+
+  async #list(): Promise<string[]> {
+    let [names, problem]: [string[], string | undefined] = [[], undefined];
+    try {
+      names = (await readdir(this.#options.path)).filter((name) => PLUGIN.test(name)).sort();
+      if (names.length > MOST_PLUGINS) problem = `It has ${names.length} scripts. Only the first ${MOST_PLUGINS} load.`;
+    } catch (error) {
+      problem = `The folder that HOMEBOX_MCP_TOOLS_DIR names cannot be read (${codeOf(error)}).`;
+    }
+    if (problem && problem !== this.#problem) log(`plug-ins: ${problem}`);
+    this.#problem = problem;
+    return names.slice(0, MOST_PLUGINS);
+  }
+
+  async #load(path: string, stamp: string): Promise<void> {
+    const file = this.#files.get(path) ?? new PluginFile(path, { ...this.#options, closing: this.#closing.signal });
+    this.#files.set(path, file);
+    await file.load(stamp);
+    this.#publish();
+  }
+
+  /** A name stays with the file that has it, else goes to the first that wants it. The loser keeps its older version. */
+  #publish(hasChanged = false): void {
+    if (!this.#hasStarted || this.#closing.signal.aborted) return;
+    const files = this.#sorted();
+    const chosen = new Map<PluginFile, Version>();
+    const names = new Set<string>();
+    const claim = (file: PluginFile, version: Version | undefined): void => {
+      const name = version?.about.name ?? "";
+      if (!version || chosen.has(file) || names.has(name) || this.#options.isReserved(name)) return;
+      names.add(name);
+      chosen.set(file, version);
+    };
+    for (const file of files) if (file.newest?.about.name === file.serving?.about.name) claim(file, file.newest);
+    for (const file of files) claim(file, file.newest);
+    for (const file of files) claim(file, file.serving);
+    const changed = files.filter((file) => file.serving !== chosen.get(file));
+    for (const file of changed) {
+      void file.serving?.retire();
+      file.serving = chosen.get(file);
+    }
+    if (hasChanged || changed.length > 0) {
+      this.#options.offer(files.flatMap((file) => (file.serving ? [{ file, version: file.serving }] : [])));
+    }
+  }
+
+  #sorted(): PluginFile[] {
+    return [...this.#files.values()].sort((a, b) => (a.path < b.path ? -1 : 1));
+  }
+}

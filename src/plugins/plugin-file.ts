@@ -1,0 +1,172 @@
+import { rm } from "node:fs/promises";
+import { basename, dirname, join } from "node:path";
+import type { Env } from "../base/env.ts";
+import { Failure, messageOf } from "../base/failure.ts";
+import { log } from "../base/log.ts";
+import { digest, readDisposable, writeWhole } from "../base/store.ts";
+import { clip } from "../base/text.ts";
+import { isSecretName, scrub, secretValues } from "../companions/secrets.ts";
+import type { Reply } from "../mcp/tool.ts";
+import type { Services } from "./messages.ts";
+import { Fault, type RunnerOptions } from "./runner.ts";
+import { stampOf } from "./stamp.ts";
+import { Version } from "./version.ts";
+
+export interface FileOptions {
+  env: Env;
+  dataDir: string;
+  callLimitMs: number;
+  /** Aborted when the server stops. */
+  closing: AbortSignal;
+}
+
+/** How a file is doing, as `/health` and `doctor` show it. */
+export interface FileStatus {
+  file: string;
+  /** The tool that it provides, which after a bad edit is its last good version. */
+  tool?: string;
+  problem?: string;
+  /** Harmless, but worth knowing. */
+  note?: string;
+}
+
+/** What running a version has shown. It is kept on disk, since `doctor` is another process. */
+interface Conduct {
+  format: 1;
+  version: string;
+  fault?: string;
+  /** A call has gone well since the fault. */
+  hasRecovered?: boolean;
+  prints?: boolean;
+}
+
+/** One file of the tools folder, through its edits. */
+export class PluginFile {
+  readonly path: string;
+  /** The last version that loaded. */
+  newest?: Version;
+  /** The one on offer. It is an older one, or none, if the name of the newest is taken. */
+  serving?: Version;
+  readonly #options: FileOptions;
+  readonly #conductPath: string;
+  /** The file and those that it imports, as they were when last read. */
+  #stamps = new Map<string, string>();
+  #loading = new AbortController();
+  #loadProblem?: string;
+  #conduct?: Conduct;
+  #saved: Promise<unknown> = Promise.resolve();
+
+  constructor(path: string, options: FileOptions) {
+    this.path = path;
+    this.#options = options;
+    this.#conductPath = join(options.dataDir, "plugins", `${digest(path)}.json`);
+  }
+
+  async hasChanged(): Promise<boolean> {
+    const changes = [...this.#stamps].map(async ([path, stamp]) => (await stampOf(path)) !== stamp);
+    return (await Promise.all(changes)).includes(true);
+  }
+
+  /** Loads the file as it is at `stamp`, in place of any load under way. */
+  async load(stamp: string): Promise<void> {
+    this.#loading.abort();
+    this.#loading = new AbortController();
+    const { signal } = this.#loading;
+    const stamps = new Map([[this.path, stamp]]);
+    this.#stamps = stamps;
+    let [version, printed]: [Version | undefined, boolean] = [undefined, false];
+    const options: RunnerOptions = {
+      folder: dirname(this.path),
+      env: withoutOurSecrets(this.#options.env),
+      onRead: (path, read) => stamps.set(path, read),
+      onIdleFault: (fault) => this.#noteFault(version, fault),
+      onPrint: (text) => {
+        for (const line of this.#clean(text).match(/.*\S.*/g) ?? []) this.#log(`printed: ${line}`);
+        printed = true;
+        this.#note(version, { prints: true });
+      },
+    };
+    try {
+      version = await Version.load(this.path, options, signal);
+      const known = this.#conduct ?? (await readDisposable<Conduct>(this.#conductPath));
+      signal.throwIfAborted();
+      this.#conduct = known?.format === 1 && known.version === version.id ? known : { format: 1, version: version.id };
+      [this.newest, this.#loadProblem] = [version, undefined];
+      if (printed) this.#note(version, { prints: true });
+    } catch (error) {
+      if (signal.aborted) return;
+      this.#loadProblem = this.#summary(messageOf(error));
+      this.#log(`did not load: ${this.#loadProblem}`);
+    }
+  }
+
+  async call(version: Version, args: Record<string, unknown>, services: Services, signal: AbortSignal): Promise<Reply> {
+    const { callLimitMs: limitMs, closing } = this.#options;
+    try {
+      const reply = await version.call(args, { limitMs, services, signal }, closing);
+      if (this.#conduct?.fault) this.#note(version, { hasRecovered: true });
+      return reply;
+    } catch (error) {
+      if (!(error instanceof Fault)) throw error;
+      throw new Failure(`The plug-in ${basename(this.path)} failed: ${this.#noteFault(version, error.message)}`);
+    }
+  }
+
+  status(): FileStatus {
+    const { newest, serving } = this;
+    const { fault, hasRecovered, prints } = this.#conduct ?? {};
+    const taken = newest === serving ? undefined : `There is already a tool named "${newest?.about.name}".`;
+    const notes = [
+      (this.#loadProblem ?? taken) && serving && "Its last good version is still in use.",
+      fault && hasRecovered && `An earlier call failed: ${fault}`,
+      prints && "It prints, as with console.log. That goes to the server's log.",
+    ];
+    return {
+      file: basename(this.path),
+      tool: serving?.about.name,
+      problem: this.#loadProblem ?? taken ?? (fault && !hasRecovered ? `Its last call failed: ${fault}` : undefined),
+      note: notes.filter(Boolean).join(" ") || undefined,
+    };
+  }
+
+  async close({ deleted = false } = {}): Promise<void> {
+    this.#loading.abort();
+    this.#conduct = undefined;
+    await Promise.all([this.serving?.retire(), this.#saved]);
+    if (deleted) await rm(this.#conductPath, { force: true }).catch(() => {});
+  }
+
+  #noteFault(version: Version | undefined, message: string): string {
+    const fault = this.#summary(message);
+    // The message may quote the call's arguments, which stay out of the log.
+    this.#log("failed");
+    this.#note(version, { fault, hasRecovered: false });
+    return fault;
+  }
+
+  #note(version: Version | undefined, news: Partial<Conduct>): void {
+    if (!this.#conduct || this.#conduct.version !== version?.id) return;
+    const [before, after] = [JSON.stringify(this.#conduct), JSON.stringify(Object.assign(this.#conduct, news))];
+    // Only a report, so a full disk fails no call.
+    if (after !== before) this.#saved = this.#saved.then(() => writeWhole(this.#conductPath, after)).catch(() => {});
+  }
+
+  #summary(message: string): string {
+    return clip(this.#clean(clip(message, 10_000)), 1000);
+  }
+
+  #clean(text: string): string {
+    return scrub(text, secretValues(this.#options.env));
+  }
+
+  #log(message: string): void {
+    log(`plug-in ${basename(this.path)} ${message}`);
+  }
+}
+
+/** A plug-in reaches Homebox through its context, so it has no need of these, and cannot print them by mistake. */
+function withoutOurSecrets(env: Env): Env {
+  const isOurs = (name: string): boolean =>
+    name === "HOMEBOX_HEADERS" || (/^(HOMEBOX|MCP)_/.test(name) && isSecretName(name));
+  return Object.fromEntries(Object.entries(env).filter(([name]) => !isOurs(name)));
+}

@@ -1,0 +1,176 @@
+import { type ChildProcess, fork } from "node:child_process";
+import { createRequire } from "node:module";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import type { Env } from "../base/env.ts";
+import { codeOf, Failure } from "../base/failure.ts";
+import { clip } from "../base/text.ts";
+import { explain } from "../mcp/errors.ts";
+import { atMost } from "../mcp/running.ts";
+import type { FromRunner, Job, Outcome, Request, ResultOf, Services, ToRunner } from "./messages.ts";
+
+const HEAP_MEGABYTES = 512;
+const MOST_REQUESTS = 1000;
+const MOST_PRINTED_CHARACTERS = 16_000;
+const TICK_MS = 50;
+const HAS_PROCESS_GROUPS = process.platform !== "win32";
+
+/** The plug-in is broken, as opposed to refusing a call. */
+export class Fault extends Failure {}
+
+export interface RunnerOptions {
+  folder: string;
+  env: Env;
+  onPrint(text: string): void;
+  /** It is about to read this file, or has looked for it. */
+  onRead?(path: string, stamp: string): void;
+  /** It broke between jobs. */
+  onIdleFault?(fault: string): void;
+}
+
+export interface Terms {
+  /** Time in which the server works on a request does not count. */
+  limitMs: number;
+  services?: Services;
+  signal?: AbortSignal;
+}
+
+interface Active {
+  terms: Terms;
+  requests: number;
+  serving: Set<Promise<void>>;
+  finish(outcome: Outcome): void;
+}
+
+/**
+ * A process that runs one plug-in, one job at a time. A thread would not do: it shares the server's stdout,
+ * cannot be stopped inside a system call, and can take the server with it when it runs out of memory.
+ */
+export class Runner {
+  readonly #options: RunnerOptions;
+  readonly #child: ChildProcess;
+  readonly #closed: Promise<void>;
+  #active?: Active;
+  #printed = 0;
+  #isAlive = true;
+
+  constructor(options: RunnerOptions) {
+    this.#options = options;
+    this.#child = start(options);
+    this.#closed = new Promise((resolve) => this.#child.once("close", () => resolve()));
+    for (const stream of [this.#child.stdout, this.#child.stderr]) {
+      stream?.setEncoding("utf8").on("data", (text) => this.#print(text));
+    }
+    this.#child
+      .on("message", (json) => this.#receive(JSON.parse(json as string)))
+      .on("error", (error) => this.#break(`Its process could not run (${codeOf(error)}).`))
+      .on("exit", (code, signal) =>
+        this.#break(
+          signal === "SIGABRT" || signal === "SIGTRAP"
+            ? `It crashed, most likely for want of memory: the limit is ${HEAP_MEGABYTES} MB.`
+            : `It ended its own process (${signal ?? `exit code ${code}`}).`,
+        ),
+      );
+  }
+
+  get isAlive(): boolean {
+    return this.#isAlive;
+  }
+
+  async run<J extends Job>(job: J, terms: Terms): Promise<ResultOf<J>> {
+    if (!this.#isAlive) throw new Failure("The plug-in was stopped.");
+    const serving = new Set<Promise<void>>();
+    const finished = new Promise<Outcome>((finish) => {
+      this.#active = { terms, requests: 0, serving, finish };
+    });
+    let usedMs = 0;
+    const clock = setInterval(() => {
+      if (serving.size === 0) usedMs += TICK_MS;
+      if (usedMs >= terms.limitMs) this.#break(`It timed out after ${terms.limitMs / 1000} s, and was stopped.`);
+    }, TICK_MS);
+    const cancel = (): void => this.#send({ kind: "cancel" });
+    terms.signal?.addEventListener("abort", cancel);
+    this.#printed = 0;
+    this.#send(job);
+    const outcome = await finished;
+    this.#active = undefined;
+    clearInterval(clock);
+    terms.signal?.removeEventListener("abort", cancel);
+    // A change that is under way belongs in the reply, whatever became of the plug-in.
+    await Promise.all(serving);
+    if ("fault" in outcome) throw new Fault(outcome.fault);
+    if ("failure" in outcome) throw new Failure(outcome.failure);
+    return outcome.value as ResultOf<J>;
+  }
+
+  /** Also ends the programs that the plug-in started. */
+  async stop(): Promise<void> {
+    this.#active?.finish({ failure: "The plug-in was stopped." });
+    const { pid } = this.#child;
+    if (this.#isAlive && pid) {
+      try {
+        process.kill(HAS_PROCESS_GROUPS ? -pid : pid, "SIGKILL");
+      } catch {
+        // It has already gone.
+      }
+    }
+    this.#isAlive = false;
+    await atMost(500, this.#closed);
+  }
+
+  #receive(message: FromRunner): void {
+    if (message.kind === "done") this.#active?.finish(message.outcome);
+    else if (message.kind === "reads") this.#options.onRead?.(message.path, message.stamp);
+    else if (message.kind === "crash") this.#break(message.fault);
+    else if (this.#active && this.#isAlive) this.#serve(message, this.#active);
+  }
+
+  #serve({ id, service, args }: Request, active: Active): void {
+    if (++active.requests > MOST_REQUESTS) {
+      this.#break(`It used its context over ${MOST_REQUESTS} times in one call, and was stopped.`);
+      return;
+    }
+    const services = active.terms.services as Record<keyof Services, (...given: unknown[]) => Promise<unknown>>;
+    const served = services[service](...args)
+      .then(
+        (value): Outcome => ({ value }),
+        (error): Outcome => ({ failure: active.terms.signal?.aborted ? "The call was cancelled." : explain(error) }),
+      )
+      .then((outcome) => {
+        active.serving.delete(served);
+        this.#send({ kind: "answer", id, outcome });
+      });
+    active.serving.add(served);
+  }
+
+  #break(fault: string): void {
+    if (!this.#isAlive) return;
+    if (this.#active) this.#active.finish({ fault });
+    else this.#options.onIdleFault?.(fault);
+    void this.stop();
+  }
+
+  #send(message: ToRunner): void {
+    // If the process has gone, its exit says more than the failed write does.
+    if (this.#isAlive) this.#child.send?.(message, () => {});
+  }
+
+  #print(text: string): void {
+    const room = MOST_PRINTED_CHARACTERS - this.#printed;
+    this.#printed += text.length;
+    if (room > 0) this.#options.onPrint(clip(text, room));
+  }
+}
+
+/** The build puts the program beside the bundle. From source, it needs a TypeScript loader. */
+function start({ folder, env }: RunnerOptions): ChildProcess {
+  const fromSource = import.meta.url.endsWith(".ts");
+  const program = new URL(fromSource ? "runner/plugin.worker.ts" : "plugin.worker.js", import.meta.url);
+  const loader = fromSource ? ["--import", pathToFileURL(createRequire(import.meta.url).resolve("tsx")).href] : [];
+  return fork(fileURLToPath(program), {
+    cwd: folder,
+    env,
+    execArgv: [...loader, "--experimental-vm-modules", "--no-warnings", `--max-old-space-size=${HEAP_MEGABYTES}`],
+    stdio: ["ignore", "pipe", "pipe", "ipc"],
+    detached: HAS_PROCESS_GROUPS,
+  });
+}
