@@ -17,7 +17,7 @@ export function gatewayTools<Context extends Permitted>(catalogue: Catalogue<Con
     define({
       ...shared,
       name: "tools_search",
-      description: "Find more tools by task, with their schemas.",
+      description: "Find unlisted tools by task or name, with their schemas. Without q, names them all.",
       risk: "read",
       openWorld: false,
       input: arg.object({ q: arg.string(undefined, { maxLength: 1000 }) }),
