@@ -43,12 +43,6 @@ const FORM = {
     description: "The one folder from which Claude may attach or import files. Leave blank for a private inbox",
     default: "",
   },
-  HOMEBOX_MCP_TOOLS_DIR: {
-    type: "directory",
-    title: "Folder of plug-ins",
-    description: "Scripts in it become tools, and run with your rights. Leave blank for none",
-    default: "",
-  },
 } as const;
 
 const fields = Object.entries(FORM);

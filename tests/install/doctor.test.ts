@@ -159,3 +159,18 @@ test("Ctrl-C stops a wait for Homebox", async () => {
   child.kill("SIGINT");
   expect({ code: await exited, stderr: stderr() }).toEqual({ code: 1, stderr: expect.stringContaining("Stopped") });
 });
+
+test("each plug-in is loaded, and a broken one is named", async () => {
+  const folder = await scratchFolder();
+  const env = { HOMEBOX_MCP_TOOLS_DIR: folder };
+  const tool = 'export default { name: "greet", description: "Greet.", readOnly: true, handler: () => "hello" };';
+  await writeFile(join(folder, "greet.mjs"), tool);
+  expect(await doctor(env)).toMatchObject({ code: 0, "Plug-in": "ok greet.mjs provides greet" });
+  await writeFile(join(folder, "typo.mjs"), "export default {");
+  expect(await doctor(env)).toMatchObject({ code: 1, "Plug-in": expect.stringMatching(/^FAIL typo.mjs: .*Correct/) });
+});
+
+test.each(["tools", "/no/such/folder"])("a plug-in folder of %s fails", async (folder) => {
+  const finding = expect.stringMatching(/^FAIL .*HOMEBOX_MCP_TOOLS_DIR/);
+  expect(await doctor({ HOMEBOX_MCP_TOOLS_DIR: folder })).toMatchObject({ code: 1, "Plug-in": finding });
+});

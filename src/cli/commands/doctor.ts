@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { type Env, envFlag } from "../../base/env.ts";
+import { type Env, envFlag, envText } from "../../base/env.ts";
 import { Failure } from "../../base/failure.ts";
 import { plural } from "../../base/text.ts";
 import { name, version } from "../about.ts";
@@ -7,6 +7,7 @@ import type { Run } from "../command.ts";
 import { check, type Finding } from "../doctor/finding.ts";
 import { checkHomebox } from "../doctor/homebox.ts";
 import { checkMachine, checkSettings } from "../doctor/machine.ts";
+import { pluginFindings } from "../doctor/plugins.ts";
 import { readSettings } from "../settings.ts";
 
 export const run: Run = async ({ args, env, signal }) => {
@@ -35,6 +36,7 @@ async function* findings(env: Env): AsyncGenerator<Finding> {
   const { connection, dataDir, transport } = readSettings(env);
   yield* checkHomebox(connection, transport === "http" && envFlag(env, "MCP_OAUTH", false));
   yield* checkMachine(env, dataDir);
+  if (envText(env, "HOMEBOX_MCP_TOOLS_DIR")) yield* await pluginFindings(env);
 }
 
 function print(line: string): void {

@@ -1,0 +1,93 @@
+// Installs the last commit outside the checkout, in each way that docs/setup.md offers, and uses it there.
+// Usage: tsx scripts/check-install.ts [tarball] [git] [bundle]. It needs the npm registry.
+import assert from "node:assert/strict";
+import { mkdir, mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { getMcpConfigForManifest, unpackExtension, validateManifest } from "@anthropic-ai/mcpb";
+import { Client } from "@modelcontextprotocol/client";
+import { StdioClientTransport, type StdioServerParameters } from "@modelcontextprotocol/client/stdio";
+import { startStandIn } from "../src/demo/index.ts";
+import { doMainJob, PLUGIN } from "./install/main-job.ts";
+import { npm, root, run } from "./install/npm.ts";
+
+type Settings = Record<string, string>;
+/** Installs into an empty folder, and says how a client starts the server with these settings. */
+type Route = (folder: string, env: Settings) => Promise<StdioServerParameters>;
+
+const scratch = await mkdtemp(join(tmpdir(), "homebox-mcp install-"));
+let cloning: Promise<string> | undefined;
+
+function freshClone(): Promise<string> {
+  const clone = join(scratch, "clone");
+  cloning ??= run("git", ["clone", "--quiet", root, clone], scratch)
+    .then(() => npm(["ci", "--ignore-scripts"], clone))
+    .then(() => clone);
+  return cloning;
+}
+
+const routes: Record<string, Route> = {
+  async tarball(folder, env) {
+    const packed = await npm(["pack", "--pack-destination", folder], await freshClone());
+    const tarball = join(folder, packed.trim().split("\n").at(-1) ?? "");
+    await npm(["install", "--global", "--prefix", folder, tarball], folder);
+    return { command: join(folder, "bin/homebox-mcp"), env };
+  },
+
+  async git(folder, env) {
+    await npm(["install", "--prefix", folder, `git+${pathToFileURL(root)}`], folder);
+    return { command: join(folder, "node_modules/.bin/homebox-mcp"), env };
+  },
+
+  // The bundle has no native code for Linux, so there this tries the WebAssembly that macOS falls back on.
+  async bundle(folder, env) {
+    const [mcpbPath, extensionPath] = [join(folder, "bundle.mcpb"), join(folder, "unpacked")];
+    await run(process.execPath, ["--import", "tsx", "scripts/bundle.ts", "--out", mcpbPath], await freshClone());
+    assert(await unpackExtension({ mcpbPath, outputDir: extensionPath, silent: true }), "It does not unpack");
+    assert(validateManifest(extensionPath), "Its manifest is not valid");
+    const launch = await getMcpConfigForManifest({
+      manifest: JSON.parse(await readFile(join(extensionPath, "manifest.json"), "utf8")),
+      userConfig: Object.fromEntries(Object.entries(env).map(([name, value]) => [name.toLowerCase(), value])),
+      extensionPath,
+      systemDirs: {},
+      pathSeparator: "/",
+    });
+    assert(launch, "Its form needs more settings");
+    return { ...launch, env: { ...env, ...launch.env } };
+  },
+};
+
+async function check(route: Route, folder: string): Promise<void> {
+  const [target, inbox, tools] = [join(folder, "target"), join(folder, "inbox"), join(folder, "tools")];
+  for (const path of [target, inbox, tools]) await mkdir(path, { recursive: true });
+  await writeFile(join(tools, "shout.ts"), PLUGIN);
+  const homebox = await startStandIn();
+  const client = new Client({ name: "check-install", version: "1" });
+  try {
+    const launch = await route(target, {
+      HOMEBOX_URL: homebox.url,
+      HOMEBOX_API_KEY: homebox.apiKey,
+      READONLY: "N",
+      HOMEBOX_MCP_DATA_DIR: join(folder, "data"),
+      HOMEBOX_MCP_FILE_ROOTS: inbox,
+      HOMEBOX_MCP_TOOLS_DIR: tools,
+    });
+    await client.connect(new StdioClientTransport({ ...launch, cwd: folder }));
+    await doMainJob(client, inbox);
+  } finally {
+    await client.close();
+    await homebox.close();
+  }
+}
+
+try {
+  for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(routes)) {
+    const route = routes[name];
+    assert(route, `There is no route "${name}". Choose from: ${Object.keys(routes).join(", ")}`);
+    await check(route, join(scratch, name));
+    console.log(`${name}: ok`);
+  }
+} finally {
+  await rm(scratch, { recursive: true, force: true });
+}
