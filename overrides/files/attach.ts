@@ -85,7 +85,7 @@ export async function attachEach(placements: Placement[], title: string, context
       ...(skips.length > 10 ? [`Skipped for ${plural(skips.length, "thing")}: already attached.`] : skips),
     ];
     // One refusal of a large file is enough.
-    const stopOnFailure = uploads.some(({ bytes }) => bytes.length > DEFAULT_LIMIT);
+    const stopOnFailure = owners.length > 1 && uploads.some(({ bytes }) => bytes.length > DEFAULT_LIMIT);
     return { ...(await workspace.changes.apply(planner.plan(title, { notes, stopOnFailure }), context)), owners };
   });
 }

@@ -9,12 +9,13 @@ export interface Wanted {
 
 export interface Excerpt {
   text: string;
-  /** Pages that were to be shown and have no text, as in a scan. */
-  blankPages: number[];
+  /** Pages without text, which are to be shown as pictures. */
+  scans: number[];
 }
 
 const CHARACTERS_BEFORE_MATCH = 300;
 const MOST_PAGES_SHOWN = 10;
+const MOST_SCANS_SHOWN = 2;
 const MOST_PAGES_NAMED = 30;
 
 /** The part of a document that answers a request, in about `room` bytes. */
@@ -22,8 +23,9 @@ export function excerptOf(document: Document, { find, page }: Wanted, room: numb
   const { pages, pageCount } = document;
   const size =
     plural(pageCount, "page") + (pages.length < pageCount ? `, too long to read past page ${pages.length}` : "");
-  if (page !== undefined && page > pages.length) return { text: `${size}. No page ${page} to show.`, blankPages: [] };
-  const isSearch = find !== undefined && pages.some(Boolean);
+  if (page !== undefined && page > pages.length) return { text: `${size}. No page ${page} to show.`, scans: [] };
+  const hasText = pages.some(Boolean);
+  const isSearch = find !== undefined && hasText;
   const hits = isSearch
     ? findPages(pages, find).filter((hit) => hit.page >= (page ?? 1))
     : (page ? [page] : pages.map((_, index) => index + 1)).map((number) => ({
@@ -31,11 +33,12 @@ export function excerptOf(document: Document, { find, page }: Wanted, room: numb
         depth: 0,
         hasEveryWord: true,
       }));
-  const shown = fitting(hits.slice(0, MOST_PAGES_SHOWN), pages, room);
+  const shown = fitting(hits.slice(0, hasText ? MOST_PAGES_SHOWN : MOST_SCANS_SHOWN), pages, room);
   const summary = isSearch ? searchSummary(find, hits, pages, page) : readingSummary(shown.length, pages, find, page);
   return {
     text: [`${size}.${summary}`, ...shown.map(({ text }) => text)].join("\n"),
-    blankPages: shown.map((part) => part.page).filter((number) => !pages[number - 1]),
+    // In a manual that has text, a page without is its cover or a gap, and is shown only when asked for.
+    scans: hasText && !page ? [] : shown.map((part) => part.page).filter((number) => !pages[number - 1]),
   };
 }
 

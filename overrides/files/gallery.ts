@@ -19,7 +19,9 @@ export interface Exhibit {
 
 /** Shows files within one reply's limits. A file that cannot be read is named with the cause, and the rest go on. */
 export async function exhibitBlocks(exhibits: Exhibit[], wanted: Wanted): Promise<ContentBlock[]> {
-  const loaded = await Promise.all(exhibits.map(async (one) => ({ ...one, shown: await orProblem(one.content()) })));
+  const loaded: (Exhibit & { shown: Content })[] = [];
+  // In turn, so that one file's memory is not held against another's limit.
+  for (const exhibit of exhibits) loaded.push({ ...exhibit, shown: await orProblem(exhibit.content()) });
   const documents = loaded.filter(({ shown }) => "document" in shown).length;
   const room = Math.floor((wanted.page || documents > 2 ? ROOM_FOR_ONE_PAGE : ROOM_FOR_PAGES) / documents);
   let spare = MOST_PICTURES - loaded.filter(({ shown }) => "jpeg" in shown).length;
@@ -29,15 +31,13 @@ export async function exhibitBlocks(exhibits: Exhibit[], wanted: Wanted): Promis
       blocks.push(...blocksOf(heading, shown));
       continue;
     }
-    const { text, blankPages } = (await import("./excerpts.ts")).excerptOf(shown.document, wanted, room);
+    const { text, scans } = (await import("./excerpts.ts")).excerptOf(shown.document, wanted, room);
     blocks.push(textBlock(`${heading}: ${text}`));
-    // In a manual that has text, a page without is its cover or a gap, and is shown only when asked for.
-    const isScan = wanted.page !== undefined || !shown.document.pages.some(Boolean);
-    for (const page of isScan ? blankPages.slice(0, Math.max(0, Math.min(spare, 2))) : []) {
-      blocks.push(...blocksOf(`Page ${page} as a picture`, await orProblem(scan(page))));
-      spare--;
+    for (const page of scans) {
+      const picture =
+        spare-- > 0 ? await orProblem(scan(page)) : { description: "the reply is full. Ask for it alone." };
+      blocks.push(...blocksOf(`Page ${page} as a picture`, picture));
     }
-    if (isScan && blankPages.length > 2) blocks.push(textBlock("Give page to see the others as pictures."));
   }
   return blocks;
 }

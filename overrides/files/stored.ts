@@ -2,7 +2,7 @@ import { LRUCache } from "lru-cache";
 import { quote } from "../../src/base/text.ts";
 import type { Document } from "../../src/files/documents.ts";
 import type { Box } from "../../src/files/images.ts";
-import { checkSize, formatSize, MEGABYTE } from "../../src/files/limits.ts";
+import { checkSize, MEGABYTE } from "../../src/files/limits.ts";
 import type { Attachment, Thing } from "../../src/inventory/thing.ts";
 import type { Context } from "../context.ts";
 
@@ -37,7 +37,7 @@ export function storedScan(thing: Thing, file: Attachment, page: number, context
 /** Goes by the bytes, whatever the file is called or filed as. */
 export async function contentOf(bytes: Buffer, { signal }: Context, crop?: Box): Promise<Content> {
   const { family, mimeType } = await (await import("../../src/files/kinds.ts")).kindOf(bytes);
-  if (family === "other") return { description: `${mimeType}, ${formatSize(bytes.length)}` };
+  if (family === "other") return { description: `it is no picture, PDF or UTF-8 text (${mimeType}).` };
   if (family === "picture") return { jpeg: await (await import("../../src/files/images.ts")).toPreview(bytes, crop) };
   const { readPdf, readText } = await import("../../src/files/documents.ts");
   return { document: family === "pdf" ? await readPdf(bytes, signal) : readText(bytes) };
@@ -45,7 +45,7 @@ export async function contentOf(bytes: Buffer, { signal }: Context, crop?: Box):
 
 export async function scanOf(bytes: Buffer, page: number, { signal }: Context): Promise<Content> {
   const pixels = await (await import("../../src/files/documents.ts")).readScan(bytes, page, signal);
-  if (!pixels) return { description: "no picture that can be shown" };
+  if (!pixels) return { description: "it holds no picture that can be read." };
   return { jpeg: await (await import("../../src/files/images.ts")).toPreview(pixels) };
 }
 

@@ -1,6 +1,6 @@
 import type { Pixels } from "./images.ts";
 import { isolate } from "./isolate.ts";
-import { MOST_CHARACTERS } from "./limits.ts";
+import { MEGABYTE, MOST_CHARACTERS } from "./limits.ts";
 
 export interface Document {
   /** The text of each page. There are fewer than `pageCount` if the rest lie past a limit. */
@@ -16,12 +16,12 @@ export interface PdfJob {
 const TEXT_PAGE_CHARACTERS = 4000;
 
 export function readPdf(bytes: Uint8Array, signal?: AbortSignal): Promise<Document> {
-  return inWorker({ bytes }, signal);
+  return inWorker({ bytes }, 200, signal);
 }
 
 /** The largest picture on a page, which for a scan is the page itself. */
 export function readScan(bytes: Uint8Array, page: number, signal?: AbortSignal): Promise<Pixels | undefined> {
-  return inWorker({ bytes, scanOf: page }, signal);
+  return inWorker({ bytes, scanOf: page }, 400, signal);
 }
 
 /** Cuts a text file into pages, at line ends where it has them. */
@@ -38,6 +38,8 @@ export function readText(bytes: Uint8Array): Document {
   return { pages: pages.slice(0, MOST_CHARACTERS / TEXT_PAGE_CHARACTERS), pageCount: pages.length };
 }
 
-function inWorker<Result>(job: PdfJob, signal?: AbortSignal): Promise<Result> {
-  return isolate(new URL("./pdf.worker.ts", import.meta.url), job, { seconds: 25, megabytes: 300, signal });
+/** `working` is the memory allowed besides the thread's copies of the file, in megabytes. */
+function inWorker<Result>(job: PdfJob, working: number, signal?: AbortSignal): Promise<Result> {
+  const megabytes = working + Math.floor((2 * job.bytes.length) / MEGABYTE);
+  return isolate(new URL("./pdf.worker.ts", import.meta.url), job, { seconds: 25, megabytes, signal });
 }

@@ -11,6 +11,9 @@ const MOST_PAGES = 3000;
 /** Well within the thread's deadline, so that a long manual gives its first part instead of nothing. */
 const READING_MS = 15_000;
 
+// PDF.js then unpacks by itself, in large buffers that go back to the system when a bomb ends the thread.
+Reflect.deleteProperty(globalThis, "DecompressionStream");
+
 async function readText(pdf: Pdf): Promise<Document> {
   const until = Date.now() + READING_MS;
   const pages: string[] = [];

@@ -15,7 +15,7 @@ input { position: absolute; width: 1px; opacity: 0; }
 #send:disabled { background: #767676; border-color: #767676; cursor: default; }
 fieldset, ul { margin: 0; padding: 0; border: 0; min-width: 0; }
 li { display: flex; gap: .75rem; align-items: center; margin: .6rem 0; }
-li img { flex: none; width: 3.5rem; height: 3.5rem; object-fit: cover; border-radius: .4rem; background: #8884; }
+li img, li i { flex: none; width: 3.5rem; height: 3.5rem; object-fit: cover; border-radius: .4rem; background: #8884; }
 li span { flex: 1; }
 li button { flex: none; width: 2.75rem; height: 2.75rem; font-size: 1.4rem; border: 0; background: none; }
 small { display: block; white-space: pre-line; }
@@ -39,7 +39,7 @@ form.onchange = ({ target }) => {
     const row = template.content.firstElementChild.cloneNode(true);
     row.querySelector("b").textContent = file.name;
     const picture = row.querySelector("img");
-    picture.onerror = () => picture.removeAttribute("src");
+    picture.onerror = () => picture.replaceWith(document.createElement("i"));
     picture.src = URL.createObjectURL(file);
     row.querySelector("button").onclick = () => { waiting.delete(row); row.remove(); refresh(); };
     waiting.set(row, file);

@@ -170,7 +170,7 @@ describe("documents", () => {
     const text = await server.text("items_get", { id: mixed, includeAttachments: "documents" });
     expect(text).toMatch(/"locked.pdf".*locked with a password/);
     expect(text).toMatch(/"damaged.pdf".*damaged/);
-    expect(text).toMatch(/"bomb.pdf".*more than 300 MB of memory/);
+    expect(text).toMatch(/"bomb.pdf".*more than 2\d\d MB of memory/);
     expect(text).toContain("Hold reset for ten seconds");
   });
 
