@@ -1,0 +1,63 @@
+import { Failure, messageOf } from "../../src/base/failure.ts";
+import { quote } from "../../src/base/text.ts";
+import type { Planner } from "../../src/changes/planner.ts";
+import { planSheet } from "../../src/files/import/plan.ts";
+import { readTable } from "../../src/files/import/read.ts";
+import { readSheet, type Sheet } from "../../src/files/import/rows.ts";
+import { changeLines, countsLine, readingLines } from "../../src/files/import/summary.ts";
+import type { NamedFile } from "../../src/files/source.ts";
+import type { ValueOf } from "../../src/mcp/schema.ts";
+import type { Reply } from "../../src/mcp/tool.ts";
+import type { Context } from "../context.ts";
+import { readGiven } from "../files/given.ts";
+import type { importInput } from "../tools/imports.ts";
+import { confirmed, newPlanner } from "../writing/submit.ts";
+
+export type ImportArgs = ValueOf<typeof importInput>;
+
+export async function importItems(args: ImportArgs, context: Context): Promise<Reply> {
+  const { csv, source, confirm } = args;
+  if (confirm) return confirmed(confirm, context);
+  if (csv && source) throw new Failure("Give either csv or source, not both.");
+  if (!csv && !source) throw new Failure("Give csv (the text) or source (a path or URL).");
+  return previewImport(csv ?? (await readGiven(source ?? "", context)), args, context);
+}
+
+/** Checks every row, and says what importing would do. With `waitsForSync`, a long first sync is sat out. */
+export async function previewImport(
+  given: string | NamedFile,
+  args: ImportArgs,
+  context: Context,
+  waitsForSync = false,
+): Promise<string> {
+  const what = typeof given === "string" ? "the CSV text" : quote(given.name);
+  const refuse = (error: unknown): never => {
+    if (!(error instanceof Failure)) throw error;
+    throw new Failure(`Cannot import ${what}, so nothing was changed. ${messageOf(error)}`);
+  };
+  const read = async (): Promise<Sheet> =>
+    readSheet(await readTable(typeof given === "string" ? given : given.bytes, args, context.signal), args);
+  const sheet = await read().catch(refuse);
+  const { changes, inventory } = await context.workspace();
+  const planner = await plannerWithDetails(context, waitsForSync).catch(refuse);
+  const results = await (async () => planSheet(sheet, planner, args.trustIds))().catch(refuse);
+  const plan = planner.plan(`Import ${what}`);
+  const lines = [countsLine(results), ...readingLines(sheet, inventory.currency)];
+  if (plan.steps.length === 0) return [`Nothing to import from ${what}, so nothing was changed.`, ...lines].join("\n");
+  return changes.preview(plan, planner.snapshot, [...lines, ...changeLines(results, plan, planner.snapshot)]);
+}
+
+/** A row finds its thing by serial number and custom fields too, so a partial mirror would make duplicates. */
+async function plannerWithDetails(context: Context, waitsForSync: boolean): Promise<Planner> {
+  const { inventory } = await context.workspace();
+  for (let tries = 1; ; tries++) {
+    const { snapshot, caveats } = await inventory.view(context);
+    const planner = await newPlanner(context, { nearMisses: "note" });
+    if (planner.snapshot.unread === 0) return planner;
+    const isWorthWaiting = waitsForSync ? !inventory.mirror.details.problem : snapshot.unread === 0 && tries < 3;
+    if (!isWorthWaiting)
+      throw new Failure(
+        `Rows can be matched only once all records are read. ${caveats.join(" ") || "Try again shortly."}`,
+      );
+  }
+}
