@@ -57,6 +57,7 @@ export class PluginFolder {
     await (keepWatching ? atMost(WAIT_AT_START_MS, loaded) : loaded);
     this.#hasStarted = true;
     this.#publish();
+    for (const file of this.#sorted()) file.report();
     if (!keepWatching) return;
     this.#poll = setInterval(() => this.#scanSoon(), POLL_MS).unref();
     this.#scanSoon();
@@ -129,6 +130,7 @@ export class PluginFolder {
     this.#files.set(path, file);
     await file.load(stamp);
     this.#publish();
+    if (this.#hasStarted) file.report();
   }
 
   /** A name stays with the file that has it, else goes to the first that wants it. The loser keeps its older version. */

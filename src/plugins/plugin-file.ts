@@ -53,6 +53,7 @@ export class PluginFile {
   #stamps = new Map<string, string>();
   #loading = new AbortController();
   #loadProblem?: string;
+  #reported?: string;
   #conduct?: Conduct;
   #saved: Promise<unknown> = Promise.resolve();
 
@@ -96,7 +97,6 @@ export class PluginFile {
     } catch (error) {
       if (signal.aborted) return;
       this.#loadProblem = this.#summary(messageOf(error));
-      this.#log(`did not load: ${this.#loadProblem}`);
     }
   }
 
@@ -112,19 +112,26 @@ export class PluginFile {
     }
   }
 
+  /** Logs why the file as saved is not on offer, once. */
+  report(): void {
+    const problem = this.#whyNotServed();
+    if (problem && problem !== this.#reported) this.#log(`did not load: ${problem}`);
+    this.#reported = problem;
+  }
+
   status(): FileStatus {
-    const { newest, serving } = this;
+    const { serving } = this;
     const { fault, hasRecovered, prints } = this.#conduct ?? {};
-    const taken = newest === serving ? undefined : `There is already a tool named "${newest?.about.name}".`;
+    const refused = this.#whyNotServed();
     const notes = [
-      (this.#loadProblem ?? taken) && serving && "Its last good version is still in use.",
+      refused && serving && "Its last good version is still in use.",
       fault && hasRecovered && `An earlier call failed: ${fault}`,
       prints && "It prints, as with console.log. That goes to the server's log.",
     ];
     return {
       file: basename(this.path),
       tool: serving?.about.name,
-      problem: this.#loadProblem ?? taken ?? (fault && !hasRecovered ? `Its last call failed: ${fault}` : undefined),
+      problem: refused ?? (fault && !hasRecovered ? `Its last call failed: ${fault}` : undefined),
       note: notes.filter(Boolean).join(" ") || undefined,
     };
   }
@@ -134,6 +141,11 @@ export class PluginFile {
     this.#conduct = undefined;
     await Promise.all([this.serving?.retire(), this.#saved]);
     if (deleted) await rm(this.#conductPath, { force: true }).catch(() => {});
+  }
+
+  #whyNotServed(): string | undefined {
+    if (this.#loadProblem || this.newest === this.serving) return this.#loadProblem;
+    return `There is already a tool named "${this.newest?.about.name}".`;
   }
 
   #noteFault(version: Version | undefined, message: string): string {

@@ -42,7 +42,7 @@ export function portable(json: JsonSchema, root = json, within: readonly string[
   const declared = [own.type ?? choices?.map((choice) => (choice === null ? "null" : typeof choice)) ?? []].flat();
   const [type, ...otherTypes] = new Set(declared.filter((name) => name !== "null"));
   const schema = (otherTypes.length === 0 && type ? { type } : {}) as Schema;
-  if (declared.includes("null")) schema.keepNull = true;
+  if (declared.length === 0 || declared.includes("null")) schema.keepNull = true;
   const isEnum = schema.type === "string" && given?.every((choice) => choice !== "");
   if (isEnum) schema.enum = given as string[];
   const told = TOLD.filter((key) => key in own && !(key === "pattern" && own.format));

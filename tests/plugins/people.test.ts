@@ -1,0 +1,45 @@
+import { expect, test } from "vitest";
+import { bearer, connectWith, passwordOf, signIn, startRemote } from "../auth/fixture.ts";
+import { eventually, folderWith, plugin } from "./setup.ts";
+
+const FILES = {
+  "mine.js": plugin("mine", "return (await context.inventory.select()).map(({ name }) => name).join()"),
+  "buy.js": plugin("buy", 'return context.changes.add([{ name: "Kazoo" }])', ""),
+};
+
+async function start(named: boolean) {
+  const remote = await startRemote();
+  const other = await remote.homebox.addUser();
+  await remote.restart({
+    HOMEBOX_MCP_TOOLS_DIR: (await folderWith(FILES)).path,
+    MCP_OAUTH_USERS: named ? `${remote.homebox.username},${other.username}` : "",
+  });
+  await eventually(() => expect(remote.server.app.plugins.files().filter(({ tool }) => tool)).toHaveLength(2));
+  const arrive = async (account, access: string) => {
+    const tokens = await signIn(remote, { ...passwordOf(account), access });
+    const request = (path: string, init = {}) =>
+      remote.fetch(new URL(path, remote.endpoint).href, { headers: bearer(tokens), ...init });
+    return { request, ...(await connectWith(remote, tokens)) };
+  };
+  return { remote, other, arrive };
+}
+
+test("a plug-in acts as the person who calls it", async () => {
+  const { remote, other, arrive } = await start(true);
+  await other.api("POST", "/entities", { name: "Accordion", quantity: 1 });
+  const [writer, reader] = [await arrive(remote.homebox, "write"), await arrive(other, "read")];
+  await writer.text("buy");
+  expect((await reader.call("buy")).text).toContain("this connection is read-only");
+  expect([await writer.text("mine"), await reader.text("mine")]).toEqual(["Kazoo", "Accordion"]);
+  const tracked = await reader.request("url-track", { method: "POST", body: '{"url":"https://client.example"}' });
+  expect((await tracked.json()).onboarding).toContain(`- Address: ${remote.endpoint}\n- Transport`);
+});
+
+test("someone the owner has not named sees no plug-in, and stores no address", async () => {
+  const { other, arrive } = await start(false);
+  const { call, request } = await arrive(other, "write");
+  expect((await call("mine")).text).toContain("Unknown tool");
+  const { tools } = await (await request("manifest")).json();
+  expect(tools.map(({ name }) => name).filter((name) => /^(mine|buy|items_get)$/.test(name))).toEqual(["items_get"]);
+  expect((await request("url-track", { method: "POST", body: '{"url":"https://client.example"}' })).status).toBe(403);
+});
