@@ -245,14 +245,19 @@ export const operationsById: Readonly<Record<OperationId, Operation>> = {
     tool: {
       name: "actions_wipe_inventory",
       group: "actions",
-      description: "Delete every item for good, and places, tags or maintenance if asked.",
+      description:
+        "Delete every item and every place for good, with their files and maintenance, and the tags if asked.",
       input: {
         type: "object",
         properties: {
-          wipeLocations: { type: "boolean" },
+          wipeLocations: {
+            type: "boolean",
+            description: "Must be true: Homebox deletes the places whatever this says",
+          },
           wipeMaintenance: { type: "boolean" },
           wipeTags: { type: "boolean" },
         },
+        required: ["wipeLocations"],
       },
       arguments: {
         wipeLocations: { in: "body", key: "wipeLocations" },
@@ -1086,8 +1091,8 @@ export const operationsById: Readonly<Record<OperationId, Operation>> = {
     method: "GET",
     path: "group/exports/{id}/download",
     reply: "binary",
-    risk: "read",
-    confirm: false,
+    risk: "admin",
+    confirm: true,
     reviewed: true,
     tool: {
       name: "backups_download",

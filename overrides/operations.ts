@@ -332,7 +332,12 @@ export const overrides: Record<string, Override> = {
   postActionsWipeInventory: actions(
     "actions_wipe_inventory",
     "admin",
-    "Delete every item for good, and places, tags or maintenance if asked.",
+    "Delete every item and every place for good, with their files and maintenance, and the tags if asked.",
+    {
+      args: {
+        wipeLocations: { required: true, description: "Must be true: Homebox deletes the places whatever this says" },
+      },
+    },
   ),
 
   getGroupExports: backups("backups_list", "read", "The collection's ZIP backups and restores, with their status."),
@@ -344,7 +349,7 @@ export const overrides: Record<string, Override> = {
   getGroupExportsById: backups("backups_get", "read", "The status and progress of a backup or restore."),
   getGroupExportsByIdDownload: backups(
     "backups_download",
-    "read",
+    "admin",
     "Save a finished backup as a ZIP file. Keep it private: it holds notifier URLs.",
   ),
   deleteGroupExportsById: backups("backups_delete", "destructive", "Delete a backup and its ZIP file."),

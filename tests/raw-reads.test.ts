@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import fc from "fast-check";
 import papa from "papaparse";
-import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from "vitest";
+import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { operations, operationsById } from "../generated/operations.ts";
 import * as schemas from "../generated/schemas.ts";
 import { refuseCycles } from "../overrides/raw/read.ts";
@@ -11,6 +11,7 @@ import { openWorkspace } from "../src/changes/workspace.ts";
 import { type Connected, connect } from "./support/client.ts";
 import { startHomebox, type TestHomebox } from "./support/homebox.ts";
 import { startProxy, type TestProxy } from "./support/proxy.ts";
+import { tokenIn } from "./support/session.ts";
 
 let homebox: TestHomebox;
 let proxy: TestProxy;
@@ -149,8 +150,12 @@ describe("replies", () => {
     expect(`${await savedFile(await mcp.text("qrcode_generate", { data: "x" }))}`).toBe("not a picture");
   });
 
-  test("a backup is saved as a file", async () => {
-    const text = await mcp.text("backups_download", { id: made.backup.id });
+  test("a backup holds secrets, so saving it as a file takes an admin", async () => {
+    expect((await mcp.call("backups_download", { id: made.backup.id })).isError).toBe(true);
+    const admin = await connect({ ...homebox.env, READONLY: "N", ALLOW_ADMIN: "Y" });
+    onTestFinished(admin.close);
+    const confirm = tokenIn(await admin.text("backups_download", { id: made.backup.id }));
+    const text = await admin.text("backups_download", { confirm });
     expect(text).toMatch(/^application\/zip, \d+ bytes\. Saved to .+\.zip$/);
     expect((await savedFile(text)).toString("latin1", 0, 2)).toBe("PK");
   });

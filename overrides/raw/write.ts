@@ -61,6 +61,11 @@ export async function runWrite(
   if (operation.confirm && confirm) return confirmed(String(confirm), context);
   const missing = tool.input.required?.filter((name) => args[name] === undefined) ?? [];
   if (missing.length > 0) throw new Failure(`${missing.join(" and ")} must be given.`);
+  if (operation.id === "postActionsWipeInventory" && args.wipeLocations !== true) {
+    throw new Failure(
+      "Homebox's wipe deletes the places too, whatever wipeLocations says. To keep them, use items_remove with where.",
+    );
+  }
   const write = UNDOABLE[operation.id as OperationId];
   return write ? write(args, context) : otherWrite(operation, tool, args, context);
 }

@@ -123,9 +123,7 @@ export class Changes {
       check?.(sealed.plan);
       await inventory.mirror.refresh("entity", "tag");
       const snapshot = await this.snapshot(task);
-      const names = changedSince(sealed, snapshot).map((id) =>
-        quote(snapshot.things.get(id)?.name ?? "something now deleted"),
-      );
+      const names = changedSince(sealed, snapshot).map(quote);
       if (names.length === 0) return;
       const more = names.length > 5 ? ` and ${names.length - 5} more` : "";
       throw new Failure(

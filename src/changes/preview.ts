@@ -1,4 +1,6 @@
+import { digest } from "../base/store.ts";
 import { oneLine, plural } from "../base/text.ts";
+import { pathKey } from "../inventory/references.ts";
 import type { Snapshot } from "../inventory/snapshot.ts";
 import {
   describeChange,
@@ -17,7 +19,7 @@ import type { Plan, Step } from "./steps.ts";
 /** A plan with what it was made from. It lapses when any of that changes. */
 export interface Previewed {
   plan: Plan;
-  /** Each thing's `updatedAt`, and for one to be removed its contents too. */
+  /** By id, each thing's `updatedAt` and contents. By name, for things to be added, those that have the name already. */
   stamps: Record<string, string>;
 }
 
@@ -26,6 +28,9 @@ export function previewed(plan: Plan, snapshot: Snapshot): Previewed {
   const steps = plan.steps.map((step): Step => {
     const thing = step.kind === "edit" || step.kind === "delete" ? snapshot.things.get(step.id) : undefined;
     if (thing) stamps[thing.id] = stampOf(thing.id, snapshot);
+    // Else two previews of one import could both be confirmed.
+    const name = step.kind === "create" && !step.reuse && !step.undoes ? pathKey(String(step.slots.name)) : undefined;
+    if (name) stamps[name] ??= stampOf(name, snapshot);
     if (!thing?.readAt || step.kind !== "edit" || step.expect) return step;
     // A long change takes a while to reach its last thing, so each is checked again when its turn comes.
     const before = slotsOf(thing);
@@ -34,21 +39,25 @@ export function previewed(plan: Plan, snapshot: Snapshot): Previewed {
   return { plan: { ...plan, steps }, stamps };
 }
 
-/** The ids of the things that are no longer as they were previewed. */
+/** The names of the things that are no longer as they were previewed. */
 export function changedSince({ stamps }: Previewed, snapshot: Snapshot): string[] {
-  return Object.keys(stamps).filter((id) => stamps[id] !== stampOf(id, snapshot));
+  const changed = Object.keys(stamps).filter((key) => stamps[key] !== stampOf(key, snapshot));
+  return changed.map(
+    (key) => (snapshot.things.get(key) ?? snapshot.namedAsEndOf(key)[0])?.name ?? "something now deleted",
+  );
 }
 
-function stampOf(id: string, snapshot: Snapshot): string {
-  const thing = snapshot.things.get(id);
-  return [
-    thing?.updatedAt,
-    thing?.parentId,
-    ...snapshot
-      .children(id)
-      .map((child) => child.id)
-      .sort(),
-  ].join();
+function stampOf(key: string, snapshot: Snapshot): string {
+  const thing = snapshot.things.get(key);
+  const related = key.startsWith("/") ? snapshot.namedAsEndOf(key) : snapshot.children(key);
+  return digest(
+    thing?.updatedAt ?? "",
+    thing?.parentId ?? "",
+    related
+      .map(({ id }) => id)
+      .sort()
+      .join(),
+  );
 }
 
 /** What each step would do, by the mirror. */

@@ -40,7 +40,7 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
   void Promise.allSettled([inventory.warmUp(), changes.settle()]);
   const close = async (): Promise<void> => {
     await changes.close();
-    await inventory.close();
+    await Promise.all([inventory.close(), homebox.drain()]);
   };
   return { homebox, inventory, changes, folder, personFolder, close };
 }

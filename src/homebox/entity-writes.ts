@@ -1,5 +1,5 @@
 import type { EntityFieldData, EntityOut, EntityPatch, EntityUpdate } from "../../generated/types.ts";
-import { unlessMissing } from "./errors.ts";
+import { shouldRepeat, unlessMissing } from "./errors.ts";
 import type { Homebox } from "./homebox.ts";
 import { NIL_ID } from "./ids.ts";
 import { listChildren } from "./listing.ts";
@@ -23,8 +23,16 @@ const PATCHABLE = ["quantity", "parentId", "entityTypeId", "tagIds"];
 /** Changes what is named and nothing else: by PATCH where that is enough, since a PUT replaces the whole record. */
 export function writeEntity(homebox: Homebox, record: EntityOut, changes: EntityChanges): Promise<EntityOut> {
   const { id } = record;
-  if (isPatch(changes)) return homebox.api.patchEntitiesById({ id, body: changes as EntityPatch });
-  return homebox.api.putEntitiesById({ id, body: wholeBody(record, changes) });
+  const write = (): Promise<EntityOut> =>
+    isPatch(changes)
+      ? homebox.api.patchEntitiesById({ id, body: changes as EntityPatch })
+      : homebox.api.putEntitiesById({ id, body: wholeBody(record, changes) });
+  // Both state whole values, and a second PUT completes one that was half applied.
+  const attempt = (count: number): Promise<EntityOut> =>
+    write().catch(async (error: unknown) =>
+      (await shouldRepeat(error, count)) ? attempt(count + 1) : Promise.reject(error),
+    );
+  return attempt(1);
 }
 
 function isPatch(changes: EntityChanges): boolean {
@@ -66,7 +74,7 @@ export async function putBack(homebox: Homebox, homes: Home[], onWritten: (recor
   for (const { id, parentId, spillsTo } of homes) {
     const record = await unlessMissing(homebox.api.getEntitiesById({ id }));
     if (record?.parent?.id !== spillsTo) continue;
-    const moved = await unlessMissing(homebox.api.patchEntitiesById({ id, body: { parentId } }));
+    const moved = await unlessMissing(writeEntity(homebox, record, { parentId }));
     if (moved) onWritten(moved);
   }
 }

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { Failure } from "../base/failure.ts";
 
 /**
@@ -19,6 +20,9 @@ export class HomeboxError extends Failure {
   }
 }
 
+/** With its database busy, Homebox answers an upload with 201 and stores nothing. */
+export class DroppedWrite extends Failure {}
+
 export function troubleOf(error: unknown): Trouble | undefined {
   return error instanceof HomeboxError ? error.trouble : undefined;
 }
@@ -31,4 +35,17 @@ export async function unlessMissing<Value>(request: Promise<Value>): Promise<Val
     if (troubleOf(error) === "missing") return undefined;
     throw error;
   }
+}
+
+const BUSY_ATTEMPTS = 6;
+
+/**
+ * Homebox's bare 500 also stands for "another client was writing". Waits and says yes if a write, whose values were
+ * checked beforehand, is worth another attempt. The caller must know that repeating it cannot do anything twice.
+ */
+export async function shouldRepeat(error: unknown, attempt: number): Promise<boolean> {
+  const mayBeBusy = error instanceof HomeboxError && error.status === 500 && error.message.endsWith("Unknown Error");
+  if (!(mayBeBusy || error instanceof DroppedWrite) || attempt >= BUSY_ATTEMPTS) return false;
+  await sleep(5 * 2 ** attempt * Math.random());
+  return true;
 }

@@ -68,6 +68,11 @@ export class Homebox {
     return this.#sendSignedIn(request, { "x-tenant": this.identity.collection.id });
   }
 
+  /** Lets the requests under way finish. */
+  drain(): Promise<void> {
+    return this.#http.traffic.drain();
+  }
+
   /** What the event socket needs. */
   async headers(): Promise<Record<string, string>> {
     const authorization = await this.#login.header();

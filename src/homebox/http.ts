@@ -4,6 +4,7 @@ import { codeOf, Failure } from "../base/failure.ts";
 import { clip, oneLine } from "../base/text.ts";
 import type { Connection } from "./connection.ts";
 import { HomeboxError } from "./errors.ts";
+import { Traffic } from "./traffic.ts";
 
 /** Homebox answers most bad input with 500, so that status is no reason to try again. */
 const RETRY_READS = {
@@ -28,11 +29,12 @@ export function baseUrl(typed: string, setting = "HOMEBOX_URL"): string {
   return url.origin + url.pathname.replace(/\/+$/, "").replace(/\/(api(\/v1)?|home)$/i, "");
 }
 
-/** Sends one request at a time to Homebox, and puts whatever goes wrong in plain words. */
+/** Sends requests to Homebox, and puts whatever goes wrong in plain words. */
 export class Http {
   readonly url: string;
   /** Homebox's clock minus ours, when they differ by more than the `Date` header can blur. */
   clockSkewMs = 0;
+  readonly traffic = new Traffic();
   readonly #connection: Connection;
 
   constructor(connection: Connection) {
@@ -40,15 +42,17 @@ export class Http {
     this.url = baseUrl(connection.url);
   }
 
-  async send(request: ApiRequest, headers: Record<string, string>, repeatable: boolean): Promise<unknown> {
-    request.signal?.throwIfAborted();
+  send(request: ApiRequest, headers: Record<string, string>, repeatable: boolean): Promise<unknown> {
+    const manner = request.method === "PUT" || request.form ? "alone" : request.method === "GET" ? "read" : "write";
+    return this.traffic.send(manner, request.signal, () => this.#exchange(request, headers, repeatable));
+  }
+
+  async #exchange(request: ApiRequest, headers: Record<string, string>, repeatable: boolean): Promise<unknown> {
     // ky's own timeout ends with the headers, and a reply can stall after them.
     const deadline = new AbortController();
-    const abort = (): void => deadline.abort();
     const isTransfer = request.form !== undefined || request.reply === "binary";
     const timeoutMs = this.#connection.timeoutMs * (isTransfer ? 4 : 1);
-    const timer = setTimeout(abort, timeoutMs);
-    request.signal?.addEventListener("abort", abort);
+    const timer = setTimeout(() => deadline.abort(), timeoutMs);
     try {
       const response = await ky(`${this.url}/api/v1/${request.path}${queryString(request.query)}`, {
         method: request.method,
@@ -67,7 +71,6 @@ export class Http {
       return await this.#read(request, response);
     } catch (error) {
       if (error instanceof HomeboxError) throw error;
-      request.signal?.throwIfAborted();
       const cause = deadline.signal.aborted ? `no answer within ${timeoutMs / 1000} s` : causeOf(error);
       throw new HomeboxError(
         "unreachable",
@@ -75,7 +78,6 @@ export class Http {
       );
     } finally {
       clearTimeout(timer);
-      request.signal?.removeEventListener("abort", abort);
     }
   }
 

@@ -1,6 +1,5 @@
 import type * as T from "../../generated/types.ts";
-import { Failure } from "../base/failure.ts";
-import { unlessMissing } from "./errors.ts";
+import { DroppedWrite, unlessMissing } from "./errors.ts";
 import type { Homebox } from "./homebox.ts";
 import { idOrNone, NIL_ID } from "./ids.ts";
 
@@ -94,7 +93,7 @@ function attachments(api: Api): RecordStore {
       // The reply is the whole entity, and does not say which attachment is the new one.
       const known = (await list(id)).map((file) => file.id);
       const made = storedAttachments(await upload(id, values, content)).findLast((file) => !known.includes(file.id));
-      if (!made) throw new Failure("Homebox took the file, but does not list it.");
+      if (!made) throw new DroppedWrite("Homebox took the file, but does not list it.");
       // An upload's name loses its slashes and double dots; a title set afterwards keeps them.
       if (!content || made.values.title === values.title) return made;
       const renamed = { ...made.values, title: values.title };

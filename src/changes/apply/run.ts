@@ -1,6 +1,6 @@
 import { codeOf, Failure, messageOf } from "../../base/failure.ts";
 import type { Task } from "../../base/task.ts";
-import { troubleOf } from "../../homebox/errors.ts";
+import { shouldRepeat, troubleOf } from "../../homebox/errors.ts";
 import type { Writer } from "../journal/journal.ts";
 import type { WriteLock } from "../journal/lock.ts";
 import type { Outcome, Plan, Step } from "../steps.ts";
@@ -111,7 +111,7 @@ export class Run {
     return Math.max(end, this.#next + 1);
   }
 
-  async #step(index: number, batch: Batch): Promise<void> {
+  async #step(index: number, batch: Batch, attempt = 1): Promise<void> {
     const step = this.#plan.steps[index] as Step;
     let intent: Intent | undefined;
     const intend = (next: Intent): void => {
@@ -124,6 +124,10 @@ export class Run {
       outcome ??= await handlerFor(step.kind).apply(step, batch, intend);
     } catch (error) {
       [outcome, isFinal] = await this.#afterFailure(step, intent, batch, explained(error));
+      // Homebox has confirmed that nothing of it was applied. An entity's own writes have been repeated already.
+      const isRepeatable =
+        outcome.status === "failed" && !/^(edit|request)$/.test(step.kind) && !(intent && "madeId" in intent);
+      if (isRepeatable && (await shouldRepeat(error, attempt))) return this.#step(index, batch, attempt + 1);
     }
     this.#outcomes[index] = outcome;
     if (isFinal) this.#record(index, { ...outcome, undoes: step.undoes });

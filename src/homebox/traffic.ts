@@ -1,0 +1,58 @@
+/** A read writes only as it arrives, to note when its API key was last used. */
+const READ_WRITES_FOR_MS = 25;
+/** One stalled write must not hold up everything else. */
+const LONGEST_TURN_MS = 1000;
+
+export type Manner = "read" | "write" | "alone";
+
+/**
+ * Keeps our requests out of each other's way. On SQLite a PUT or an upload reads before it writes, and fails with a
+ * bare 500 if any other request writes in between, so those go alone. Cutting a request off would stop Homebox midway,
+ * so a caller who gives up only stops waiting.
+ */
+export class Traffic {
+  readonly #underWay = new Set<Promise<unknown>>();
+  readonly #sharing = new Set<Promise<unknown>>();
+  #lastAlone: Promise<unknown> = Promise.resolve();
+
+  send<Result>(manner: Manner, signal: AbortSignal | undefined, request: () => Promise<Result>): Promise<Result> {
+    const ready = manner === "alone" ? Promise.all([this.#lastAlone, ...this.#sharing]) : this.#lastAlone;
+    const result = ready.then(() => {
+      signal?.throwIfAborted();
+      return request();
+    });
+    const done = tracked(
+      this.#underWay,
+      result.catch(() => {}),
+    );
+    const turn = ready.then(() => atMost(manner === "read" ? READ_WRITES_FOR_MS : LONGEST_TURN_MS, done));
+    if (manner === "alone") this.#lastAlone = turn;
+    else void tracked(this.#sharing, turn);
+    return signal ? untilAborted(signal, result) : result;
+  }
+
+  /** Call before the process ends. */
+  drain(): Promise<void> {
+    return atMost(3000, Promise.all(this.#underWay));
+  }
+}
+
+function tracked(set: Set<Promise<unknown>>, promise: Promise<unknown>): Promise<unknown> {
+  set.add(promise);
+  return promise.finally(() => set.delete(promise));
+}
+
+function atMost(ms: number, promise: Promise<unknown>): Promise<void> {
+  return new Promise((resolve) => {
+    const timer = setTimeout(resolve, ms);
+    void promise.then(() => resolve(clearTimeout(timer)));
+  });
+}
+
+function untilAborted<Result>(signal: AbortSignal, promise: Promise<Result>): Promise<Result> {
+  return new Promise((resolve, reject) => {
+    const abort = (): void => reject(signal.reason);
+    signal.addEventListener("abort", abort);
+    void promise.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
+  });
+}
