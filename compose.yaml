@@ -4,6 +4,7 @@ name: homebox
 
 x-confined: &confined
   restart: unless-stopped
+  stop_grace_period: 10s
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
 
