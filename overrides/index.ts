@@ -1,3 +1,4 @@
+import { UnknownReference } from "../src/base/failure.ts";
 import type { HomeboxTool } from "./context.ts";
 import { rawReadTools } from "./raw/reads.ts";
 import { rawWriteTools } from "./raw/writes.ts";
@@ -14,4 +15,15 @@ const taken = new Set(handWritten.map((tool) => tool.name));
 export const tools: HomeboxTool[] = [
   ...handWritten,
   ...[...rawReadTools, ...rawWriteTools].filter((tool) => !taken.has(tool.name)),
-];
+].map(lookingTwice);
+
+/** What was made in Homebox a moment ago may not be in the mirror yet, so a miss is checked with Homebox first. */
+function lookingTwice(tool: HomeboxTool): HomeboxTool {
+  const run: HomeboxTool["run"] = (args, context) =>
+    tool.run(args, context).catch(async (error: unknown) => {
+      if (!(error instanceof UnknownReference)) throw error;
+      await (await context.workspace()).inventory.mirror.refresh("entity", "tag");
+      return tool.run(args, context);
+    });
+  return { ...tool, run };
+}

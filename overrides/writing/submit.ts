@@ -1,5 +1,5 @@
 import { operationsById } from "../../generated/operations.ts";
-import { Failure, messageOf } from "../../src/base/failure.ts";
+import { Failure, UnknownReference } from "../../src/base/failure.ts";
 import type { Report } from "../../src/changes/apply/run.ts";
 import type { TargetOptions } from "../../src/changes/plan/targets.ts";
 import { Planner } from "../../src/changes/planner.ts";
@@ -48,17 +48,19 @@ export function planEach<Input>(
   plan: (input: Input) => unknown,
 ): void {
   const complaints = new Map<string, string>();
+  let Kind = Failure;
   for (const [at, input] of inputs.entries()) {
     try {
       plan(input);
     } catch (error) {
       if (!(error instanceof Failure)) throw error;
-      if (!complaints.has(error.message)) complaints.set(messageOf(error), inputs.length > 1 ? nameOf(input, at) : "");
+      if (error instanceof UnknownReference) Kind = UnknownReference;
+      if (!complaints.has(error.message)) complaints.set(error.message, inputs.length > 1 ? nameOf(input, at) : "");
     }
   }
   if (complaints.size === 0) return;
   const lines = [...complaints].slice(0, 10).map(([message, name]) => (name ? `${name}: ${message}` : message));
-  throw new Failure(
+  throw new Kind(
     [...lines, "Nothing was changed."].join(lines.some((line) => line.includes("\n")) || lines.length > 1 ? "\n" : " "),
   );
 }

@@ -1,6 +1,9 @@
 /** An expected failure. Its message is shown to the caller, so it names the cause and what to try, and holds no secret. */
 export class Failure extends Error {}
 
+/** A reference that matches nothing. Thrown before anything is written, so the call can safely be made again. */
+export class UnknownReference extends Failure {}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -1,5 +1,5 @@
 import { distance } from "fastest-levenshtein";
-import { Failure } from "../base/failure.ts";
+import { Failure, UnknownReference } from "../base/failure.ts";
 import { didYouMean, nameKey, oneLine, quote } from "../base/text.ts";
 import { assetNumber, formatAssetId, isUuid } from "../homebox/ids.ts";
 import type { Tag } from "./contents.ts";
@@ -22,7 +22,7 @@ export function checkLength(text: string, what: string): void {
 export function resolve<K extends Kind>(snapshot: Snapshot, reference: string, kind: K): Resolved<K> {
   const found = lookUp(snapshot, reference, kind);
   if (found) return found;
-  throw new Failure(kind === "tag" ? noSuchTag(snapshot, reference) : noSuchThing(snapshot, reference, kind));
+  throw new UnknownReference(kind === "tag" ? noSuchTag(snapshot, reference) : noSuchThing(snapshot, reference, kind));
 }
 
 /** Like `resolve`, but gives nothing where there is no match. Several matches are still an error. */
