@@ -10,6 +10,7 @@ export function startWorker(source: URL, options?: WorkerOptions): Worker {
     return new Worker(new URL(`${basename(source.pathname, ".ts")}.js`, import.meta.url), options);
   }
   // From source, a thread does not inherit its parent's TypeScript loader.
-  const loader = `require("node:module").createRequire(${JSON.stringify(import.meta.url)})("tsx/esm/api")`;
-  return new Worker(`${loader}.register(); import(${JSON.stringify(source.href)});`, { ...options, eval: true });
+  const loader = new URL("../../node_modules/tsx/dist/esm/api/index.mjs", import.meta.url);
+  const [api, file] = [loader, source].map(({ href }) => JSON.stringify(href));
+  return new Worker(`import(${api}).then(({ register }) => (register(), import(${file})));`, { ...options, eval: true });
 }
