@@ -128,8 +128,8 @@ function meaningAt(headings: string[], index: number, origin: Origin): Meaning |
   const asField = (header: string): Meaning => ({ target: `${FIELD_TARGET}${fieldNameOf(header)}`, rank: -1 });
   if (isFieldHeading(heading)) return asField(heading);
   // In our workbook, the custom fields follow the tags under their bare names.
-  const tagsAt = origin === "own" ? headings.indexOf("Tags") : -1;
-  if (tagsAt >= 0 && index > tagsAt && heading && !heading.startsWith("HB.")) return asField(FIELD_PREFIX + heading);
+  const tagsAt = origin === "own" ? headings.findIndex((other) => /^tags$/i.test(other)) : -1;
+  if (tagsAt >= 0 && index > tagsAt && heading && !/^HB\./i.test(heading)) return asField(FIELD_PREFIX + heading);
   const target = Object.entries(OWN_WORDS[origin] ?? {}).find(([word]) => word === squash(heading))?.[1];
   return target ? { target, rank: Number.MAX_SAFE_INTEGER } : meaningOf(heading);
 }

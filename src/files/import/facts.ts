@@ -1,4 +1,4 @@
-import { nameKey } from "../../base/text.ts";
+import { nameKey, squash } from "../../base/text.ts";
 import { fieldKey, TAG } from "../../changes/slots.ts";
 import type { Snapshot } from "../../inventory/snapshot.ts";
 import { fieldValue, type Thing } from "../../inventory/thing.ts";
@@ -44,7 +44,7 @@ function addField(facts: Facts, key: string, text: string): void {
 }
 
 export function marksOf(facts: Facts): (string | undefined)[] {
-  return DISTINGUISHING.map((key) => facts.get(key)?.toLowerCase());
+  return DISTINGUISHING.map((key) => (facts.has(key) ? squash(facts.get(key) ?? "") : undefined));
 }
 
 export function areDistinct(a: ReturnType<typeof marksOf>, b: ReturnType<typeof marksOf>): boolean {

@@ -3,10 +3,10 @@ import type { Notation } from "./notation.ts";
 export type Decimal = "point" | "comma";
 
 const CODES = "USD|EUR|GBP|CHF|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|HUF|RON|JPY|CNY|INR|BRL|MXN|ZAR|SGD|HKD|RUB|UAH|TRY";
-const CURRENCY = `[a-z]{0,2}\\p{Sc}|${CODES}|euros?|dollars?|kr\\.?|zł|kč|ft|s?fr\\.?|rs\\.?|lei|руб\\.?|円|元`;
+const CURRENCY = `[a-z]{0,2}\\p{Sc}|[$£](?:US|GB|CA|AU)|${CODES}|euros?|dollars?|kr\\.?|zł|kč|ft|s?fr\\.?|rs\\.?|lei|руб\\.?|円|元`;
 const PIECES = "x|×|pcs?\\.?|pieces?|units?|ea\\.?|each|stk\\.?|stück|шт\\.?";
 const AMOUNT = new RegExp(
-  `^(?:(?:${CURRENCY}) ?|[x×] ?|\\+)?([\\d.,](?:[\\d.,'’ ]*\\d)?(?:e[+-]?\\d{1,2})?)(?:[.,][-–]{0,2})?(?: ?(?:${CURRENCY}|${PIECES})){0,2}$`,
+  `^(?:(?:${CURRENCY}) ?|[x×] ?|\\+)?([\\d.,](?:[\\d.,'’ ]*\\d)?(?:e[+-]?\\d{1,2})?)\\.?(?: ?(?:${CURRENCY}|${PIECES})){0,2}$`,
   "iu",
 );
 
@@ -23,7 +23,9 @@ export function readNumber(text: string, decimal: Decimal): number | undefined {
   const plain = text.normalize("NFKC");
   // Nobody writes a dollar and a half as $1,500.
   if (decimal === "comma" && /^(US)?[$£¥₹] ?\d{1,3},\d{3}$/.test(plain)) return undefined;
-  const [, whole, , fraction, exponent = ""] = PATTERNS[decimal].exec(AMOUNT.exec(plain)?.[1] ?? "") ?? [];
+  // A dash stands for no cents.
+  const digits = AMOUNT.exec(plain.replace(/(?<=\d[.,])[-–]{1,2}(?=\D*$)/, "0"))?.[1] ?? "";
+  const [, whole, , fraction, exponent = ""] = PATTERNS[decimal].exec(digits) ?? [];
   if (!whole && !fraction) return undefined;
   return Number(`${whole?.replace(/\D/g, "")}.${fraction ?? 0}${exponent}`);
 }

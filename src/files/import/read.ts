@@ -33,7 +33,7 @@ export async function readTable(content: string | Buffer, options: ReadOptions, 
   const isAssumed = encoding === WESTERN && !options.encoding && !getBOMEncoding(content);
   // No western language has four accented letters in a row, or a sign within a word.
   const isGarbled = isAssumed && /[^\0-\x7f\xa0]{4}|[a-z][\x80-\x9f¹³¿¯¥¾][a-z]|Ã[\xa1-\xbf]/i.test(text);
-  if (isGarbled || /(\0.*?){4}/.test(text.slice(0, 40))) {
+  if (isGarbled || text.slice(0, 40).split("\0").length > 4) {
     throw new Failure(
       'It is no XLSX workbook, and no text in UTF-8. Save it as "CSV UTF-8", or name its encoding, as in encoding="windows-1251".',
     );

@@ -70,7 +70,11 @@ export function readSheet(table: Table, options: Styles & { mapping?: Mapping })
   });
   const whole = table.separator ? withRightWidth(lines, layout, problems, remarks) : lines;
   const readers = readersFor(layout, whole, table.separator, options, problems);
-  const steps = layout.columns.map((column) => ({
+  // The types of custom fields are needed before their cells.
+  const inOrder = layout.columns.toSorted(
+    (a, b) => Number(b.target === "fieldTypes") - Number(a.target === "fieldTypes"),
+  );
+  const steps = inOrder.map((column) => ({
     column,
     read: readers.get(column)?.read as Reader,
     store: storerFor(column, layout, currencies),
