@@ -38,7 +38,7 @@ bench: build
 soak: build
 	$(TSX) bench/soak.ts
 
-bundle: build
+bundle: $(INSTALLED)
 	$(TSX) scripts/bundle.ts
 
 # Needs Node 22 or later.
@@ -47,3 +47,7 @@ conformance: build
 
 test-install: $(INSTALLED)
 	$(TSX) scripts/check-install.ts
+
+# Against the real home-lab services that are installed here: see docs/homelab.md.
+test-companions: $(INSTALLED)
+	node_modules/.bin/vitest run --config tests/companions/real/vitest.config.ts
