@@ -114,6 +114,17 @@ describe("our own export", () => {
     ]);
     expect(tagsOf(items[0])).toEqual(["Sharp"]);
   });
+
+  test("renames a place only together with the locations that name it", async () => {
+    const own = await setUp();
+    await own.load("Name,Place\nSaw,Shed");
+    const csv = String(await exported(own, "csv"));
+    expect(await own.refusal(csv.replace("\nShed,", "\nBarn,"))).toMatch(
+      /it is in "Shed", which row \d+ moves or renames/,
+    );
+    expect(await own.load(csv.replaceAll("Shed", "Barn"))).toContain("0 to create, 1 to update");
+    expect(await own.held()).toMatchObject([{ path: "Barn" }]);
+  });
 });
 
 describe("Homebox's own export", () => {

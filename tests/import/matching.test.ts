@@ -96,6 +96,7 @@ describe("a wrong thing is never overwritten", () => {
     ["another serial", "Name,Place,Serial\nDrill,Shed,654321"],
     ["another purchase", "Name,Place,Bought\nDrill,Shed,2024-01-01"],
     ["the same serial by chance", "Name,Place,Serial\nKettle,Shed,123456"],
+    ["an order for its namesake", "Name,Order ID,Price\nSaw,1-1,9"],
     ["a thing that is sold", "Name,Place,Price\nBike,Shed,9"],
     [
       "another collection's asset ID",
@@ -103,10 +104,12 @@ describe("a wrong thing is never overwritten", () => {
     ],
   ])("%s makes a new thing", async (_, csv) => {
     const { load, held } = await setUp();
-    await load("Name,Place,Serial,Bought,Asset ID,Sold to\nDrill,Shed,123456,2020-01-01,000-100,\nBike,Shed,,,,Pat");
+    await load(
+      "Name,Place,Serial,Bought,Asset ID,Sold to\nDrill,Shed,123456,2020-01-01,000-100,\nBike,Shed,,,,Pat\nSaw,Shed,,,,",
+    );
     const before = await held();
     expect(await load(csv)).toContain("1 to create, 0 to update");
-    expect((await held()).slice(0, 2)).toEqual(before);
+    expect((await held()).slice(0, 3)).toEqual(before);
   });
 
   test("an asset ID or a short ref under another name is refused, unless trusted", async () => {

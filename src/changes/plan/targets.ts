@@ -126,10 +126,11 @@ export class Targets {
         ? existing[0].id
         : snapshot.resolve(`/${snapshot.fullPath(existing[0])}`, "place").id;
     // A name with no known parent may have meant a container anywhere; one under a parent, something in there.
-    const around = parentId === "" ? snapshot.all : snapshot.descendants(parentId);
     const isStrict = this.#options.nearMisses !== "note";
     const rivals = isStrict
-      ? around.filter((thing) => thing.isPlace || snapshot.children(thing.id).length > 0)
+      ? (parentId === "" ? snapshot.all : snapshot.descendants(parentId)).filter(
+          (thing) => thing.isPlace || snapshot.children(thing.id).length > 0,
+        )
       : siblings;
     const near = new Set(
       nearMisses(

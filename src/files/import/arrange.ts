@@ -1,5 +1,4 @@
 import { nameKey } from "../../base/text.ts";
-import { pathKey } from "../../inventory/references.ts";
 import { groupBy } from "../../inventory/snapshot.ts";
 import type { Thing } from "../../inventory/thing.ts";
 import { type Job, nameOf } from "./identify.ts";
@@ -39,28 +38,29 @@ export function arrange(rows: Row[], places: Places, job: Job): Placed[] {
 }
 
 function matchByName(level: Placed[], places: Places, job: Job): void {
-  const { snapshot, matches, problems } = job;
+  const { matches, problems, names } = job;
   const parentOf = ({ row, spot }: Placed): string | undefined => {
     const start = typeof spot?.start === "object" ? matches.things.get(spot.start)?.id : (spot?.start ?? "");
-    const found =
-      start === undefined ? undefined : problems.within(row.number, () => places.walk(start, spot?.names ?? []));
+    if (start === undefined) return undefined;
+    const found = problems.within(row.number, () => places.walk(start, spot?.names ?? []));
     return found?.missing.length === 0 ? found.id : undefined;
   };
-  const entries = level.map((placed) => ({ ...placed, parent: parentOf(placed), name: nameOf(placed.row) }));
-  for (const group of groupBy(
-    entries,
-    ({ row, parent, name }) => `${parent} ${!row.isPlace} ${nameKey(name)}`,
-  ).values()) {
-    const [{ row, spot, parent, name }] = group as [(typeof group)[number]];
-    if (name === "") {
-      for (const one of group) problems.add("it has no name, and nothing in Homebox has its id.", one.row.number);
-      continue;
+  for (const { row } of level)
+    if (nameOf(row) === "") problems.add("it has no name, and nothing in Homebox has its id.", row.number);
+  const known = level.filter(({ row }) => names.has(nameKey(nameOf(row))));
+  for (const [parent, siblings] of groupBy(known, parentOf)) {
+    if (parent === undefined) continue;
+    for (const group of groupBy(siblings, ({ row }) => `${!row.isPlace} ${nameKey(nameOf(row))}`).values()) {
+      const [{ row, spot }] = group as [Placed];
+      const isFree = (thing: Thing): boolean => !matches.taken.has(thing) && thing.isPlace === Boolean(row.isPlace);
+      const here = places.childrenNamed(parent, nameOf(row)).filter(isFree);
+      // A row with no place is made at the top, so that is where it looks first.
+      const things = spot || here.length >= group.length ? here : names.get(nameKey(nameOf(row)))?.filter(isFree);
+      pair(
+        group.map((placed) => placed.row),
+        things ?? [],
+        job,
+      );
     }
-    const isFree = (thing: Thing): boolean =>
-      !matches.taken.has(thing) && thing.isPlace === Boolean(row.isPlace) && nameKey(thing.name) === nameKey(name);
-    const rows = group.map((one) => one.row);
-    const here = parent === undefined ? [] : places.childrenNamed(parent, name).filter(isFree);
-    // A row with no place is made at the top, so that is where it looks first.
-    pair(rows, spot || here.length >= rows.length ? here : snapshot.namedAsEndOf(pathKey(name)).filter(isFree), job);
   }
 }

@@ -10,8 +10,9 @@ import type { Row } from "./rows.ts";
 export type Facts = Map<string, string>;
 
 export const ID_KEYS = Object.values(ID_FIELDS).map(fieldKey);
+export const ORDER_KEY = fieldKey(ORDER_FIELD);
 /** Namesakes that differ in one of these are two things, not one thing corrected. */
-const DISTINGUISHING = ["serialNumber", "purchaseDate", fieldKey(ORDER_FIELD), ...ID_KEYS];
+const DISTINGUISHING = ["serialNumber", "purchaseDate", ORDER_KEY, ...ID_KEYS];
 const KEYS = RECORD_COLUMNS.map(({ key }) => key).filter((key) => key !== "name" && key !== "assetId");
 
 /** Spacing and line ends change whenever a file is saved again, and are no reason to write. */
@@ -49,6 +50,10 @@ export function marksOf(facts: Facts): (string | undefined)[] {
 
 export function areDistinct(a: ReturnType<typeof marksOf>, b: ReturnType<typeof marksOf>): boolean {
   return a.some((mark, at) => mark !== undefined && b[at] !== undefined && mark !== b[at]);
+}
+
+export function shareMark(a: ReturnType<typeof marksOf>, b: ReturnType<typeof marksOf>): boolean {
+  return a.some((mark, at) => mark !== undefined && mark === b[at]);
 }
 
 export function signature(facts: Facts, keys: Iterable<string> = facts.keys()): string {

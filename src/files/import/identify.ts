@@ -9,6 +9,8 @@ import type { Row } from "./rows.ts";
 /** What the steps from rows to a plan share. */
 export interface Job {
   snapshot: Snapshot;
+  /** Everything in Homebox, by `nameKey`. */
+  names: Map<string, Thing[]>;
   matches: Matches;
   problems: Problems;
   remarks: Remarks;
@@ -57,7 +59,8 @@ export function identify(rows: Row[], job: Job, trustIds: boolean): void {
     const holding = rows.filter((row) => codeOfRow(row, key));
     if (holding.every((row) => matches.things.has(row))) continue;
     const holders = groupBy(snapshot.all, (thing) => codeOfThing(thing, key));
-    for (const [code, group] of groupBy(holding, (row) => codeOfRow(row, key))) {
+    const known = holding.filter((row) => holders.has(codeOfRow(row, key)));
+    for (const [code, group] of groupBy(known, (row) => codeOfRow(row, key))) {
       const things = holders.get(code) ?? [];
       const named = groupBy(things, ({ name }) => nameKey(name));
       for (const [name, [row, twin]] of groupBy(group, (one) => nameKey(nameOf(one)))) {

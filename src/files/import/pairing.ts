@@ -1,6 +1,15 @@
 import { groupBy } from "../../inventory/snapshot.ts";
 import { isSold, type Thing } from "../../inventory/thing.ts";
-import { areDistinct, type Facts, factsOfRow, factsOfThing, marksOf, signature } from "./facts.ts";
+import {
+  areDistinct,
+  type Facts,
+  factsOfRow,
+  factsOfThing,
+  marksOf,
+  ORDER_KEY,
+  shareMark,
+  signature,
+} from "./facts.ts";
 import type { Job } from "./identify.ts";
 import { some } from "./problems.ts";
 import type { Row } from "./rows.ts";
@@ -85,11 +94,16 @@ function makeRoom(fitting: Fitting, tried: Set<Fitting>): Candidate | undefined 
 function pairChanged(rows: Wanted[], free: Candidate[], { problems, snapshot }: Job): void {
   const marks = free.map(({ facts }) => marksOf(facts));
   const claims = [...groupBy(rows, ({ facts }) => signature(facts)).values()].map((equal) => {
-    const own = marksOf(equal[0]?.facts ?? new Map());
+    const [{ facts, row }] = equal as [Wanted];
+    const own = marksOf(facts);
+    // A line of an order history is a purchase, and the owner may have had its namesake before.
+    const needsProof = facts.has(ORDER_KEY) && row.location.length === 0;
+    const mayBe = (other: typeof own = []): boolean =>
+      !areDistinct(own, other) && (!needsProof || shareMark(own, other));
     const possible: Candidate[] = [];
     // One too many is enough to know that it is unclear.
     for (let at = 0; at < free.length && possible.length <= equal.length; at++)
-      if (!areDistinct(own, marks[at] ?? [])) possible.push(free[at] as Candidate);
+      if (mayBe(marks[at])) possible.push(free[at] as Candidate);
     return { equal, possible };
   });
   const claimants = groupBy(

@@ -36,6 +36,7 @@ export class Places {
   readonly #rowsNamed: Map<string, Row[]>;
   readonly #rowsById = new Map<string | undefined, Row>();
   #thingsByRef: Map<string, Thing[]> | undefined;
+  #moving: Map<Thing, Row> | undefined;
 
   constructor(rows: Row[], { origin, columns }: Sheet, job: Job) {
     const has = (target: string): boolean => columns.some((column) => column.target === target);
@@ -52,10 +53,10 @@ export class Places {
     ];
     this.#slashed = new Map(this.#isExact ? [] : slashed.map((name) => [pathKey(name), name]));
     // A "Shed" in the "Shed" does not hold itself.
-    const holders = rows.filter(
-      (row) =>
-        row.isPlace || (!this.#isExact && !this.pathOf(row).some((name) => nameKey(name) === nameKey(nameOf(row)))),
-    );
+    const mayHold = (row: Row): boolean =>
+      row.isPlace || (!this.#isExact && !this.pathOf(row).some((name) => nameKey(name) === nameKey(nameOf(row))));
+    const named = new Set([...new Set(rows.map((row) => this.pathOf(row)))].flat().map(nameKey));
+    const holders = rows.filter((row) => named.has(nameKey(nameOf(row))) && mayHold(row));
     this.#rowsAt = groupBy(holders, (row) => keyOf([...this.pathOf(row), nameOf(row)]));
     this.#rowsNamed = groupBy(this.#isAnchored ? [] : holders, (row) => nameKey(nameOf(row)));
     for (const row of rows)
@@ -75,7 +76,11 @@ export class Places {
         );
       return { start: holder, names: [] };
     }
-    if (thing && (path.length === 0 || this.#isAt(thing, path))) return undefined;
+    if (thing && path.length === 0) return undefined;
+    if (thing && this.#isAt(thing, path)) {
+      if (this.#isAnchored) this.#checkPathLasts(thing);
+      return undefined;
+    }
     if (row.parentRef)
       remarks.add("Its container is not in the file or in Homebox, so it goes by its location", row.number);
     if (path.length === 0) return this.#isAnchored || row.isPlace ? { start: "", names: [] } : undefined;
@@ -151,6 +156,24 @@ export class Places {
     );
   }
 
+  /** Else the thing would follow its place now, and be pulled back to the old path by importing the file again. */
+  #checkPathLasts(thing: Thing): void {
+    const { snapshot, matches } = this.#job;
+    const isMoving = (row: Row, other: Thing): boolean =>
+      (other.isPlace && nameKey(nameOf(row) || other.name) !== nameKey(other.name)) ||
+      (this.pathOf(row).length > 0 && !this.#isAt(other, this.pathOf(row)));
+    this.#moving ??= new Map(
+      [...matches.things].flatMap(([row, other]) =>
+        snapshot.children(other.id).length > 0 && isMoving(row, other) ? [[other, row]] : [],
+      ),
+    );
+    const above = this.#moving.size > 0 && snapshot.ancestors(thing).find((other) => this.#moving?.has(other));
+    if (!above) return;
+    throw new Failure(
+      `it is in ${quote(above.name)}, which row ${this.#moving.get(above)?.number} moves or renames. Write its new location too, or leave that blank.`,
+    );
+  }
+
   #byId(text: string, orRef = false): Row | string | undefined {
     const { snapshot } = this.#job;
     const id = uuidIn(text) ?? (orRef ? text : assetIdIn(text));
@@ -163,7 +186,7 @@ export class Places {
 
   #spotAt(path: string[], asker: Row): Spot {
     if (path.length > DEEPEST) throw new Failure(`its location is over ${DEEPEST} places deep.`);
-    const { snapshot, remarks } = this.#job;
+    const { names, remarks } = this.#job;
     const [head = "", ...rest] = path;
     const byId = this.#isAnchored ? undefined : this.#byId(head);
     if (byId) return { start: byId, names: rest };
@@ -182,7 +205,7 @@ export class Places {
     if (this.#isAnchored || this.#isPlace([head])) return fromTop;
     const inFile = spotIn(this.#rowsNamed.get(nameKey(head)), 1);
     if (inFile) return inFile;
-    const named = snapshot.namedAsEndOf(pathKey(head)).filter(({ name }) => nameKey(name) === nameKey(head));
+    const named = names.get(nameKey(head)) ?? [];
     const places = named.filter(({ isPlace }) => isPlace);
     const leadOn = places.filter(({ id }) => this.childrenNamed(id, rest[0] ?? "").length > 0);
     const start = this.#theOne(head, leadOn.length > 0 ? leadOn : places) ?? onlyOne(named.filter(isOwned));

@@ -24,6 +24,7 @@ export interface Result {
 export function planSheet(sheet: Sheet, planner: Planner, trustIds = false): Result[] {
   const job: Job = {
     snapshot: planner.snapshot,
+    names: groupBy(planner.snapshot.all, ({ name }) => nameKey(name)),
     matches: new Matches(),
     problems: new Problems(),
     remarks: sheet.remarks,
@@ -57,8 +58,8 @@ class RowPlanner {
   readonly #assetIds = new Set<string>();
   readonly #tags: Map<string, Tag[]>;
   readonly #tagPaths = new Map<string, string[]>();
-  /** The things that no row stands for. */
-  readonly #otherNames: Set<string>;
+  /** The names of things that no row stands for. */
+  readonly #unmatched: Set<string>;
 
   constructor({ origin, rows }: Sheet, planner: Planner, places: Places, job: Job) {
     this.#planner = planner;
@@ -66,8 +67,8 @@ class RowPlanner {
     this.#job = job;
     this.#isExport = origin === "own" || origin === "homebox";
     this.#tags = groupBy(job.snapshot.tags.values(), ({ name }) => nameKey(name));
-    this.#otherNames = new Set(
-      job.snapshot.all.flatMap((thing) => (job.matches.taken.has(thing) ? [] : nameKey(thing.name))),
+    this.#unmatched = new Set(
+      [...job.names].flatMap(([name, things]) => (things.every((thing) => job.matches.taken.has(thing)) ? [] : name)),
     );
     for (const { tagPaths = [] } of rows)
       for (const path of tagPaths) this.#tagPaths.set(nameKey(path.at(-1) ?? ""), path);
@@ -76,16 +77,12 @@ class RowPlanner {
   plan({ row, spot }: Placed): void {
     const thing = this.#job.matches.things.get(row);
     const before = thing ? slotsOf(thing) : {};
-    const slots: Slots = {
-      ...this.#fields(row, before),
-      ...this.#tagSlots(row, thing, before),
-      ...this.#type(row, thing),
-    };
+    // Spreading would give each row's objects a hidden class of their own, which doubles the memory of a large file.
+    const slots = Object.assign(this.#fields(row, before), this.#tagSlots(row, thing, before), this.#type(row, thing));
     if (spot) slots.parentId = this.#parentAt(spot);
-    const { assetId: _, ...values } = row.values;
-    const input = { ...values, assetId: this.#assetId(row, thing), slots } as ItemInput;
+    const input = Object.assign({}, row.values, { assetId: this.#assetId(row, thing), slots }) as ItemInput;
     if (thing) this.#update(thing, input, row);
-    else if (!row.isPlace && this.#otherNames.has(nameKey(nameOf(row))))
+    else if (!row.isPlace && this.#unmatched.has(nameKey(nameOf(row))))
       this.#job.remarks.add(
         "Added, though Homebox has a thing of that name in another place or with other details",
         row.number,
@@ -184,7 +181,7 @@ class RowPlanner {
     return targets.tagAt(this.#tagPaths.get(nameKey(name)) ?? [name]);
   }
 
-  #type({ type, isPlace = undefined }: Row, thing?: Thing): Slots {
+  #type({ type, isPlace }: Row, thing?: Thing): Slots {
     const { targets, snapshot } = this.#planner;
     const isLocation = isPlace ?? thing?.isPlace;
     const named = type ? targets.type(type, { isLocation: isLocation ?? false }) : thing?.typeId;

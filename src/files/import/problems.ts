@@ -17,10 +17,14 @@ export class Problems {
     try {
       return work();
     } catch (error) {
-      if (!(error instanceof Failure)) throw error;
-      this.add(error.message, row, heading);
+      this.take(error, row, heading);
       return undefined;
     }
+  }
+
+  take(error: unknown, row: number, heading?: string): void {
+    if (!(error instanceof Failure)) throw error;
+    this.add(error.message, row, heading);
   }
 
   refuseIfAny(advice = ""): void {

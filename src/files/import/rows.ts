@@ -54,6 +54,8 @@ interface Pending {
 }
 
 const TOTAL = /^((grand |sub-?)?totals?|sum|summe|gesamt(summe)?|totaal|totale|итого|合计|合計)( value| cost)?:?$/i;
+/** This many characters fit any of Homebox's limits, in any script. */
+const SURELY_SHORT = 80;
 const ADVICE = "Correct the cells, or use mapping to ignore a column or to keep it as text in a custom field.";
 
 /** Reads and checks every row, and refuses the file with all that is wrong in it. */
@@ -87,7 +89,11 @@ export function readSheet(table: Table, options: Styles & { mapping?: Mapping })
       if (cell === "" && !pending.fieldTypes) continue;
       const currency = column.kind === "money" && currencyIn(String(cell));
       if (currency) currencies.add(currency);
-      problems.within(number, () => store(read(cell), row, pending), column.heading);
+      try {
+        store(read(cell), row, pending);
+      } catch (error) {
+        problems.take(error, number, column.heading);
+      }
     }
     problems.within(number, () => finish(row, pending, layout), nameHeading);
     return row;
@@ -151,12 +157,15 @@ function fieldStorer({ target, heading }: Column): Storer {
 
 function valueStorer({ target, heading, kind }: Column, { origin }: Layout, currencies: Set<string>): Storer {
   const addTags = (row: Row, names: string[]): void => {
-    for (const name of names) checkTexts("tag", { name });
-    row.tags.push(...names);
+    for (const name of names) if (name.length > SURELY_SHORT) checkTexts("tag", { name });
+    // Unlike `push`, this leaves no spare room in each of 20,000 arrays.
+    row.tags = row.tags.concat(names);
   };
   const hasCommaLists = origin !== "own" && origin !== "homebox";
   const storers: Partial<Record<typeof target, Storer>> = {
-    location: (value, row) => row.location.push(String(value)),
+    location(value, row) {
+      row.location = row.location.concat(String(value));
+    },
     category: (value, row) => addTags(row, splitList(String(value))),
     tags(value, row) {
       const text = String(value);
@@ -201,8 +210,7 @@ function valueStorer({ target, heading, kind }: Column, { origin }: Layout, curr
   return (
     storers[target] ??
     ((value, row) => {
-      // No limit is lower than this many characters.
-      if (typeof value === "string" && value.length > 60) checkTexts("entity", { [target]: value });
+      if (typeof value === "string" && value.length > SURELY_SHORT) checkTexts("entity", { [target]: value });
       row.values[target as RecordKey] = value as string | number | boolean;
     })
   );
