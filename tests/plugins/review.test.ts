@@ -39,7 +39,7 @@ test("the scout proposes scripts, and neither runs nor installs one", async () =
     "deep/er/weather.py": '"""\nTells the weather.\n"""\nimport sys\nprint(sys.argv[1])',
     "bin/2fa": "#!/usr/bin/env perl\nprint 1",
     "ready.mjs": `(await import("node:fs")).writeFileSync(new URL("ran", import.meta.url), "");${plugin("ready", "")}`,
-    "src/library.js": "export const one = 1;",
+    "src/tools/library.js": "// For Homebox.\nexport const one = 1;",
     "ready.test.js": "process.argv",
     "node_modules/package/cli.js": "#!/usr/bin/env node",
     ".git/hooks/push.sh": "echo",

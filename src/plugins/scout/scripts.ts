@@ -8,6 +8,7 @@ import { scrub } from "../../companions/secrets.ts";
 const MOST_ENTRIES = 100_000;
 const MOST_BYTES = 256 * 1024;
 const OTHERS_CODE = /^(node_modules|vendor|venv|site-packages|__pycache__|dist|build|target|tests?|__tests__)$/;
+const SCRIPT_FOLDER = /^(bin|scripts|tools)$/;
 const NO_ROUTINE = /\.(test|spec|config|min|d)\.\w+$|^(test_|__init__|setup\.py|conftest)/;
 
 /** What runs each kind of script. One with no extension names its own. */
@@ -27,10 +28,9 @@ const PROGRAMS: Record<string, string> = {
 
 export const IS_PLUGIN = "it has the shape of a plug-in";
 const SIGNS: [reason: string, pattern: RegExp][] = [
-  [IS_PLUGIN, /^(?=.*export default)(?=.*\bhandler\b)(?=.*\bdescription\b)/s],
-  ["it mentions Homebox", /homebox/i],
+  [IS_PLUGIN, /^(?=.*export default (\{|defineTool))(?=.*\bhandler\b)(?=.*\bdescription\b)/s],
   ["it starts with #!", /^#!/],
-  ["it takes arguments", /\b(process\.argv|sys\.argv|argparse|getopts|parseArgs|ARGV)\b|"\$\{?[1@]/],
+  ["it takes arguments", /\b(process\.argv|sys\.argv|argparse|getopts|parseArgs|ARGV)\b/],
   ["it has a main part", /__name__ ?== ?["']__main__|require\.main ===|import\.meta\.main/],
 ];
 
@@ -88,8 +88,12 @@ async function examine(path: string, isInRoot: boolean): Promise<Script | undefi
   if (!program && !runsItself) return undefined;
   const reasons = SIGNS.filter(([, pattern]) => pattern.test(text)).map(([reason]) => reason);
   if (program?.endsWith("sh")) reasons.push("it is a shell script");
-  else if (isInRoot || /^(bin|scripts|tools)$/.test(basename(dirname(path)))) reasons.push("it is kept with scripts");
+  else if (isInRoot || (SCRIPT_FOLDER.test(basename(dirname(path))) && !/^export /m.test(text))) {
+    reasons.push("it is kept with scripts");
+  }
   if (reasons.length === 0) return undefined;
+  // Every module of a program may mention it, so this only moves a script up the list.
+  if (/homebox/i.test(text)) reasons.push("it mentions Homebox");
   const isExecutable = runsItself && (mode & 0o111) !== 0;
   return { path, digest: digest(text), program: isExecutable ? undefined : program, summary: summaryOf(text), reasons };
 }
