@@ -31,7 +31,7 @@ regen: $(INSTALLED)
 regen-check: $(INSTALLED)
 	$(TSX) codegen/main.ts --check
 
-# See docs/figures.md for PARTS, SIZES, BENCH_HOMEBOX_URL and PEER.
+# See docs/figures.md for PARTS, SIZES, TEST_HOMEBOX_URL and PEER.
 bench: build
 	$(TSX) bench/main.ts $(PARTS)
 

@@ -17,7 +17,7 @@ type Args = ValueOf<typeof searchInput>;
 const ROWS_FOR_WORDS = 10;
 const ROWS_FOR_FILTER = 100;
 const MOST_ROWS = 500;
-const MOST_GUESSES = 3;
+const MOST_GUESSES = 4;
 /** Filtering by one of these shows it, since the answer usually needs the value. */
 const SHOWN_WHEN_FILTERED = ["bought", "warranty", "added", "changed", "serial", "model"];
 

@@ -1,3 +1,4 @@
+import { operations as called } from "../../generated/operations.ts";
 import { upstream } from "../../generated/upstream.ts";
 import { Failure } from "../base/failure.ts";
 
@@ -34,9 +35,15 @@ export function findDrift(document: unknown): Drift {
   const shapes = Object.keys(upstream.fields).filter((name) => !name.startsWith("ent."));
   const fields = (keysOf: (shape: string) => string[] | undefined): string[] =>
     shapes.flatMap((shape) => (keysOf(shape) ?? []).map((key) => `${shape}.${key}`));
+  const routes = difference(upstream.operations, operations);
+  const isCalled = (route: string): boolean => called.some(({ method, path }) => route === `${method} /v1/${path}`);
   return {
     generatedFrom: upstream.version,
-    operations: difference(upstream.operations, operations),
+    // Homebox's description has wrong routes, which our overlay corrects. Mending one of those changes nothing for us.
+    operations: {
+      added: routes.added.filter((route) => !isCalled(route)),
+      removed: routes.removed.filter(isCalled),
+    },
     fields: difference(
       fields((shape) => upstream.fields[shape]),
       fields((shape) => Object.keys(definitions[shape]?.properties ?? {})),

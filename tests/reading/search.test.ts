@@ -1,35 +1,19 @@
 import { encode } from "gpt-tokenizer";
 import { describe, expect, test } from "vitest";
 import queries from "../fixtures/household/queries.json" with { type: "json" };
-import { allEntities, session, sharedSession } from "../support/session.ts";
+import { rowsOf, scoreSearch } from "../support/search-score.ts";
+import { session, sharedSession } from "../support/session.ts";
 
 const { text, call, homebox } = await sharedSession({ household: true });
-const assetIds = new Map((await allEntities(homebox)).map((row) => [row.id, row.assetId]));
-const rowsOf = (reply: string) => reply.split("\n").filter((line) => /^\d{3}-\d{3} /.test(line));
-
-async function score(withAlternates: boolean) {
-  const missed = [];
-  for (const { query, alternateNames, expect: refs } of queries) {
-    const reply = await text("items_search", { q: query, ...(withAlternates && { alternateNames }) });
-    const firstFive = rowsOf(reply)
-      .slice(0, 5)
-      .map((row) => row.slice(0, 7));
-    const isRight = refs.length
-      ? refs.some((ref) => firstFive.includes(assetIds.get(homebox.refs[ref])))
-      : reply.startsWith("No match");
-    if (!isRight) missed.push(query);
-  }
-  return missed;
-}
 
 describe("on the sample household", () => {
   test("at least 100 of 120 queries are answered on their own", async () => {
-    const missed = await score(false);
+    const { missed } = await scoreSearch({ text }, homebox, false);
     expect(missed.length, missed.join(", ")).toBeLessThanOrEqual(20);
   });
 
   test("at least 117 are with alternate names", async () => {
-    const missed = await score(true);
+    const { missed } = await scoreSearch({ text }, homebox, true);
     expect(missed.length, missed.join(", ")).toBeLessThanOrEqual(3);
   });
 

@@ -125,7 +125,7 @@ function namedOutright(index: TermIndex, snapshot: Snapshot, query: string, hasN
   return ids.flatMap((id) => index.entries.get(id) ?? []);
 }
 
-/** Things that match some words, or hold a word inside a longer one or one letter off. */
+/** Things that match some words, or hold a word that is part of one, holds one, or is a letter off. */
 function guess(
   index: TermIndex,
   lookups: Lookup[],
@@ -141,7 +141,7 @@ function guess(
     if (scores.size > 0 || stemmed.length < 3) continue;
     const loose = new Map<Entry, number>();
     for (const term of index.terms()) {
-      const isPart = term.startsWith(stemmed) || term.endsWith(stemmed);
+      const isPart = isEndOf(stemmed, term) || (term.length >= 3 && isEndOf(term, word.text));
       const isClose = word.text.length >= 4 && term[0] === word.text[0] && term.length >= 4;
       if (isPart || (isClose && distance(term, word.text) <= Math.max(1, slipsAllowed(word.text))))
         index.collect(term, 1, loose);
@@ -151,6 +151,11 @@ function guess(
   }
   for (const entry of found.keys()) guesses.delete(entry);
   return guesses;
+}
+
+/** Either end, as in compounds and clipped words. */
+function isEndOf(part: string, whole: string): boolean {
+  return whole.startsWith(part) || whole.endsWith(part);
 }
 
 function ranked(scores: Map<Entry, number>): Hit[] {

@@ -69,9 +69,10 @@ function withoutSlavicEnding(word: string): string {
   return word.replace(/(?<=\p{sc=Cyrillic}{3})(?:ами|ями|ов|ев|[аеиоуыэюяь]{1,2})$/u, "");
 }
 
-/** The plurals that the stemmer does not know. */
+/** What the stemmer does not know: some plurals, and the thing that does a job ("printing", "printer"). */
 function irregularForms(word: string): string[] {
   if (word.length < 4) return [];
+  if (word.length > 6 && word.endsWith("ing")) return [word.replace(/ing$/, "er")];
   if (word.endsWith("ves")) return [word.replace(/ves$/, "f"), word.replace(/ves$/, "fe")];
   if (/fe?$/.test(word)) return /(kni|li|wi)fe$|(l|ea|oa|ar)f$/.test(word) ? [word.replace(/fe?$/, "ves")] : [];
   return word === "mice" ? ["mouse"] : word === "mouse" ? ["mice"] : [];

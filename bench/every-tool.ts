@@ -1,0 +1,73 @@
+// Every tool through stdio, HTTP and the command line, slowest first.
+import { mkdtemp, realpath, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { tools } from "../overrides/index.ts";
+import { connect } from "../tests/support/client.ts";
+import { type Args, argumentsFor, callThrough, LEFT_OUT } from "../tests/support/every-tool.ts";
+import { runCli } from "../tests/support/server.ts";
+import { homeboxes } from "./homeboxes.ts";
+import { median, medianOf, ms, timed } from "./measure.ts";
+
+type Call = Parameters<typeof callThrough>[0];
+
+/** Homebox's own bulk actions rewrite every record, which would slow all that follows. */
+const names = tools
+  .map(({ name }) => name)
+  .filter((name) => !LEFT_OUT.test(name) && !/^actions_(ensure|zero|set|create)/.test(name));
+
+function commandLine(env: Record<string, string>): Call {
+  return async (name: string, args: Args) => {
+    const pairs = Object.entries(args).map(
+      ([key, value]) => `${key}=${typeof value === "string" ? value : JSON.stringify(value)}`,
+    );
+    const { code, stdout, stderr } = await runCli(["call", name, ...pairs], env);
+    return { text: code === 0 ? stdout : stderr, isError: code !== 0 };
+  };
+}
+
+for await (const bench of homeboxes()) {
+  const folder = await realpath(await mkdtemp(join(tmpdir(), "homebox-mcp-bench-")));
+  const env = {
+    ...bench.env,
+    READONLY: "N",
+    ALLOW_ADMIN: "Y",
+    HOMEBOX_MCP_DATA_DIR: join(folder, "data"),
+    HOMEBOX_MCP_FILE_ROOTS: folder,
+  };
+  const argsOf = await argumentsFor(bench, folder);
+  const times = new Map(names.map((name): [string, number[]] => [name, []]));
+
+  for (const transport of ["stdio", "http", undefined] as const) {
+    const server = transport && (await connect(env, { transport }));
+    const call = server ? server.call : commandLine(env);
+    const caughtUp = async (): Promise<void> => {
+      while (server && (await server.text("items_search", { limit: 0 })).includes("Incomplete:"));
+    };
+    for (const name of names) {
+      const time = await medianOf(server ? 3 : 1, async () => {
+        if (name === "changes_undo") await call("items_add", await argsOf("items_add"));
+        const args = await argsOf(name);
+        await sleep(20).then(caughtUp);
+        return timed(async () => {
+          const { isError, text } = await callThrough(call, name, args);
+          if (isError) console.log(`${name} failed: ${text}`);
+        });
+      });
+      times.get(name)?.push(time);
+    }
+    await server?.close();
+  }
+
+  const row = (name: string, cells: string[]): void =>
+    console.log(`  ${name.padEnd(34)}${cells.map((cell) => cell.padStart(12)).join("")}`);
+  console.log(`${bench.size} items, ${names.length} tools. A preview and its confirmation count as one.`);
+  row("", ["stdio", "HTTP", "command"]);
+  row(
+    "median",
+    [0, 1, 2].map((at) => ms(median([...times.values()].map((cells) => cells[at] ?? 0)))),
+  );
+  for (const [name, cells] of [...times].sort(([, [a = 0]], [, [b = 0]]) => b - a)) row(name, cells.map(ms));
+  await rm(folder, { recursive: true });
+}
