@@ -25,10 +25,17 @@ export async function* writePdf(plan: PdfPlan, task: Task): AsyncGenerator<Uint8
     const { _root } = pdf as unknown as { _root: { data: object } };
     Object.assign(_root.data, { ViewerPreferences: pdf.ref({ PrintScaling: "None" }) });
   }
+  // pdfkit makes a buffer of each operator, which costs more than all the drawing. They go in a page at a time.
+  const operators: string[] = [];
+  pdf.addContent = (operator: string) => {
+    operators.push(operator);
+    return pdf;
+  };
   for (let index = 0; index < plan.pageCount; index++) {
     task.signal.throwIfAborted();
     task.progress(index, plan.pageCount, "Drawing pages");
     await plan.drawPage(pdf.addPage({ size: plan.size, margin: 0 }), index);
+    pdf.page.write(Buffer.from(`${operators.splice(0).join("\n")}\n`, "latin1"));
     const ready = pdf.read() as Buffer | null;
     if (ready) yield ready;
     await breathe();

@@ -95,5 +95,6 @@ function cell(value: FieldValue | undefined, kind?: CellKind): Cell {
   if (typeof value !== "string") return kind === "money" ? { value, format: "#,##0.00" } : value;
   // Excel's calendar has no earlier days, and counts the first two months of 1900 wrongly.
   if (kind === "day" && value >= "1900-03") return { value: new Date(value), format: "yyyy-mm-dd" };
-  return { value, type: String, format: "@" };
+  // Excel reads _x0041_ as a character's code, unless its underscore is written as one.
+  return { value: value.replace(/_(?=x[\da-f]{4}_)/gi, "_x005F_"), type: String, format: "@" };
 }

@@ -4,6 +4,7 @@ import { toJpeg } from "../../files/images.ts";
 import { troubleOf } from "../../homebox/errors.ts";
 import type { Homebox } from "../../homebox/homebox.ts";
 import { isLink, type Thing } from "../../inventory/thing.ts";
+import { collectIfGrown } from "./garbage.ts";
 
 /** Enough to enlarge on a screen, at about 10 kB each. */
 const SIDE = 280;
@@ -31,6 +32,7 @@ export class Photos {
 
   of(thing: Thing): Promise<Buffer | undefined> {
     return this.#inTurn(async () => {
+      collectIfGrown();
       for (const attachmentId of photoIdsOf(thing)) {
         const jpeg = await this.#fetch(thing.id, attachmentId);
         if (!jpeg) continue;

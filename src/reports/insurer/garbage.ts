@@ -1,0 +1,17 @@
+import { setFlagsFromString } from "node:v8";
+import { runInNewContext } from "node:vm";
+
+const GROWTH_BYTES = 20e6;
+
+setFlagsFromString("--expose-gc");
+const collect: () => void = runInNewContext("gc");
+let collectedAt = process.memoryUsage.rss();
+
+/** V8 does not count the bytes of downloaded photos, and left to itself lets a few hundred megabytes of them pile up. */
+export function collectIfGrown(): void {
+  const size = process.memoryUsage.rss();
+  collectedAt = Math.min(collectedAt, size);
+  if (size < collectedAt + GROWTH_BYTES) return;
+  collect();
+  collectedAt = process.memoryUsage.rss();
+}

@@ -1,0 +1,40 @@
+import { encode } from "gpt-tokenizer";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { type Home, startHome } from "./support.ts";
+
+let home: Home;
+beforeAll(async () => {
+  home = await startHome({ household: { locations: ["Living Room"], items: [] } }, { READONLY: "N" });
+});
+afterAll(() => home.close());
+
+const textOf = async (name: string, place?: string) =>
+  (await home.client.getPrompt({ name, arguments: place ? { place } : {} })).messages[0].content.text;
+
+test("the prompts name only tools that are listed", async () => {
+  const { prompts } = await home.client.listPrompts();
+  const listed = (await home.client.listTools()).tools.map(({ name }) => name);
+  expect(prompts.map(({ name }) => name)).toEqual(["insurance_check", "moving_house", "monthly_chores"]);
+  for (const { name } of prompts)
+    expect(listed).toEqual(expect.arrayContaining((await textOf(name)).match(/\b[a-z]+_[a-z_]+/g)));
+});
+
+test("a prompt's place becomes a filter that the tools take", async () => {
+  const where = JSON.parse(/where=(".*") to each/.exec(await textOf("monthly_chores", "Living Room"))?.[1]);
+  expect(await home.text("reporting_agenda", { where })).toContain("Warranties ending: none.");
+});
+
+test("each tool keeps to its share of the listing", async () => {
+  const { tools } = await home.client.listTools();
+  const most = {
+    reporting_spend_summary: 190,
+    reporting_agenda: 100,
+    reporting_audit: 80,
+    reporting_export: 90,
+    labels_generate_qr_sheet: 170,
+  };
+  for (const [name, tokens] of Object.entries(most)) {
+    const size = encode(JSON.stringify(tools.find((tool) => tool.name === name))).length;
+    expect.soft(size, name).toBeLessThanOrEqual(tokens);
+  }
+});
