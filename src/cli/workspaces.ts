@@ -4,7 +4,6 @@ import { log } from "../base/log.ts";
 import { nameKey } from "../base/text.ts";
 import type { Workspace } from "../changes/workspace.ts";
 import type { Connection } from "../homebox/connection.ts";
-import { HomeboxError } from "../homebox/errors.ts";
 import { logUnexpected } from "../mcp/errors.ts";
 import { atMost } from "../mcp/running.ts";
 import type { Permissions } from "../mcp/tool.ts";
@@ -21,8 +20,6 @@ export interface Access {
 export const OWNER = "owner";
 const MAX_OPEN = 32;
 const WAIT_FOR_OPENING_MS = 500;
-/** Homebox locks out an address after a few wrong passwords, and forgets them after a minute. */
-const KEEP_WRONG_PASSWORD_MS = 65_000;
 
 interface Open {
   accessId: string;
@@ -37,7 +34,6 @@ export class Workspaces {
   readonly #callsSettled: () => Promise<void>;
   readonly #open = new Map<string, Open>();
   readonly #closing = new Set<Open>();
-  #wrongPassword?: { error: HomeboxError; until: number };
   #closed = false;
 
   /** `callsSettled` waits for the calls now running, which may still hold a workspace that is being dropped. */
@@ -81,17 +77,10 @@ export class Workspaces {
     return open;
   }
 
-  async #openWorkspace({ id, connection, permissions }: Access): Promise<Workspace> {
-    const usesPassword = id === OWNER && connection.credentials !== undefined && "password" in connection.credentials;
-    if (usesPassword && this.#wrongPassword && Date.now() < this.#wrongPassword.until) throw this.#wrongPassword.error;
+  async #openWorkspace({ connection, permissions }: Access): Promise<Workspace> {
     const { dataDir, maxBulkItems } = this.#settings;
     const [{ openWorkspace }] = await Promise.all([import("../changes/workspace.ts"), ensureDataDir(dataDir)]);
-    return openWorkspace({ connection, dataDir, allow: permissions, maxBulkItems }).catch((error) => {
-      if (usesPassword && error instanceof HomeboxError && error.status === 401) {
-        this.#wrongPassword = { error, until: Date.now() + KEEP_WRONG_PASSWORD_MS };
-      }
-      throw error;
-    });
+    return openWorkspace({ connection, dataDir, allow: permissions, maxBulkItems });
   }
 
   #makeRoom(): void {

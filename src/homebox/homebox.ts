@@ -33,7 +33,7 @@ export class Homebox {
     this.#allow = allow;
     this.#http = new Http(connection);
     this.#anonymous = createClient((request) => this.#http.send(request, {}, request.method === "GET"));
-    this.#login = new Login(connection.credentials, this.#anonymous);
+    this.#login = new Login(connection.credentials, this.#anonymous, this.#http.url);
     this.url = this.#http.url;
     this.webUrl = connection.webUrl ? baseUrl(connection.webUrl, "HOMEBOX_WEB_URL") : this.url;
   }

@@ -1,10 +1,13 @@
 import type { Client } from "../../generated/client.ts";
+import { digest } from "../base/store.ts";
 import type { Credentials } from "./connection.ts";
 import { HomeboxError } from "./errors.ts";
 
 const RENEW_BEFORE_MS = 30_000;
 /** Homebox locks an account after five wrong passwords in a minute, and that would lock its owner out too. */
-const PAUSE_AFTER_REFUSAL_MS = 60_000;
+const PAUSE_AFTER_REFUSAL_MS = 65_000;
+/** By server, name and password. Kept for the process, since a connection that failed to open is made anew. */
+const refusals = new Map<string, HomeboxError>();
 
 interface Session {
   header: string;
@@ -15,9 +18,11 @@ interface Session {
 export class Login {
   readonly #credentials: Credentials | undefined;
   readonly #anonymous: Client;
+  readonly #url: string;
   #session: Promise<Session> | undefined;
 
-  constructor(credentials: Credentials | undefined, anonymous: Client) {
+  constructor(credentials: Credentials | undefined, anonymous: Client, url: string) {
+    this.#url = url;
     this.#credentials = credentials;
     this.#anonymous = anonymous;
   }
@@ -33,7 +38,10 @@ export class Login {
     if ("apiKey" in credentials) return bearer(credentials.apiKey);
     const current = this.#session;
     if (current && (await current).goodUntil < Date.now() && this.#session === current) this.#session = undefined;
-    this.#session ??= this.#logIn(credentials);
+    this.#session ??= this.#logIn(credentials).catch((error: unknown) => {
+      this.#session = undefined;
+      throw error;
+    });
     return (await this.#session).header;
   }
 
@@ -49,18 +57,19 @@ export class Login {
   }
 
   async #logIn(credentials: { username: string; password: string }): Promise<Session> {
+    const key = digest(this.#url, credentials.username, credentials.password);
+    const refused = refusals.get(key);
+    if (refused) throw refused;
     try {
-      const { token, expiresAt } = await this.#anonymous.postUsersLogin({
-        body: { ...credentials, stayLoggedIn: true },
-      });
+      const body = { ...credentials, stayLoggedIn: true };
+      const { token, expiresAt } = await this.#anonymous.postUsersLogin({ body });
       return { header: bearer(token), goodUntil: Date.parse(expiresAt) - RENEW_BEFORE_MS };
     } catch (error) {
       const refusal = loginRefusal(error);
-      const forget = (): void => {
-        this.#session = undefined;
-      };
-      if (refusal) setTimeout(forget, PAUSE_AFTER_REFUSAL_MS).unref();
-      else forget();
+      if (refusal?.status === 401) {
+        refusals.set(key, refusal);
+        setTimeout(() => refusals.delete(key), PAUSE_AFTER_REFUSAL_MS).unref();
+      }
       throw refusal ?? error;
     }
   }

@@ -53,6 +53,12 @@ describe("removing", () => {
     expect(await named(homebox, "Rope")).toMatchObject({ archived: true, parent: { name: "Box" } });
   });
 
+  test("a delete can be the very first change", async () => {
+    const { confirmed, homebox } = await session();
+    await confirmed("items_remove", { ids: ["Attic"], permanent: true });
+    expect((await stateOf(homebox)).things.Attic).toBeUndefined();
+  });
+
   test("a top-level container needs to be told where its contents go", async () => {
     const { call, confirmed, homebox } = await withBox();
     expect(await call("items_remove", { ids: ["Garage"], permanent: true })).toMatchObject(failure("moveContentsTo"));

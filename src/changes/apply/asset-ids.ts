@@ -1,4 +1,5 @@
-import { appendFileSync, writeFileSync } from "node:fs";
+import { appendFileSync, mkdirSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
 import { assetNumber, formatAssetId } from "../../homebox/ids.ts";
 import { lineOf, readLines } from "../journal/lines.ts";
 
@@ -13,6 +14,7 @@ export class AssetIds {
 
   constructor(path: string, inUse: Iterable<string>) {
     this.#path = path;
+    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
     const lines = readLines<{ highest: number }>(path);
     this.#highest = lines.reduce((most, { highest }) => Math.max(most, highest), 0);
     for (const assetId of inUse) this.#highest = Math.max(this.#highest, assetNumber(assetId) ?? 0);
