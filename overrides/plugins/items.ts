@@ -10,8 +10,8 @@ export function toItem(thing: Thing, snapshot: Snapshot): Item {
   const path = snapshot.path(thing);
   // `snapshot.label` would count the asset ID as shown, and most things that a plug-in reads never are.
   const ref = snapshot.withAssetId(thing.assetId).length === 1 ? thing.assetId : thing.id;
-  return {
-    ...plain,
+  // Spreading would copy it a second time, which is several times slower.
+  return Object.assign(plain, {
     label: oneLine(`${ref} ${thing.name}${path && ` | ${path}`}`),
     path,
     tags: snapshot.tagsOf(thing).map(({ name }) => name),
@@ -19,5 +19,5 @@ export function toItem(thing: Thing, snapshot: Snapshot): Item {
     lentTo: conventionText(thing, "lentTo"),
     dueBack: conventionText(thing, "dueBack"),
     minStock: minStock(thing),
-  };
+  });
 }

@@ -82,7 +82,7 @@ export class PluginFile {
       onRead: (path, read) => stamps.set(path, read),
       onIdleFault: (fault) => this.#noteFault(version, fault),
       onPrint: (text) => {
-        for (const line of this.#clean(text).match(/.*\S.*/g) ?? []) this.#log(`printed: ${line}`);
+        for (const line of this.#clean(text).split("\n")) this.#log(`printed: ${line}`);
         printed = true;
         this.#note(version, { prints: true });
       },

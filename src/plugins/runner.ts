@@ -10,7 +10,7 @@ import type { FromRunner, Job, Outcome, Request, ResultOf, Services, ToRunner } 
 
 const HEAP_MEGABYTES = 512;
 const MOST_REQUESTS = 1000;
-const MOST_PRINTED_CHARACTERS = 16_000;
+const MOST_PRINTED_LINES = 200;
 const TICK_MS = 50;
 const HAS_PROCESS_GROUPS = process.platform !== "win32";
 
@@ -155,9 +155,11 @@ export class Runner {
   }
 
   #print(text: string): void {
-    const room = MOST_PRINTED_CHARACTERS - this.#printed;
-    this.#printed += text.length;
-    if (room > 0) this.#options.onPrint(clip(text, room));
+    if (this.#printed >= MOST_PRINTED_LINES) return;
+    const lines = text.split("\n").filter((line) => line.trim());
+    const shown = lines.slice(0, MOST_PRINTED_LINES - this.#printed);
+    this.#printed += shown.length;
+    if (shown.length > 0) this.#options.onPrint(shown.map((line) => clip(line, 2000)).join("\n"));
   }
 }
 
