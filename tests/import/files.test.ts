@@ -97,15 +97,16 @@ describe("limits", () => {
 
   test.each([
     ["the limit is 50 MB", () => Buffer.alloc(51 << 20, "a")],
-    ["the limit is 10 million", () => Buffer.from(`Name,Price\n${",".repeat(11e6)}`)],
+    ["the limit is 5 million", () => Buffer.from(`Name,Price\n${",".repeat(6e6)}`)],
+    ["the limit is 1 million", () => Buffer.from(`Name${",a".repeat(99)}\n`.repeat(10_100))],
+    ["the limit is 32,767", () => Buffer.from(`Name,Place\nSaw,${"a/".repeat(20_000)}`)],
+    ["the limit is 100 tags", () => Buffer.from(`Name\tTags\nSaw\t${"a;".repeat(101)}`)],
     ["the limit is 1,000", () => Buffer.from(`Name${",a".repeat(1000)}`)],
     ["old XLS workbook", () => Buffer.from("d0cf11e0a1b11ae1", "hex")],
     ["no XLSX workbook", () => zipSync({ "content.xml": strToU8("<a/>") })],
     ["damaged", async () => (await workbook({ Items: [["Item"]] })).subarray(0, 500)],
     ["no text in UTF-8", () => Buffer.from("89504e470d0a1a0a0000000d4948445200000001", "hex")],
-  ])("%s", async (message, make) =>
-    expect(await (await setUp({ transport: "stdio" })).refusal(await make())).toContain(message),
-  );
+  ])("%s", async (message, make) => expect(await (await setUp()).refusal(await make())).toContain(message));
 
   test("the tool reads only the allowed folders", async () => {
     const { call } = await setUp();

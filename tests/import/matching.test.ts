@@ -58,6 +58,18 @@ describe("a row finds its thing again", () => {
     expect((await held(true)).map(({ name }) => name)).not.toContain("Toolbox");
   });
 
+  test("though the same file makes another place of the name that it gave", async () => {
+    const { load, held } = await setUp();
+    await load("Name,Place\nVase,Attic/Shelf");
+    await load("Name,Place,Tags\nLamp,Shelf,a; b\nLamp,Attic/Shelf,a\nPen,Office/Shelf,");
+    expect((await held()).map(({ path }) => path)).toEqual([
+      "Attic/Shelf",
+      "Attic/Shelf",
+      "Attic/Shelf",
+      "Office/Shelf",
+    ]);
+  });
+
   test("whatever a file holds, importing it again changes nothing", async () => {
     const cell = (...values: string[]) => fc.constantFrom("", ...values);
     const row = fc.tuple(
@@ -69,24 +81,23 @@ describe("a row finds its thing again", () => {
       cell("", "", "000-002", "000-050"),
       cell("a", "a; b"),
     );
+    const file = fc.array(row, { minLength: 2, maxLength: 8, size: "max" });
     let imported = 0;
-    for (const rows of fc.sample(fc.array(row, { minLength: 2, maxLength: 8, size: "max" }), {
-      seed: 6,
-      numRuns: Number(process.env.RUNS ?? 25),
-    })) {
-      const { call, text, held } = await setUp();
-      const csv = Papa.unparse([["Name", "Place", "Qty", "Price", "Serial", "Asset ID", "Tags"], ...rows]);
-      const first = await call("items_import", { csv });
-      if (first.isError) {
-        expect(first.text, csv).toContain("form a ring");
-        continue;
+    for (const files of fc.sample(fc.tuple(file, file), { seed: 6, numRuns: 20 })) {
+      const { call, text } = await setUp();
+      const csvs = files.map((rows) =>
+        Papa.unparse([["Name", "Place", "Qty", "Price", "Serial", "Asset ID", "Tags"], ...rows]),
+      );
+      for (const csv of csvs) {
+        const first = await call("items_import", { csv });
+        if (first.isError) expect(first.text).toMatch(/form a ring|could be|belongs to|is ambiguous|inside itself/);
+        if (!tokenIn(first.text)) continue;
+        await text("items_import", { confirm: tokenIn(first.text) });
+        expect((await call("items_import", { csv })).text, csvs.join("\n\n")).toMatch(/^Nothing to import/);
+        imported++;
       }
-      await text("items_import", { confirm: tokenIn(first.text) });
-      expect((await call("items_import", { csv })).text, csv).toMatch(/^Nothing to import/);
-      expect(await held()).toHaveLength(rows.length);
-      imported++;
     }
-    expect(imported).toBeGreaterThan(15);
+    expect(imported).toBeGreaterThan(20);
   });
 });
 

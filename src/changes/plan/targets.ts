@@ -6,6 +6,9 @@ import type { Snapshot } from "../../inventory/snapshot.ts";
 import { isStandIn, type Step } from "../steps.ts";
 import { nearMisses } from "./near-miss.ts";
 
+/** Comparing is slow, and a preview has room for few notes. */
+const MOST_NOTED = 1000;
+
 export interface TargetOptions {
   /** `refuse` by default. `note` makes the new name all the same and says so, which suits a change that is previewed. */
   nearMisses?: "refuse" | "note";
@@ -133,7 +136,7 @@ export class Targets {
         )
       : siblings;
     const near = new Set(
-      nearMisses(
+      this.#nearMisses(
         name,
         rivals.map((thing) => thing.name),
         isStrict,
@@ -153,7 +156,7 @@ export class Targets {
     this.#checkNotNear(
       "tag",
       name,
-      nearMisses(
+      this.#nearMisses(
         name,
         tags.map((tag) => tag.name),
         false,
@@ -182,6 +185,11 @@ export class Targets {
       values: { name, isLocation },
       reuse,
     });
+  }
+
+  #nearMisses(name: string, existing: string[], orPart: boolean): string[] {
+    const isPastNoting = this.#options.nearMisses === "note" && this.steps.length > MOST_NOTED;
+    return isPastNoting ? [] : nearMisses(name, existing, orPart);
   }
 
   #checkNotNear(kind: string, name: string, near: string[], tool: string): void {

@@ -30,6 +30,7 @@ const IDENTIFYING: Target[] = ["name", "description", "assetId", "url", "ref"];
 const USED_TOGETHER: Target[] = ["location", "category"];
 const MAPPED = -2;
 const LONGEST_HEADING = 300;
+const MOST_VALUES = 1_000_000;
 
 /** Headings that only one program writes together. */
 const MARKS: [Origin, string[]][] = [
@@ -74,6 +75,8 @@ export function layoutOf({ lines }: Table, mapping: Mapping = []): Layout {
   if (!header) throw new Failure("It is empty.");
   const [headings, body] = [headingsOf(header), lines.slice(at + 1)];
   checkRows(body.length);
+  if (body.reduce((count, { cells }) => count + cells.filter((cell) => cell !== "").length, 0) > MOST_VALUES)
+    throw new Failure("It has too many filled cells: the limit is 1 million. Import it in parts.");
   const origin = originOf(headings);
   const meanings = headings.map((_, index) => meaningAt(headings, index, origin));
   for (const { column, field } of mapping) {

@@ -51,7 +51,7 @@ export function readDay(text: string, order: DateOrder): string | undefined {
 }
 
 function dayFrom(yearText: string, month: number | undefined, date: string): string | undefined {
-  if (/^000[01]$/.test(yearText)) return "";
+  if (/^(000[01]|1)$/.test(yearText)) return "";
   if (!/^(\d\d|[12]\d{3})$/.test(yearText)) return undefined;
   const recent = 2000 + Number(yearText);
   const year = yearText.length === 4 ? yearText : recent - (recent > new Date().getFullYear() + YEARS_AHEAD ? 100 : 0);

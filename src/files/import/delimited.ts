@@ -5,7 +5,7 @@ import { addLine, type Line, type Table } from "./table.ts";
 /** Tab comes first, so that it wins for a single column, whose cells may then hold commas. */
 const SEPARATORS = ["\t", ",", ";", "|"];
 const OPENING_CHARACTERS = 64 * 1024;
-const MOST_CELLS = 10_000_000;
+const MOST_CELLS = 5_000_000;
 
 /** The opening rows as each separator would cut them. The headings then tell which is right. */
 export function openings(text: string): Table[] {
@@ -36,7 +36,7 @@ export function readDelimited(text: string, separator: string): Line[] {
             "Put the whole cell in quotes, and double each quote inside it.",
         );
       }
-      const isMarkdown = data.every((cell) => /^\s*(```\w*|:?-{3,}:?)?\s*$/.test(cell));
+      const isMarkdown = data.every((cell) => /^(```\w*|:?-{3,}:?)?$/.test(cell.trim()));
       if (!isMarkdown) addLine(lines, number, data);
     },
   });
@@ -45,8 +45,16 @@ export function readDelimited(text: string, separator: string): Line[] {
 
 /** Papa Parse takes one kind of line end, and no space before a quote. What is inside quotes stays as it is. */
 function tidied(text: string, separator: string): string {
-  const quotedOrLineEnd = new RegExp(`(?<![^\\r\\n${separator}]) *("[^"]*(?:""[^"]*){0,9999}")|\\r\\n?`, "g");
-  return text.replace(quotedOrLineEnd, (_, quoted?: string) => quoted ?? "\n").replace(/"\s+$/, '"');
+  const quoted = `(?<![^\\r\\n${separator}])( *)("[^"]*(?:""[^"]*){0,9999}")(?:( *)(?![^\\r\\n${separator}])|(?=(.)))`;
+  let [tidy, from] = ["", 0];
+  for (const { 0: found, 2: cell = "\n", 4: stray, index } of text.matchAll(new RegExp(`${quoted}|\\r\\n?`, "gs"))) {
+    if (found === cell && !stray) continue;
+    tidy += text.slice(from, index) + cell;
+    from = index + found.length;
+    // Its row will be refused, and Papa Parse would first collect an error for every later quote.
+    if (stray) return `${tidy}?`;
+  }
+  return tidy + text.slice(from);
 }
 
 /** Empty cells cost memory too, and a row is only seen once it is whole. */
@@ -55,7 +63,7 @@ function checkCells(text: string, separator: string): void {
   for (const end of [separator, "\n", "\r"]) {
     for (let at = text.indexOf(end); at >= 0; at = text.indexOf(end, at + 1)) {
       if (++cells > MOST_CELLS)
-        throw new Failure("It has too many cells: the limit is 10 million, empty ones included.");
+        throw new Failure("It has too many cells: the limit is 5 million, empty ones included.");
     }
   }
 }

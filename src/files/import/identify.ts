@@ -19,11 +19,11 @@ export interface Job {
 /** Which row is which thing. No thing has two rows. */
 export class Matches {
   readonly things = new Map<Row, Thing>();
-  readonly taken = new Set<Thing>();
+  readonly taken = new Map<Thing, Row>();
 
   set(row: Row, thing: Thing): void {
     this.things.set(row, thing);
-    this.taken.add(thing);
+    this.taken.set(thing, row);
   }
 }
 

@@ -4,6 +4,7 @@ export type Decimal = "point" | "comma";
 
 const CODES = "USD|EUR|GBP|CHF|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|HUF|RON|JPY|CNY|INR|BRL|MXN|ZAR|SGD|HKD|RUB|UAH|TRY";
 const CURRENCY = `[a-z]{0,2}\\p{Sc}|[$£](?:US|GB|CA|AU)|${CODES}|euros?|dollars?|kr\\.?|zł|kč|ft|s?fr\\.?|rs\\.?|lei|руб\\.?|円|元`;
+const CODE = new RegExp(`\\b(${CODES})`);
 const PIECES = "x|×|pcs?\\.?|pieces?|units?|ea\\.?|each|stk\\.?|stück|шт\\.?";
 const AMOUNT = new RegExp(
   `^(?:(?:${CURRENCY}) ?|[x×] ?|\\+)?([\\d.,](?:[\\d.,'’ ]*\\d)?(?:e[+-]?\\d{1,2})?)\\.?(?: ?(?:${CURRENCY}|${PIECES})){0,2}$`,
@@ -41,5 +42,5 @@ export const NUMBERS: Notation<Decimal, number> = {
 /** The currency that an amount names beyond doubt. A dollar sign does not. */
 export function currencyIn(text: string): string | undefined {
   if (/^[$\d.,]*$/.test(text)) return undefined;
-  return text.includes("€") ? "EUR" : text.includes("£") ? "GBP" : new RegExp(`\\b(${CODES})`).exec(text)?.[0];
+  return text.includes("€") ? "EUR" : text.includes("£") ? "GBP" : CODE.exec(text)?.[0];
 }

@@ -37,11 +37,12 @@ interface Wanted {
  * Pairs rows with things of the same name. First each row takes a thing that it would not change, so that three equal
  * rows are three things and stay three. A row left over updates a thing left over only where no other could be meant.
  */
-export function pair(rows: Row[], things: Thing[], job: Job): void {
+export function pair(rows: Row[], things: Thing[], job: Job, { mayUpdate = true } = {}): void {
   if (things.length === 0) return;
+  // The closest fit first, which leaves the fuller things to rows that say more.
   const candidates = things
-    .toSorted((a, b) => Date.parse(a.createdAt) - Date.parse(b.createdAt))
-    .map((thing): Candidate => ({ thing, facts: factsOfThing(thing, job.snapshot) }));
+    .map((thing): Candidate => ({ thing, facts: factsOfThing(thing, job.snapshot) }))
+    .sort((a, b) => a.facts.size - b.facts.size || a.thing.assetId.localeCompare(b.thing.assetId));
   const wanted = withFitting(rows, candidates);
   const tried = new Set<Fitting>();
   const left = wanted.filter((row) => {
@@ -53,11 +54,12 @@ export function pair(rows: Row[], things: Thing[], job: Job): void {
     return !found;
   });
   // What is sold or archived has been replaced by its namesake.
-  pairChanged(
-    left,
-    candidates.filter(({ row, thing }) => !row && !thing.archived && !isSold(thing)),
-    job,
-  );
+  if (mayUpdate)
+    pairChanged(
+      left,
+      candidates.filter(({ row, thing }) => !row && !thing.archived && !isSold(thing)),
+      job,
+    );
   for (const { row, thing } of candidates) if (row) job.matches.set(row.row, thing);
 }
 

@@ -16,6 +16,8 @@ export interface Spot {
   names: string[];
 }
 
+type Fate = "moved" | "renamed" | undefined;
+
 const DEEPEST = 32;
 const REF_KEY = fieldKey(ID_FIELDS.ref);
 
@@ -24,7 +26,7 @@ export class Places {
   readonly #job: Job;
   readonly #origin: Sheet["origin"];
   /** An export's paths start at the top. One that a person typed may start anywhere. */
-  readonly #isAnchored: boolean;
+  readonly isAnchored: boolean;
   /** Our export leaves containing items out of its paths, and escapes slashes. */
   readonly #isExact: boolean;
   /** Names that hold a slash, by `pathKey`. */
@@ -36,13 +38,13 @@ export class Places {
   readonly #rowsNamed: Map<string, Row[]>;
   readonly #rowsById = new Map<string | undefined, Row>();
   #thingsByRef: Map<string, Thing[]> | undefined;
-  #moving: Map<Thing, Row> | undefined;
+  readonly #fates = new Map<Thing, Fate>();
 
   constructor(rows: Row[], { origin, columns }: Sheet, job: Job) {
     const has = (target: string): boolean => columns.some((column) => column.target === target);
     this.#job = job;
     this.#origin = origin;
-    this.#isAnchored = origin === "own" || origin === "sortly" || (origin === "homebox" && has("url"));
+    this.isAnchored = origin === "own" || origin === "sortly" || (origin === "homebox" && has("url"));
     this.#isExact = origin === "own" && has("parentRef");
     const { snapshot } = job;
     const slashed = [
@@ -58,7 +60,7 @@ export class Places {
     const named = new Set([...new Set(rows.map((row) => this.pathOf(row)))].flat().map(nameKey));
     const holders = rows.filter((row) => named.has(nameKey(nameOf(row))) && mayHold(row));
     this.#rowsAt = groupBy(holders, (row) => keyOf([...this.pathOf(row), nameOf(row)]));
-    this.#rowsNamed = groupBy(this.#isAnchored ? [] : holders, (row) => nameKey(nameOf(row)));
+    this.#rowsNamed = groupBy(this.isAnchored ? [] : holders, (row) => nameKey(nameOf(row)));
     for (const row of rows)
       for (const id of [row.ref, row.uuid, row.values.assetId]) if (id) this.#rowsById.set(String(id), row);
   }
@@ -77,13 +79,10 @@ export class Places {
       return { start: holder, names: [] };
     }
     if (thing && path.length === 0) return undefined;
-    if (thing && this.#isAt(thing, path)) {
-      if (this.#isAnchored) this.#checkPathLasts(thing);
-      return undefined;
-    }
+    if (thing && this.#isAt(thing, path) && this.#pathLasts(thing)) return undefined;
     if (row.parentRef)
       remarks.add("Its container is not in the file or in Homebox, so it goes by its location", row.number);
-    if (path.length === 0) return this.#isAnchored || row.isPlace ? { start: "", names: [] } : undefined;
+    if (path.length === 0) return this.isAnchored || row.isPlace ? { start: "", names: [] } : undefined;
     if (!this.#spots.has(path)) this.#spots.set(path, this.#spotAt(path, row));
     return this.#spots.get(path);
   }
@@ -94,7 +93,7 @@ export class Places {
     for (const [at, name] of names.entries()) {
       const found = this.childrenNamed(id, name);
       const places = found.filter((thing) => thing.isPlace);
-      const next = places.length > 0 || this.#isExact ? this.#theOne(name, places) : onlyOne(found.filter(isOwned));
+      const next = places.length > 0 || this.#isExact ? this.#theOne(name, places) : this.#container(found);
       if (!next) return { id, missing: names.slice(at) };
       id = next.id;
     }
@@ -122,7 +121,7 @@ export class Places {
     for (const cell of cells) {
       const parts = uuidIn(cell)
         ? [cell]
-        : splitPath(this.#isAnchored ? cell : cell.replace(/[>›→]/g, "/")).slice(0, DEEPEST + 1);
+        : splitPath(this.isAnchored ? cell : cell.replace(/[>›→]/g, "/")).slice(0, DEEPEST + 1);
       // A "Location" beside a "Room" may repeat the room.
       const repeats = names.length > 0 && keyOf(parts.slice(0, 1)) === keyOf(names.slice(-1));
       for (let at = repeats ? 1 : 0; at < parts.length; at++) {
@@ -147,7 +146,7 @@ export class Places {
     const wanted = pathKey(path.join("/"));
     const fits = (chain: Thing[]): boolean => {
       const key = pathKey(chain.map(({ name }) => name).join("/"));
-      return this.#isAnchored ? key === wanted : key.endsWith(wanted);
+      return this.isAnchored ? key === wanted : key.endsWith(wanted);
     };
     const nearestPlace = above.findLastIndex(({ isPlace }) => isPlace);
     return (
@@ -156,22 +155,32 @@ export class Places {
     );
   }
 
-  /** Else the thing would follow its place now, and be pulled back to the old path by importing the file again. */
-  #checkPathLasts(thing: Thing): void {
+  /** A thing that followed its container now would be pulled back to the old path by importing the file again. */
+  #pathLasts(thing: Thing): boolean {
     const { snapshot, matches } = this.#job;
-    const isMoving = (row: Row, other: Thing): boolean =>
-      (other.isPlace && nameKey(nameOf(row) || other.name) !== nameKey(other.name)) ||
-      (this.pathOf(row).length > 0 && !this.#isAt(other, this.pathOf(row)));
-    this.#moving ??= new Map(
-      [...matches.things].flatMap(([row, other]) =>
-        snapshot.children(other.id).length > 0 && isMoving(row, other) ? [[other, row]] : [],
-      ),
-    );
-    const above = this.#moving.size > 0 && snapshot.ancestors(thing).find((other) => this.#moving?.has(other));
-    if (!above) return;
+    const changing = snapshot.ancestors(thing).filter((other) => this.#fateOf(other));
+    if (!this.isAnchored) return changing.length === 0;
+    const above = changing.find((other) => other.isPlace || this.#fateOf(other) === "moved");
+    if (!above) return true;
     throw new Failure(
-      `it is in ${quote(above.name)}, which row ${this.#moving.get(above)?.number} moves or renames. Write its new location too, or leave that blank.`,
+      `it is in ${quote(above.name)}, which row ${matches.taken.get(above)?.number} moves or renames. Write its new location too, or leave that blank.`,
     );
+  }
+
+  /** What its own row does to the path of an existing thing. */
+  #fateOf(thing: Thing): Fate {
+    const row = this.#job.matches.taken.get(thing);
+    if (row && !this.#fates.has(thing)) {
+      const isMoved = this.pathOf(row).length > 0 && !this.#isAt(thing, this.pathOf(row));
+      const isRenamed = nameKey(nameOf(row) || thing.name) !== nameKey(thing.name);
+      this.#fates.set(thing, isMoved ? "moved" : isRenamed ? "renamed" : undefined);
+    }
+    return this.#fates.get(thing);
+  }
+
+  /** The item that a location names, if it can only be one, and will still go by that path. */
+  #container(namesakes: Thing[]): Thing | undefined {
+    return onlyOne(namesakes.filter((thing) => isOwned(thing) && !this.#fateOf(thing)));
   }
 
   #byId(text: string, orRef = false): Row | string | undefined {
@@ -188,7 +197,7 @@ export class Places {
     if (path.length > DEEPEST) throw new Failure(`its location is over ${DEEPEST} places deep.`);
     const { names, remarks } = this.#job;
     const [head = "", ...rest] = path;
-    const byId = this.#isAnchored ? undefined : this.#byId(head);
+    const byId = this.isAnchored ? undefined : this.#byId(head);
     if (byId) return { start: byId, names: rest };
     const spotIn = (rows: Row[] | undefined, depth: number): Spot | undefined => {
       const places = rows?.filter(({ isPlace }) => isPlace) ?? [];
@@ -202,13 +211,13 @@ export class Places {
       if (spot) return spot;
     }
     const fromTop = { start: "", names: path };
-    if (this.#isAnchored || this.#isPlace([head])) return fromTop;
+    if (this.isAnchored || this.#isPlace([head])) return fromTop;
     const inFile = spotIn(this.#rowsNamed.get(nameKey(head)), 1);
     if (inFile) return inFile;
     const named = names.get(nameKey(head)) ?? [];
     const places = named.filter(({ isPlace }) => isPlace);
     const leadOn = places.filter(({ id }) => this.childrenNamed(id, rest[0] ?? "").length > 0);
-    const start = this.#theOne(head, leadOn.length > 0 ? leadOn : places) ?? onlyOne(named.filter(isOwned));
+    const start = this.#theOne(head, leadOn.length > 0 ? leadOn : places) ?? this.#container(named);
     return start ? { start: start.id, names: rest } : fromTop;
   }
 

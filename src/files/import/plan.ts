@@ -1,3 +1,4 @@
+import { Failure } from "../../base/failure.ts";
 import { nameKey } from "../../base/text.ts";
 import type { ItemInput } from "../../changes/plan/input.ts";
 import type { Planner } from "../../changes/planner.ts";
@@ -13,6 +14,8 @@ import { identify, type Job, Matches, nameOf, withoutRepeats } from "./identify.
 import { Places, type Spot } from "./places.ts";
 import { Problems } from "./problems.ts";
 import type { Row, Sheet } from "./rows.ts";
+
+const MOST_STEPS = 50_000;
 
 /** What becomes of a row. One that changes nothing has no step. */
 export interface Result {
@@ -37,6 +40,8 @@ export function planSheet(sheet: Sheet, planner: Planner, trustIds = false): Res
   const writer = new RowPlanner(sheet, planner, places, job);
   const results = ordered.map((placed): Result => {
     const count = planner.steps.length;
+    if (count + planner.targets.steps.length > MOST_STEPS)
+      throw new Failure("It makes too many places and tags: the limit is 50,000, things included. Import it in parts.");
     job.problems.within(placed.row.number, () => writer.plan(placed));
     const step = planner.steps.length > count ? planner.steps.at(-1) : undefined;
     return { row: placed.row, step };
@@ -195,11 +200,11 @@ class RowPlanner {
 function keepClearOfWantedIds({ steps, targets, snapshot }: Planner): void {
   const highestOf = (assetIds: unknown[]): number =>
     assetIds.reduce<number>((most, assetId) => Math.max(most, assetNumber(String(assetId)) ?? 0), 0);
-  const slots = [...targets.steps, ...steps].map((step) =>
-    step.kind === "create" ? step.slots : step.kind === "edit" ? step.edit.set : {},
+  const all = [...targets.steps, ...steps];
+  const wanted = highestOf(
+    all.map((step) => (step.kind === "create" ? step.slots : step.kind === "edit" ? step.edit.set : {})?.assetId),
   );
-  const wanted = highestOf(slots.map((one) => one?.assetId));
-  const first = [...targets.steps, ...steps].find((step) => step.kind === "create" && !step.slots.assetId);
-  if (first?.kind !== "create" || wanted <= highestOf(snapshot.all.map(({ assetId }) => assetId))) return;
-  first.slots.assetId = formatAssetId(Math.max(wanted, highestOf([...snapshot.shown.assetIds()])) + 1);
+  if (wanted <= highestOf(snapshot.all.map(({ assetId }) => assetId))) return;
+  let highest = Math.max(wanted, highestOf([...snapshot.shown.assetIds()]));
+  for (const step of all) if (step.kind === "create") step.slots.assetId ??= formatAssetId(++highest);
 }

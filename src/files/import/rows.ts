@@ -56,6 +56,7 @@ interface Pending {
 const TOTAL = /^((grand |sub-?)?totals?|sum|summe|gesamt(summe)?|totaal|totale|итого|合计|合計)( value| cost)?:?$/i;
 /** This many characters fit any of Homebox's limits, in any script. */
 const SURELY_SHORT = 80;
+const MOST_TAGS = 100;
 const ADVICE = "Correct the cells, or use mapping to ignore a column or to keep it as text in a custom field.";
 
 /** Reads and checks every row, and refuses the file with all that is wrong in it. */
@@ -157,6 +158,7 @@ function fieldStorer({ target, heading }: Column): Storer {
 
 function valueStorer({ target, heading, kind }: Column, { origin }: Layout, currencies: Set<string>): Storer {
   const addTags = (row: Row, names: string[]): void => {
+    if (names.length > MOST_TAGS) throw new Failure(`it has too many: the limit is ${MOST_TAGS} tags.`);
     for (const name of names) if (name.length > SURELY_SHORT) checkTexts("tag", { name });
     // Unlike `push`, this leaves no spare room in each of 20,000 arrays.
     row.tags = row.tags.concat(names);
