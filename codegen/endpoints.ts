@@ -12,7 +12,7 @@ import {
   type Shapes,
 } from "./openapi.ts";
 
-export const BASE_PATH = "/v1/";
+const BASE_PATH = "/v1/";
 
 export interface Endpoint {
   id: string;

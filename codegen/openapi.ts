@@ -51,7 +51,7 @@ export function documentOf(schemas: Shapes, paths: Description["paths"] = {}): D
   return { openapi: "3.0.0", info: { title: "Homebox", version: "1" }, paths, components: { schemas } };
 }
 
-export function refTo(name: string): Shape {
+function refTo(name: string): Shape {
   return { $ref: `#/components/schemas/${name}` };
 }
 

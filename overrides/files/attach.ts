@@ -1,12 +1,12 @@
 import { createHash } from "node:crypto";
 import { LRUCache } from "lru-cache";
 import pLimit, { type LimitFunction } from "p-limit";
+import { formatSize, MEGABYTE } from "../../src/base/bytes.ts";
 import { Failure } from "../../src/base/failure.ts";
 import { plural, quote } from "../../src/base/text.ts";
 import type { Report } from "../../src/changes/apply/run.ts";
 import type { Outcome } from "../../src/changes/steps.ts";
 import type { Workspace } from "../../src/changes/workspace.ts";
-import { formatSize, MEGABYTE } from "../../src/files/limits.ts";
 import { shrinkUpload, type Upload } from "../../src/files/uploads.ts";
 import { type Attachment, isLink, type Thing } from "../../src/inventory/thing.ts";
 import type { Context } from "../context.ts";

@@ -1,6 +1,7 @@
+import { checkSize } from "../../src/base/bytes.ts";
 import { Failure } from "../../src/base/failure.ts";
-import { checkSize } from "../../src/files/limits.ts";
-import { fileRoots, type NamedFile, readSource } from "../../src/files/source.ts";
+import { fileRoots } from "../../src/files/roots.ts";
+import { type NamedFile, readSource } from "../../src/files/source.ts";
 import type { Context } from "../context.ts";
 
 export async function rootsOf(context: Context): Promise<string[]> {

@@ -1,11 +1,11 @@
 import { basename, parse } from "node:path";
+import { formatSize } from "../../src/base/bytes.ts";
 import { localDay } from "../../src/base/dates.ts";
 import { Failure } from "../../src/base/failure.ts";
+import { groupBy } from "../../src/base/groups.ts";
 import { oneLine, plural, quote } from "../../src/base/text.ts";
 import { listFolder } from "../../src/files/inbox.ts";
-import { formatSize } from "../../src/files/limits.ts";
 import { checkLength } from "../../src/inventory/references.ts";
-import { groupBy } from "../../src/inventory/snapshot.ts";
 import type { ValueOf } from "../../src/mcp/schema.ts";
 import type { Reply } from "../../src/mcp/tool.ts";
 import type { Context } from "../context.ts";

@@ -1,6 +1,6 @@
+import { formatSize } from "../../src/base/bytes.ts";
 import { Failure } from "../../src/base/failure.ts";
 import { didYouMean, nameKey, quote } from "../../src/base/text.ts";
-import { formatSize } from "../../src/files/limits.ts";
 import { deliver } from "../../src/files/outputs.ts";
 import { troubleOf } from "../../src/homebox/errors.ts";
 import { checkLength } from "../../src/inventory/references.ts";

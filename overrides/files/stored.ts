@@ -1,8 +1,8 @@
 import { LRUCache } from "lru-cache";
+import { checkSize, MEGABYTE } from "../../src/base/bytes.ts";
 import { quote } from "../../src/base/text.ts";
 import type { Document } from "../../src/files/documents.ts";
 import type { Box } from "../../src/files/images.ts";
-import { checkSize, MEGABYTE } from "../../src/files/limits.ts";
 import type { Attachment, Thing } from "../../src/inventory/thing.ts";
 import type { Context } from "../context.ts";
 

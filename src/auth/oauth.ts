@@ -1,8 +1,9 @@
 import { log } from "../base/log.ts";
+import { atMost } from "../base/waiting.ts";
 import { conceal, logUnexpected } from "../mcp/errors.ts";
 import { bearerOf, unauthorized } from "../mcp/http/bearer.ts";
 import type { Web } from "../mcp/http/listen.ts";
-import { atMost, GRACE_MS } from "../mcp/running.ts";
+import { GRACE_MS } from "../mcp/running.ts";
 import { isStillValid, type Login, revokeKey } from "./homebox-login.ts";
 import { Quota } from "./limits.ts";
 import { createProvider } from "./provider.ts";

@@ -1,13 +1,6 @@
-import { clip, escapeHtml } from "../base/text.ts";
-import { isLoopback } from "../mcp/http/settings.ts";
-
-export const PAGE_HEADERS = {
-  "content-type": "text/html; charset=utf-8",
-  "content-security-policy": "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; frame-ancestors 'none'",
-  "cache-control": "no-store",
-  "referrer-policy": "same-origin",
-  "x-content-type-options": "nosniff",
-};
+import { isLoopback } from "../base/addresses.ts";
+import { escapeHtml, type Html, htmlPage } from "../base/html.ts";
+import { clip } from "../base/text.ts";
 
 const STYLE = `
 :root { color-scheme: light dark; --accent: #2f6b4f; --line: #8886 }
@@ -36,18 +29,13 @@ export interface Consent {
   retry?: { problem: string; email: string; write: boolean; usedKey: boolean };
 }
 
-function page(title: string, body: string): string {
-  return `<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>${title}</title>
-<style>${STYLE}</style>
-<main>${body}</main>
-</html>`;
+function page(title: string, body: string): Html {
+  const { html, headers } = htmlPage({ title, style: STYLE, body: `<main>${body}</main>` });
+  // With no referrer at all, a browser would send the form without the `Origin` that is checked.
+  return { html, headers: { ...headers, "referrer-policy": "same-origin" } };
 }
 
-export function errorPage(problem: string): string {
+export function errorPage(problem: string): Html {
   return page(
     "Sign-in failed",
     `<h1>Sign-in failed</h1><p role="alert">${escapeHtml(problem)}</p><p>Go back to your assistant and connect again.</p>`,
@@ -66,7 +54,7 @@ function destination(redirectUri: string): string {
   return isWeb && !isLoopback(hostname) ? shown : `an app on this device (${shown})`;
 }
 
-export function consentPage({ clientName, publisher, redirectUri, canWrite, retry }: Consent): string {
+export function consentPage({ clientName, publisher, redirectUri, canWrite, retry }: Consent): Html {
   const choice = (value: string, checked: boolean, title: string, detail: string): string =>
     `<label><input type="radio" name="access" value="${value}"${checked ? " checked" : ""}><span>${title}<small>${detail}</small></span></label>`;
   const write = canWrite && retry?.write === true;

@@ -2,7 +2,7 @@ import Provider, { type ClientMetadata, type Configuration, errors } from "oidc-
 import { fetchPublic } from "../files/public-fetch.ts";
 import { logUnexpected } from "../mcp/errors.ts";
 import { addressOf, type Quota } from "./limits.ts";
-import { errorPage, PAGE_HEADERS } from "./pages.ts";
+import { errorPage } from "./pages.ts";
 import { isEndpoint, type OAuthSettings, type PresetClient, READ, scopesOf, WRITE } from "./settings.ts";
 import type { Store } from "./store.ts";
 
@@ -63,8 +63,9 @@ export function createProvider(settings: OAuthSettings, store: Store, strangers:
       Grant: 3650 * DAY,
     },
     renderError(context, { error, error_description }) {
-      context.set(PAGE_HEADERS);
-      context.body = errorPage(`The request cannot be used: ${error_description ?? error}.`);
+      const { html, headers } = errorPage(`The request cannot be used: ${error_description ?? error}.`);
+      context.set(headers);
+      context.body = html;
     },
   });
   provider.proxy = true;

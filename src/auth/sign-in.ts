@@ -1,5 +1,6 @@
 import type Provider from "oidc-provider";
 import { errors, type Interaction, type InteractionResults } from "oidc-provider";
+import type { Html } from "../base/html.ts";
 import { log } from "../base/log.ts";
 import { plural } from "../base/text.ts";
 import { HomeboxError } from "../homebox/errors.ts";
@@ -8,7 +9,7 @@ import { readBody } from "../mcp/http/body.ts";
 import { createWeb, type Web } from "../mcp/http/listen.ts";
 import { isRefusal, type Login, logIn } from "./homebox-login.ts";
 import { addressOf, PasswordGate, Quota, TooSoon } from "./limits.ts";
-import { type Consent, consentPage, errorPage, PAGE_HEADERS, plainName } from "./pages.ts";
+import { type Consent, consentPage, errorPage, plainName } from "./pages.ts";
 import { SIGN_IN_PATH } from "./provider.ts";
 import { type OAuthSettings, READ, WRITE } from "./settings.ts";
 import type { Store } from "./store.ts";
@@ -40,10 +41,10 @@ export function signInRoutes(settings: OAuthSettings, provider: Provider, store:
     const interaction = await provider.interactionDetails(incoming, outgoing).catch(unlessExpired);
     const consent = interaction?.uid === req.param("uid") && (await describe(interaction, provider, settings));
     if (!interaction || !consent)
-      return html(errorPage("This page has expired, or was opened in another browser."), 400);
-    if (req.method !== "POST") return html(consentPage(consent), 200);
+      return respond(errorPage("This page has expired, or was opened in another browser."), 400);
+    if (req.method !== "POST") return respond(consentPage(consent), 200);
     const { origin } = new URL(settings.publicUrl);
-    if ((req.header("origin") ?? origin) !== origin) return html(errorPage("The form came from another site."), 403);
+    if ((req.header("origin") ?? origin) !== origin) return respond(errorPage("The form came from another site."), 403);
 
     const finish = async (result: InteractionResults): Promise<Response> => {
       const location = await provider.interactionResult(incoming, outgoing, result);
@@ -52,13 +53,13 @@ export function signInRoutes(settings: OAuthSettings, provider: Provider, store:
     // A form sent twice makes one key.
     if (interaction.result) return finish(interaction.result);
     const form = await readForm(req.raw);
-    if (!form) return html(errorPage("The form is too large."), 413);
+    if (!form) return respond(errorPage("The form is too large."), 413);
     if (!form.allow) return finish({ error: "access_denied", error_description: "The person cancelled." });
     const outcome = await authenticate(form, addressOf(incoming), `homebox-mcp: ${plainName(consent.clientName)}`);
     if ("problem" in outcome) {
       log(`sign-in refused (${outcome.status})`);
       const retry = { problem: outcome.problem, email: form.email, write: form.write, usedKey: form.apiKey !== "" };
-      return html(consentPage({ ...consent, retry }), outcome.status);
+      return respond(consentPage({ ...consent, retry }), outcome.status);
     }
     const write = form.write && consent.canWrite;
     const grantId = await saveGrant(provider, interaction, outcome.userId, write);
@@ -68,8 +69,8 @@ export function signInRoutes(settings: OAuthSettings, provider: Provider, store:
   });
 }
 
-function html(page: string, status: number): Response {
-  return new Response(page, { status, headers: PAGE_HEADERS });
+function respond({ html, headers }: Html, status: number): Response {
+  return new Response(html, { status, headers });
 }
 
 function unlessExpired(error: unknown): undefined {

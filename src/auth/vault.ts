@@ -3,8 +3,8 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { codeOf, Failure } from "../base/failure.ts";
+import { parseJson } from "../base/json.ts";
 import { writeWhole } from "../base/store.ts";
-import { parseJson } from "../mcp/coerce.ts";
 
 const FORMAT_VERSION = 1;
 const CIPHER = "aes-256-gcm";

@@ -1,3 +1,4 @@
+import { parseWebUrl } from "./addresses.ts";
 import { Failure } from "./failure.ts";
 
 export type Env = Readonly<Record<string, string | undefined>>;
@@ -28,4 +29,21 @@ export function envList(env: Env, name: string): string[] {
     .split(",")
     .map((part) => part.trim())
     .filter(Boolean);
+}
+
+export function envBetween(env: Env, variable: string, fallback: number, least: number, most = Infinity): number {
+  const value = envCount(env, variable, fallback);
+  if (value >= least && value <= most) return value;
+  throw new Failure(`${variable} must be at ${value < least ? `least ${least}` : `most ${most}`}, not ${value}.`);
+}
+
+/** An address that others are built on, without its trailing slash. */
+export function envBaseUrl(env: Env, variable: string): string | undefined {
+  const text = envText(env, variable);
+  if (text === undefined) return undefined;
+  const url = parseWebUrl(text);
+  if (!url || url.username || url.password || url.search || url.hash) {
+    throw new Failure(`${variable} must be a plain address that starts with http:// or https://.`);
+  }
+  return (url.origin + url.pathname).replace(/\/+$/, "");
 }

@@ -9,11 +9,19 @@ import { packageFolder } from "./about.ts";
 /** Only our own settings: other programs' `*_TOKEN_FILE` variables are none of our business. */
 const SECRET = /^(HOMEBOX|MCP|HA|PIHOLE|UNIFI|NUT)_(\w+_)?(API_KEY(_\w+)?|TOKEN|PASSWORD|SECRET|HEADERS)$/;
 
-/** Fills unset variables from the package's own `.env`. The working directory may be a stranger's repository. */
+/** What the package's own `.env` sets. That of the working directory may be in a stranger's repository. */
+let dotEnv: Env = {};
+
+/** Fills unset variables from `.env`. */
 export function loadDotEnv(): void {
   const path = join(packageFolder, ".env");
-  if (!existsSync(path)) return;
-  for (const [name, value] of Object.entries(parseEnv(readText(path, ".env")))) process.env[name] ||= value;
+  if (existsSync(path)) dotEnv = parseEnv(readText(path, ".env"));
+  for (const [name, value] of Object.entries(dotEnv)) process.env[name] ||= value;
+}
+
+/** Whether a variable has the value that `.env` gives it. */
+export function isFromDotEnv(env: Env, name: string): boolean {
+  return envText(env, name) !== undefined && envText(env, name) === envText(dotEnv, name);
 }
 
 /** Replaces each secret's `NAME_FILE` with `NAME`, holding that file's text. */

@@ -1,7 +1,7 @@
-import { type Env, envList, envText } from "../base/env.ts";
+import { MAX_PORT, unbracketed } from "../base/addresses.ts";
+import { type Env, envBaseUrl, envBetween, envList, envText } from "../base/env.ts";
 import { Failure } from "../base/failure.ts";
 import type { HttpSettings } from "../mcp/http/settings.ts";
-import { envBaseUrl, envBetween, MAX_PORT } from "./settings.ts";
 
 const AUTO_PORTS = Array.from({ length: 1000 }, (_, offset) => 7000 + offset);
 
@@ -11,7 +11,7 @@ export function readHttpSettings(env: Env): HttpSettings {
   // People give the endpoint's whole address as often as its base.
   const namesEndpoint = publicUrl !== undefined && path !== "/" && new URL(publicUrl).pathname.endsWith(path);
   return {
-    host: (envText(env, "MCP_HTTP_HOST") ?? "127.0.0.1").replace(/^\[(.*)\]$/, "$1"),
+    host: unbracketed(envText(env, "MCP_HTTP_HOST") ?? "127.0.0.1"),
     ports:
       envText(env, "MCP_HTTP_PORT")?.toLowerCase() === "auto"
         ? AUTO_PORTS

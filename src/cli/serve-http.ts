@@ -1,10 +1,11 @@
 import type { Caller } from "../../overrides/context.ts";
+import { isLoopback } from "../base/addresses.ts";
 import { envFlag, envText } from "../base/env.ts";
 import { Failure } from "../base/failure.ts";
 import { log } from "../base/log.ts";
 import { bearerOf, matcherOf, unauthorized } from "../mcp/http/bearer.ts";
 import { serveOverHttp, type Visitor } from "../mcp/http/server.ts";
-import { type HttpSettings, isLoopback } from "../mcp/http/settings.ts";
+import type { HttpSettings } from "../mcp/http/settings.ts";
 import { LinkTable } from "../mcp/links.ts";
 import type { Running } from "../mcp/running.ts";
 import type { App } from "./app.ts";

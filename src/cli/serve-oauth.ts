@@ -1,15 +1,17 @@
 import { join } from "node:path";
 import { type Holder, startOAuth } from "../auth/oauth.ts";
 import type { OAuthSettings, PresetClient } from "../auth/settings.ts";
+import { isLoopback } from "../base/addresses.ts";
 import { type Env, envList, envText } from "../base/env.ts";
 import { Failure } from "../base/failure.ts";
+import { ensureDataDir } from "../base/folders.ts";
 import { log } from "../base/log.ts";
+import { atMost } from "../base/waiting.ts";
 import type { Web } from "../mcp/http/listen.ts";
-import { type HttpSettings, isLoopback } from "../mcp/http/settings.ts";
+import type { HttpSettings } from "../mcp/http/settings.ts";
 import type { LinkTable } from "../mcp/links.ts";
-import { atMost } from "../mcp/running.ts";
 import type { App } from "./app.ts";
-import { type Access, ensureDataDir } from "./workspaces.ts";
+import type { Access } from "./workspaces.ts";
 
 const HOME_ASSISTANT_REDIRECT = "https://my.home-assistant.io/redirect/oauth";
 const WAIT_FOR_OWNER_MS = 1000;

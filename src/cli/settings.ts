@@ -1,15 +1,12 @@
-import { homedir } from "node:os";
-import { resolve } from "node:path";
-import envPaths from "env-paths";
-import { type Env, envCount, envFlag, envList, envText } from "../base/env.ts";
+import { MAX_PORT } from "../base/addresses.ts";
+import { type Env, envBaseUrl, envBetween, envFlag, envList, envText } from "../base/env.ts";
 import { Failure } from "../base/failure.ts";
+import { dataDirOf } from "../base/folders.ts";
 import type { Connection, Credentials } from "../homebox/connection.ts";
 import { conceal } from "../mcp/errors.ts";
 import type { LocalLinkSettings } from "../mcp/local-links.ts";
 import type { Permissions } from "../mcp/tool.ts";
-import { name } from "./about.ts";
 
-export const MAX_PORT = 65_535;
 /** Node's timers fire at once when set for longer. */
 const MAX_TIMER_MS = 2 ** 31 - 1;
 
@@ -38,7 +35,7 @@ export function readSettings(env: Env): Settings {
       timeoutMs: envBetween(env, "HOMEBOX_TIMEOUT_MS", 30_000, 1, MAX_TIMER_MS),
     },
     permissions: { write, admin: envFlag(env, "ALLOW_ADMIN", false) && write },
-    dataDir: readDataDir(env),
+    dataDir: dataDirOf(env),
     maxBulkItems: envBetween(env, "MAX_BULK_ACTION_ITEMS", 500, 1),
     idleMs: envBetween(env, "HOMEBOX_MCP_IDLE_SECONDS", 3600, 1, Math.floor(MAX_TIMER_MS / 1000)) * 1000,
     toolsets: envList(env, "TOOLSETS").map((group) => group.toLowerCase()),
@@ -49,23 +46,6 @@ export function readSettings(env: Env): Settings {
       publicUrl: envBaseUrl(env, "MCP_LINKS_URL"),
     },
   };
-}
-
-export function envBetween(env: Env, variable: string, fallback: number, least: number, most = Infinity): number {
-  const value = envCount(env, variable, fallback);
-  if (value >= least && value <= most) return value;
-  throw new Failure(`${variable} must be at ${value < least ? `least ${least}` : `most ${most}`}, not ${value}.`);
-}
-
-/** An address that others are built on, without its trailing slash. */
-export function envBaseUrl(env: Env, variable: string): string | undefined {
-  const text = envText(env, variable);
-  if (text === undefined) return undefined;
-  const url = URL.canParse(text) ? new URL(text) : undefined;
-  if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password || url.search || url.hash) {
-    throw new Failure(`${variable} must be a plain address that starts with http:// or https://.`);
-  }
-  return (url.origin + url.pathname).replace(/\/+$/, "");
 }
 
 function readCredentials(env: Env): Credentials | undefined {
@@ -94,12 +74,6 @@ function readHeaders(env: Env): Record<string, string> | undefined {
     throw new Failure('HOMEBOX_HEADERS must be a JSON object such as {"X-Name":"value"}, or "Name: value" lines.');
   }
   return headers;
-}
-
-function readDataDir(env: Env): string {
-  // A client's JSON settings pass through no shell that would expand `~`.
-  const chosen = envText(env, "HOMEBOX_MCP_DATA_DIR")?.replace(/^~(?=$|[/\\])/, () => homedir());
-  return chosen ? resolve(chosen) : envPaths(name, { suffix: "" }).data;
 }
 
 function readTransport(env: Env): Settings["transport"] {

@@ -1,11 +1,11 @@
-import { mkdir } from "node:fs/promises";
-import { codeOf, Failure } from "../base/failure.ts";
+import { Failure } from "../base/failure.ts";
+import { ensureDataDir } from "../base/folders.ts";
 import { log } from "../base/log.ts";
 import { nameKey } from "../base/text.ts";
+import { atMost } from "../base/waiting.ts";
 import type { Workspace } from "../changes/workspace.ts";
 import type { Connection } from "../homebox/connection.ts";
 import { logUnexpected } from "../mcp/errors.ts";
-import { atMost } from "../mcp/running.ts";
 import type { Permissions } from "../mcp/tool.ts";
 import type { Settings } from "./settings.ts";
 
@@ -100,14 +100,6 @@ export class Workspaces {
     if (!this.#closing.delete(open)) return;
     await closeOnceOpen(open);
     log("a workspace was dropped from memory");
-  }
-}
-
-export async function ensureDataDir(dataDir: string): Promise<void> {
-  try {
-    await mkdir(dataDir, { recursive: true, mode: 0o700 });
-  } catch (error) {
-    throw new Failure(`The data folder cannot be made (${codeOf(error)}). Set HOMEBOX_MCP_DATA_DIR to a writable one.`);
   }
 }
 

@@ -1,4 +1,5 @@
 import { isIP } from "node:net";
+import { bracketed, MAX_PORT, unbracketed } from "../base/addresses.ts";
 import { Failure } from "../base/failure.ts";
 import type { Host } from "./hosts.ts";
 
@@ -26,7 +27,7 @@ export function endpointOf({ address, port: portSetting, kind, fault }: Host): E
   const web = /^https?$/i.test(scheme ?? "");
   // The URL parser drops a default port, so it is given a scheme that has none.
   const url = URL.canParse(`lab://${rest}`) ? new URL(`lab://${rest}`) : undefined;
-  const hostname = url?.hostname.replace(/^\[|\]$/g, "") ?? "";
+  const hostname = unbracketed(url?.hostname ?? "");
   if (!url || (scheme && !web && scheme !== "tcp") || !(isIP(hostname) || /^\w[\w.-]*$/.test(hostname))) {
     const cause = address.includes("{{")
       ? "is a template, which is not rendered"
@@ -34,8 +35,8 @@ export function endpointOf({ address, port: portSetting, kind, fault }: Host): E
     throw new Failure(`Its address ${cause}.`);
   }
   const written = url.port || portSetting;
-  if (written && !(/^\d+$/.test(written) && Number(written) >= 1 && Number(written) <= 65535)) {
-    throw new Failure("Its port must be a number from 1 to 65535.");
+  if (written && !(/^\d+$/.test(written) && Number(written) >= 1 && Number(written) <= MAX_PORT)) {
+    throw new Failure(`Its port must be a number from 1 to ${MAX_PORT}.`);
   }
   const port = written ? Number(written) : web ? undefined : kind.port;
   return {
@@ -51,7 +52,7 @@ export function endpointOf({ address, port: portSetting, kind, fault }: Host): E
 export function shownAddress(host: Host): string | undefined {
   try {
     const { hostname, port, socketPath } = endpointOf(host);
-    return socketPath ?? (port ? `${isIP(hostname) === 6 ? `[${hostname}]` : hostname}:${port}` : hostname);
+    return socketPath ?? (port ? `${bracketed(hostname)}:${port}` : hostname);
   } catch {
     return undefined;
   }

@@ -1,8 +1,9 @@
 import { setMaxListeners } from "node:events";
 import { codeOf, Failure, messageOf } from "../base/failure.ts";
+import { textOf } from "../base/json.ts";
 import { shownAddress } from "./address.ts";
 import type { Check, Device, Visit } from "./companion.ts";
-import { type Host, textOf } from "./hosts.ts";
+import type { Host } from "./hosts.ts";
 
 /** A visit to one host. Its signal also ends when the host's time is up. */
 export interface Contact extends Visit {

@@ -1,14 +1,15 @@
 import { readFile, stat } from "node:fs/promises";
+import { checkSize, MEGABYTE } from "../base/bytes.ts";
 import { codeOf, Failure } from "../base/failure.ts";
 
-const MOST_BYTES = 10 * 1024 * 1024;
+const MOST_BYTES = 10 * MEGABYTE;
 
 /** A file that a setting names. Errors never quote it, since it may hold secrets. */
 export async function readSettingFile(path: string, setting: string): Promise<string> {
   const unreadable = (error: unknown): never => {
     throw new Failure(`${setting}: cannot read ${path} (${codeOf(error)}).`);
   };
-  if ((await stat(path).catch(unreadable)).size > MOST_BYTES) throw new Failure(`${setting}: ${path} is over 10 MB.`);
+  checkSize(`${setting}: ${path}`, (await stat(path).catch(unreadable)).size, MOST_BYTES);
   const bytes = await readFile(path).catch(unreadable);
   try {
     return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
@@ -29,8 +30,4 @@ export async function readSettingJson(path: string, setting: string): Promise<un
       `${setting}: ${path} is not valid JSON${line}. Look for a comment, a trailing comma or other text.`,
     );
   }
-}
-
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }

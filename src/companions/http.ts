@@ -1,11 +1,13 @@
 import { type IncomingMessage, request } from "node:http";
+import { MEGABYTE, readAtMost } from "../base/bytes.ts";
 import { Failure } from "../base/failure.ts";
+import { parseJson } from "../base/json.ts";
 import { clip } from "../base/text.ts";
 import { endpointOf } from "./address.ts";
 import type { Contact } from "./contact.ts";
 import { ownSecrets, scrub } from "./secrets.ts";
 
-export const MOST_REPLY_BYTES = 64 * 1024 * 1024;
+export const MOST_REPLY_BYTES = 64 * MEGABYTE;
 
 export interface Sending {
   method?: "POST" | "DELETE";
@@ -43,14 +45,7 @@ export async function send(contact: Contact, path: string, sending: Sending = {}
 /** The body of a successful reply from the service's `path`. */
 export async function fetchBytes(contact: Contact, path: string, sending: Sending = {}): Promise<Buffer> {
   const response = await send(contact, endpointOf(contact.host).basePath + path, sending);
-  const chunks: Buffer[] = [];
-  let size = 0;
-  for await (const chunk of response as AsyncIterable<Buffer>) {
-    size += chunk.length;
-    if (size > MOST_REPLY_BYTES) throw new Failure("Its answer is over 64 MB.");
-    chunks.push(chunk);
-  }
-  const body = Buffer.concat(chunks);
+  const body = await readAtMost("Its answer", response, MOST_REPLY_BYTES);
   const status = response.statusCode ?? 0;
   if (status < 300) return body;
   const reason = clip(scrub(reasonIn(body), ownSecrets(contact.lab.env)), 300).replace(/\.$/, "");
@@ -59,20 +54,13 @@ export async function fetchBytes(contact: Contact, path: string, sending: Sendin
 }
 
 export async function fetchJson<T>(contact: Contact, path: string, sending?: Sending): Promise<T> {
-  const body = await fetchBytes(contact, path, sending);
-  try {
-    return JSON.parse(body.toString());
-  } catch {
-    throw new Failure(`Its answer is not JSON. Is this the address of ${contact.host.kind.title} itself?`);
-  }
+  const answer = parseJson((await fetchBytes(contact, path, sending)).toString());
+  if (answer !== undefined) return answer as T;
+  throw new Failure(`Its answer is not JSON. Is this the address of ${contact.host.kind.title} itself?`);
 }
 
 /** Each service has its own error shape. A proxy's HTML page says nothing that its status does not. */
 function reasonIn(body: Buffer): string {
-  try {
-    const { message, error } = JSON.parse(body.toString());
-    return [message, error?.message, error].find((text) => typeof text === "string") ?? "";
-  } catch {
-    return "";
-  }
+  const { message, error } = (parseJson(body.toString()) ?? {}) as { message?: unknown; error?: { message?: unknown } };
+  return [message, error?.message, error].find((text) => typeof text === "string") ?? "";
 }

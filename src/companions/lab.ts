@@ -1,5 +1,4 @@
-import { type Env, envCount, envText } from "../base/env.ts";
-import { Failure } from "../base/failure.ts";
+import { type Env, envBetween, envText } from "../base/env.ts";
 import type { AnsibleInventory } from "./ansible/model.ts";
 
 const INVENTORY_KEPT_MS = 5_000;
@@ -13,8 +12,7 @@ export class Lab {
   readonly #closers: (() => Promise<unknown>)[] = [];
 
   constructor(readonly env: Env) {
-    this.timeoutMs = envCount(env, "HOMELAB_TIMEOUT_MS", 5_000);
-    if (this.timeoutMs < 1 || this.timeoutMs > 600_000) throw new Failure("HOMELAB_TIMEOUT_MS must be 1 to 600000.");
+    this.timeoutMs = envBetween(env, "HOMELAB_TIMEOUT_MS", 5_000, 1, 600_000);
     this.inventoryPath = envText(env, "ANSIBLE_INVENTORY_PATH");
   }
 

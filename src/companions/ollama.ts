@@ -1,9 +1,10 @@
 import { clip } from "../base/text.ts";
 import type { Check, Visit } from "./companion.ts";
 import { ask, askEach, type Contact, checkEach } from "./contact.ts";
-import { hostsOf, pickHost } from "./hosts.ts";
+import { hostsOf } from "./hosts.ts";
 import { fetchJson } from "./http.ts";
 import { KINDS } from "./kinds.ts";
+import { pickHost } from "./pick.ts";
 import { scrub } from "./secrets.ts";
 import { megabytes } from "./units.ts";
 

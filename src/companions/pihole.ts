@@ -1,7 +1,8 @@
 import type { Check, Device, Visit } from "./companion.ts";
 import { ask, askEach, type Contact, checkEach, devicesOfEach } from "./contact.ts";
-import { hostsOf, pickHost } from "./hosts.ts";
+import { hostsOf } from "./hosts.ts";
 import { KINDS } from "./kinds.ts";
+import { pickHost } from "./pick.ts";
 import { piholeGet } from "./pihole-session.ts";
 import { rounded } from "./units.ts";
 

@@ -3,12 +3,15 @@ import { once } from "node:events";
 import { connect, isIP } from "node:net";
 import pLimit from "p-limit";
 import { codeOf, Failure, messageOf } from "../base/failure.ts";
+import { tally } from "../base/groups.ts";
+import { textOf } from "../base/json.ts";
 import { endpointOf, shownAddress } from "./address.ts";
 import type { Check, Visit } from "./companion.ts";
 import { type Contact, checkEach, reach, Unreachable } from "./contact.ts";
-import { type Host, hostSetting, hostsOf, pick, pickHost, textOf } from "./hosts.ts";
+import { type Host, hostSetting, hostsOf } from "./hosts.ts";
 import { KINDS } from "./kinds.ts";
-import { rounded, tally } from "./units.ts";
+import { pick, pickHost } from "./pick.ts";
+import { rounded } from "./units.ts";
 
 const atOnce = pLimit(64);
 const INTERVAL_SECONDS = 0.2;

@@ -1,14 +1,17 @@
 import type { IncomingMessage } from "node:http";
+import { parseWebUrl } from "../base/addresses.ts";
 import { envText } from "../base/env.ts";
 import { Failure } from "../base/failure.ts";
+import { isRecord, textOf } from "../base/json.ts";
 import { clip, nameKey, quote } from "../base/text.ts";
 import type { Check, Health, Visit } from "./companion.ts";
 import { type Contact, checkEach, findingOf, reach } from "./contact.ts";
-import { isRecord, readSettingJson } from "./files.ts";
-import { type Host, pick, textOf } from "./hosts.ts";
+import { readSettingJson } from "./files.ts";
+import type { Host } from "./hosts.ts";
 import { send } from "./http.ts";
 import type { HostKind } from "./kinds.ts";
 import type { Lab } from "./lab.ts";
+import { pick } from "./pick.ts";
 import { ownSecrets, scrub, secretValues } from "./secrets.ts";
 
 const SETTING = "HOMELAB_MCP_CONFIG";
@@ -56,8 +59,8 @@ async function readServices({ env }: Lab): Promise<Service[]> {
 }
 
 function webUrl(name: string, text: string, base?: URL): URL {
-  const url = URL.canParse(text, base?.href) ? new URL(text, base) : undefined;
-  if (url && /^https?:$/.test(url.protocol)) return url;
+  const url = parseWebUrl(text, base);
+  if (url) return url;
   throw new Failure(`${SETTING}: the addresses of ${quote(name)} must start with http:// or https://.`);
 }
 
@@ -75,7 +78,7 @@ async function probe(
     const response = await send(contact, url.pathname + url.search);
     const httpStatus = response.statusCode ?? 0;
     const location = httpStatus >= 300 && httpStatus < 400 ? response.headers.location : undefined;
-    const next = location && URL.canParse(location, url.href) ? new URL(location, url) : undefined;
+    const next = location ? parseWebUrl(location, url) : undefined;
     // A redirect elsewhere, such as to a login portal, shows that the service is there, and is not followed.
     if (next?.origin !== first.origin || redirects === MOST_REDIRECTS) {
       return { response, httpStatus, latencyMs: Math.round(performance.now() - started) };

@@ -1,7 +1,7 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { localDay } from "../base/dates.ts";
 import { Failure, messageOf } from "../base/failure.ts";
 import { clip, oneLine, squash } from "../base/text.ts";
+import { atMost } from "../base/waiting.ts";
 import type { View } from "../inventory/inventory.ts";
 import { statusOf } from "../inventory/references.ts";
 import type { Snapshot } from "../inventory/snapshot.ts";
@@ -36,17 +36,12 @@ function itemFor(device: Device, snapshot: Snapshot): string[] {
 
 /** The status matters most when Homebox is down too, so Homebox gets no longer than any other host. */
 async function inTime(view: Promise<View>, timeoutMs: number): Promise<Partial<View>> {
-  const done = new AbortController();
-  const late = sleep(timeoutMs, undefined, done).then(() => {
-    throw new Failure(`Homebox was not read within ${timeoutMs / 1000} s.`);
-  });
   try {
-    return await Promise.race([view, late]);
+    if (await atMost(timeoutMs, view)) return await view;
+    throw new Failure(`Homebox was not read within ${timeoutMs / 1000} s.`);
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
     return { caveats: [`No places or warranties: ${messageOf(error)}`] };
-  } finally {
-    done.abort();
   }
 }
 

@@ -1,14 +1,15 @@
 import { envText } from "../base/env.ts";
 import { Failure } from "../base/failure.ts";
+import { tally } from "../base/groups.ts";
 import { nameKey, plural } from "../base/text.ts";
 import type { Check, Device, Health, Visit } from "./companion.ts";
 import { ask, type Contact, checkEach, devicesOfEach } from "./contact.ts";
-import { hostsOf, pick, pickHost } from "./hosts.ts";
+import { hostsOf } from "./hosts.ts";
 import { fetchJson, Refusal } from "./http.ts";
 import { KINDS } from "./kinds.ts";
+import { pick, pickHost } from "./pick.ts";
 import { macOf } from "./reconcile/identity.ts";
 import { dropSecrets } from "./secrets.ts";
-import { tally } from "./units.ts";
 
 const PAGE_SIZE = 200;
 const KEY_ADVICE = "It refused UNIFI_API_KEY. Make a key under Integrations in UniFi Network.";

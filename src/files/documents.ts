@@ -1,6 +1,7 @@
+import { MEGABYTE } from "../base/bytes.ts";
 import type { Pixels } from "./images.ts";
 import { isolate } from "./isolate.ts";
-import { MEGABYTE, MOST_CHARACTERS } from "./limits.ts";
+import { MOST_CHARACTERS } from "./limits.ts";
 
 export interface Document {
   /** The text of each page. There are fewer than `pageCount` if the rest lie past a limit. */

@@ -1,8 +1,9 @@
 import { createHash } from "node:crypto";
 import { mkdir, readdir, stat, writeFile } from "node:fs/promises";
-import { join, parse } from "node:path";
+import { join } from "node:path";
 import { codeOf, Failure } from "../base/failure.ts";
 import { quote } from "../base/text.ts";
+import { safeName } from "./names.ts";
 import { locate } from "./roots.ts";
 import type { NamedFile } from "./source.ts";
 
@@ -37,9 +38,9 @@ export async function listFolder(folder: string | undefined, roots: readonly str
 
 /** Gives the name that it got. A phone calls every photo image.jpg, so the name takes a mark of the content. */
 export async function saveToInbox({ name, bytes }: NamedFile, inbox: string): Promise<string> {
-  const parts = parse(name.replace(/[^\p{L}\p{N}\p{M}._-]+/gu, "-").replace(/^[.-]+/, ""));
+  const { stem, extension } = safeName(name);
   const mark = createHash("sha256").update(bytes).digest("hex").slice(0, 8);
-  const saved = `${[...parts.name].slice(0, 50).join("") || "file"}-${mark}${parts.ext.slice(0, 10)}`;
+  const saved = `${stem}-${mark}${extension}`;
   try {
     await mkdir(inbox, { recursive: true, mode: 0o700 });
     await writeFile(join(inbox, saved), bytes, { flag: "wx", mode: 0o600 });

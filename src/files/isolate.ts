@@ -1,8 +1,8 @@
 import { parentPort, type TransferListItem, workerData } from "node:worker_threads";
 import pLimit from "p-limit";
+import { MEGABYTE } from "../base/bytes.ts";
 import { codeOf, Failure, messageOf } from "../base/failure.ts";
 import { startWorker } from "../base/worker.ts";
-import { MEGABYTE } from "./limits.ts";
 
 export interface Bounds {
   seconds: number;

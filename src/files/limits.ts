@@ -1,31 +1,10 @@
 import { Failure } from "../base/failure.ts";
 
-export const MEGABYTE = 1024 * 1024;
-export const MOST_FILE_BYTES = 50 * MEGABYTE;
+export { checkSize, MEGABYTE, MOST_FILE_BYTES, readAtMost } from "../base/bytes.ts";
+
 export const MOST_PIXELS = 100_000_000;
 /** Of one document's text. */
 export const MOST_CHARACTERS = 5_000_000;
-
-export function formatSize(bytes: number): string {
-  if (bytes < 1024) return `${bytes} bytes`;
-  return bytes < MEGABYTE ? `${Math.round(bytes / 1024)} KB` : `${Math.round((bytes / MEGABYTE) * 10) / 10} MB`;
-}
-
-export function checkSize(what: string, bytes: number, most = MOST_FILE_BYTES): void {
-  if (bytes > most) throw new Failure(`${what} is too large: the limit is ${formatSize(most)}.`);
-}
-
-/** Gathers a stream, and stops at the first chunk past the limit. */
-export async function readAtMost(what: string, stream: AsyncIterable<Uint8Array>, most: number): Promise<Buffer> {
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of stream) {
-    size += chunk.length;
-    checkSize(what, size, most);
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks);
-}
 
 export function checkPixels({ width, height }: { width: number; height: number }): void {
   if (width * height <= MOST_PIXELS) return;

@@ -1,9 +1,10 @@
 import { createReadStream } from "node:fs";
 import { type FileHandle, mkdir, open, rm, writeFile } from "node:fs/promises";
-import { basename, join, parse } from "node:path";
+import { basename, join } from "node:path";
 import { Readable } from "node:stream";
 import { codeOf } from "../base/failure.ts";
 import type { Links } from "../mcp/tool.ts";
+import { safeName } from "./names.ts";
 
 const DOWNLOAD_MINUTES = 15;
 
@@ -36,10 +37,9 @@ async function saveNew(folder: string, output: Output): Promise<string> {
 }
 
 async function claimName(folder: string, wanted: string): Promise<[string, FileHandle]> {
-  const { name, ext } = parse(wanted.replace(/[^\p{L}\p{N}\p{M}._-]+/gu, "-").replace(/^[.-]+/, "") || "file");
-  const stem = [...name].slice(0, 50).join("");
+  const { stem, extension } = safeName(wanted);
   for (let copy = 1; ; copy++) {
-    const path = join(folder, `${stem}${copy > 1 ? `-${copy}` : ""}${ext.slice(0, 10)}`);
+    const path = join(folder, `${stem}${copy > 1 ? `-${copy}` : ""}${extension}`);
     try {
       return [path, await open(path, "wx", 0o600)];
     } catch (error) {

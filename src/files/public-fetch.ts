@@ -6,8 +6,9 @@ import { isIP, type LookupFunction } from "node:net";
 import { pipeline } from "node:stream";
 import { createUnzip } from "node:zlib";
 import ipaddr from "ipaddr.js";
+import { parseWebUrl, unbracketed } from "../base/addresses.ts";
+import { checkSize, readAtMost } from "../base/bytes.ts";
 import { codeOf, Failure } from "../base/failure.ts";
-import { checkSize, readAtMost } from "./limits.ts";
 
 /** How names become addresses, and which of those may be reached. */
 export interface Network {
@@ -37,7 +38,7 @@ const GLOBAL_IPV6 = ipaddr.parseCIDR("2000::/3");
 const NAT64 = ipaddr.parseCIDR("64:ff9b::/96");
 const REDIRECTS = [301, 302, 303, 307, 308];
 
-export const internet: Network = { resolve: (hostname) => lookup(hostname, { all: true }), allows: isPublicAddress };
+const internet: Network = { resolve: (hostname) => lookup(hostname, { all: true }), allows: isPublicAddress };
 
 export function isPublicAddress(text: string): boolean {
   if (!isIP(text) || !ipaddr.isValid(text)) return false;
@@ -78,9 +79,9 @@ export async function fetchPublic(address: string, options: FetchOptions): Promi
 }
 
 function webAddress(text: string, base?: URL): URL {
-  const url = URL.canParse(text, base?.href) ? new URL(text, base) : undefined;
+  const url = parseWebUrl(text, base);
   const what = base ? `The address to which ${base.host} redirects` : "The URL";
-  if (!url || !/^https?:$/.test(url.protocol)) throw new Failure(`${what} is not a valid http or https address.`);
+  if (!url) throw new Failure(`${what} is not a valid http or https address.`);
   if (url.username || url.password) throw new Failure(`${what} must not hold a user name or password.`);
   return url;
 }
@@ -88,7 +89,7 @@ function webAddress(text: string, base?: URL): URL {
 function request(url: URL, options: FetchOptions, signal: AbortSignal): Promise<IncomingMessage> {
   const { network = internet, accept = "*/*" } = options;
   const refusal = new Failure(`${url.hostname} is a private address, and only public addresses are fetched.`);
-  const literal = url.hostname.replace(/^\[|\]$/g, "");
+  const literal = unbracketed(url.hostname);
   if (isIP(literal) && !network.allows(literal)) throw refusal;
   // The socket connects to what this gives it, so a name cannot change its address after the check.
   const checkedLookup: LookupFunction = (hostname, { all }, done) => {

@@ -1,12 +1,12 @@
 import { constants } from "node:fs";
 import { mkdir, open, realpath } from "node:fs/promises";
-import { homedir } from "node:os";
 import { basename, delimiter, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { checkSize, readAtMost } from "../base/bytes.ts";
 import { type Env, envList } from "../base/env.ts";
 import { codeOf, Failure } from "../base/failure.ts";
+import { withHome } from "../base/folders.ts";
 import { quote } from "../base/text.ts";
 import { checkLength } from "../inventory/references.ts";
-import { checkSize, readAtMost } from "./limits.ts";
 
 const SETTING = "HOMEBOX_MCP_FILE_ROOTS";
 
@@ -68,8 +68,4 @@ function isWithin(path: string, roots: readonly string[]): boolean {
     const below = relative(root, path);
     return !isAbsolute(below) && !below.split(sep).some((part) => part.startsWith("."));
   });
-}
-
-function withHome(path: string): string {
-  return path.replace(/^~(?=$|[/\\])/, homedir);
 }

@@ -1,13 +1,11 @@
 import { basename } from "node:path";
 import { unescape as percentDecode } from "node:querystring";
 import { fileURLToPath } from "node:url";
+import { MOST_FILE_BYTES } from "../base/bytes.ts";
 import { Failure } from "../base/failure.ts";
 import { quote } from "../base/text.ts";
-import { MOST_FILE_BYTES } from "./limits.ts";
 import type { Fetched, Network } from "./public-fetch.ts";
 import { readWithin } from "./roots.ts";
-
-export { fileRoots } from "./roots.ts";
 
 export interface NamedFile {
   name: string;

@@ -1,10 +1,11 @@
 import type { File } from "node:buffer";
 import pLimit from "p-limit";
 import qrcode from "qrcode";
+import { isLoopback } from "../base/addresses.ts";
+import { checkSize, MOST_FILE_BYTES, readAtMost } from "../base/bytes.ts";
 import { Failure } from "../base/failure.ts";
 import { quote } from "../base/text.ts";
 import type { Links } from "../mcp/tool.ts";
-import { checkSize, MOST_FILE_BYTES, readAtMost } from "./limits.ts";
 import type { NamedFile } from "./source.ts";
 import { uploadPage } from "./upload-page.ts";
 
@@ -50,7 +51,7 @@ export async function openUploadLink(links: Links, heading: string, receive: Rec
     return new Response(null, { status: 405, headers: { allow: "GET, POST" } });
   }, UPLOAD_MINUTES * 60_000);
 
-  if (/^(localhost|127(\.\d+){3}|\[::1\])$/.test(new URL(url).hostname)) return { url };
+  if (isLoopback(new URL(url).hostname)) return { url };
   qrSvg = await qrcode.toString(url, { type: "svg" });
   return { url, qr: await qrcode.toBuffer(url, { scale: 8 }) };
 }

@@ -1,6 +1,5 @@
-import { createHash } from "node:crypto";
-import { escapeHtml } from "../base/text.ts";
-import { formatSize, MOST_FILE_BYTES } from "./limits.ts";
+import { formatSize, MOST_FILE_BYTES } from "../base/bytes.ts";
+import { escapeHtml, htmlPage } from "../base/html.ts";
 
 const STYLE = `
 :root { color-scheme: light dark; font: 17px/1.4 system-ui, sans-serif; }
@@ -84,13 +83,7 @@ refresh();
 
 /** `heading` is text. `qrSvg` is our own drawing, for a visitor at a computer. */
 export function uploadPage(heading: string, qrSvg?: string): Response {
-  const html = `<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>Add to Homebox</title>
-<style>${STYLE}</style>
-<h1>${escapeHtml(heading)}</h1>
+  const body = `<h1>${escapeHtml(heading)}</h1>
 <p id="hint">Take or choose as many as you like, then send them together. The link works once.</p>
 <form method="post" enctype="multipart/form-data">
   <fieldset>
@@ -102,17 +95,8 @@ export function uploadPage(heading: string, qrSvg?: string): Response {
   <button id="send" type="submit">Send</button>
 </form>
 ${qrSvg ? `<figure>${qrSvg}<figcaption>Scan to use your phone</figcaption></figure>` : ""}
-<template><li><img alt=""><span><b></b><small></small></span><button type="button" aria-label="Remove">×</button></li></template>
-<script type="module">${SCRIPT}</script>
-</html>`;
-  const policy =
-    `default-src 'none'; style-src ${hashOf(STYLE)}; script-src ${hashOf(SCRIPT)}; img-src blob:; ` +
-    "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
-  return new Response(html, {
-    headers: { "content-type": "text/html; charset=utf-8", "content-security-policy": policy },
-  });
-}
-
-function hashOf(source: string): string {
-  return `'sha256-${createHash("sha256").update(source).digest("base64")}'`;
+<template><li><img alt=""><span><b></b><small></small></span><button type="button" aria-label="Remove">×</button></li></template>`;
+  const policy = ["img-src blob:", "connect-src 'self'", "form-action 'self'"];
+  const { html, headers } = htmlPage({ title: "Add to Homebox", style: STYLE, script: SCRIPT, body, policy });
+  return new Response(html, { headers });
 }

@@ -1,8 +1,8 @@
 import { parse } from "node:path";
+import { formatSize } from "../base/bytes.ts";
 import { Failure } from "../base/failure.ts";
 import { clip, fold, quote } from "../base/text.ts";
 import { type Kind, kindOf, PICTURE_EXTENSION } from "./kinds.ts";
-import { formatSize } from "./limits.ts";
 import type { NamedFile } from "./source.ts";
 
 /** A file as it is to be attached. */

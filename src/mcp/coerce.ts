@@ -1,6 +1,9 @@
 import { Failure } from "../base/failure.ts";
+import { isRecord, parseJson } from "../base/json.ts";
 import { clip, didYouMean, nameKey, quote } from "../base/text.ts";
 import type { Schema } from "./schema.ts";
+
+export { parseJson } from "../base/json.ts";
 
 const DECIMAL = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
 const OPENS_LIKE_JSON_LIST = /^\s*\[\s*["'{[]/;
@@ -103,11 +106,11 @@ function entriesOf(value: unknown, schema: Schema, path: string): unknown[] {
 
 function toObject(value: unknown, schema: Schema, path: string): Record<string, unknown> {
   const given = typeof value === "string" ? parseJson(value) : value;
-  if (typeof given !== "object" || given === null || Array.isArray(given)) {
+  if (!isRecord(given)) {
     throw new Failure(`${path || "arguments"} must be a JSON object${keysNote(schema, " with keys from: ")}.`);
   }
   const { properties, required = [] } = schema;
-  if (!properties) return given as Record<string, unknown>;
+  if (!properties) return given;
   const prefix = path && `${path}.`;
   const result: Record<string, unknown> = {};
   for (const [key, entry] of Object.entries(given)) {
@@ -119,15 +122,6 @@ function toObject(value: unknown, schema: Schema, path: string): Record<string, 
   const missing = required.filter((key) => result[key] === undefined).map((key) => prefix + key);
   if (missing.length > 0) throw new Failure(`${missing.join(" and ")} ${missing.length > 1 ? "are" : "is"} required.`);
   return result;
-}
-
-/** Gives `undefined` for text that is not JSON. */
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 function unknownArgument(key: string, prefix: string, schema: Schema): Failure {

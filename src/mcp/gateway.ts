@@ -1,4 +1,5 @@
 import { Failure } from "../base/failure.ts";
+import { groupBy } from "../base/groups.ts";
 import type { Catalogue, Permitted } from "./catalogue.ts";
 import { describeTool, publishSchema } from "./publish.ts";
 import { arg } from "./schema.ts";
@@ -80,11 +81,9 @@ function entry<Context>(tool: Tool<Context>): string {
 }
 
 function directory<Context extends Permitted>(catalogue: Catalogue<Context>, permissions: Permissions): string {
-  const groups = new Map<string, string[]>();
-  for (const tool of findable(catalogue, permissions)) {
-    if (!catalogue.isListed(tool)) groups.set(tool.group, [...(groups.get(tool.group) ?? []), tool.name]);
-  }
+  const unlisted = findable(catalogue, permissions).filter((tool) => !catalogue.isListed(tool));
+  const groups = groupBy(unlisted, (tool) => tool.group);
   if (groups.size === 0) return "Every tool is already listed.";
-  const lines = [...groups].map(([group, names]) => `${group}: ${names.join(", ")}`);
+  const lines = [...groups].map(([group, tools]) => `${group}: ${tools.map((tool) => tool.name).join(", ")}`);
   return ["Unlisted tools, by group (search a name for its schema):", ...lines].join("\n");
 }

@@ -1,8 +1,9 @@
 import type { Readable, Writable } from "node:stream";
 import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
 import { log } from "../base/log.ts";
+import { atMost, nextTurn } from "../base/waiting.ts";
 import type { Permitted } from "./catalogue.ts";
-import { atMost, GRACE_MS, nextTurn, type Running } from "./running.ts";
+import { GRACE_MS, type Running } from "./running.ts";
 import { announceChanges, createServer, type Offer } from "./server.ts";
 
 /** A longer message ends the connection, so this leaves room to refuse an oversized file politely. */

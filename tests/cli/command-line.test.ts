@@ -2,7 +2,7 @@ import { cp, mkdtemp, readdir, readFile, rm, stat, writeFile } from "node:fs/pro
 import { dirname, join } from "node:path";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import manifest from "../../package.json" with { type: "json" };
-import { parsePairs } from "../../src/cli/one-shot.ts";
+import { parsePairs } from "../../src/cli/pairs.ts";
 import { progressBar } from "../../src/cli/progress-bar.ts";
 import { callOf, INITIALIZE } from "../mcp/fixture.ts";
 import { builtEntry, root } from "../support/build.ts";

@@ -11,7 +11,8 @@ import fc from "fast-check";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { Failure } from "../../src/base/failure.ts";
 import { fetchPublic, isPublicAddress, type Network } from "../../src/files/public-fetch.ts";
-import { fileRoots, readSource } from "../../src/files/source.ts";
+import { fileRoots } from "../../src/files/roots.ts";
+import { readSource } from "../../src/files/source.ts";
 import { temporaryFolder } from "./setup.ts";
 
 describe("paths", () => {

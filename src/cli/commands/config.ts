@@ -16,7 +16,7 @@ export const run: Run = async ({ args, env }) => {
     return client.prompt?.(variable) ?? placeholder(variable);
   };
   // Neither shows in `env`: the demo's address dies with this process, and a secret's file is named, not copied.
-  const server = process.argv.includes("--demo") ? launch(["--demo"], {}) : await describeServer(process.env, secret);
+  const server = process.argv.includes("--demo") ? launch(["--demo"], {}) : describeServer(process.env, secret);
   const { text, advice } = client.snippet(server, asked);
   const notes = [
     advice,

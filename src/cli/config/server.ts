@@ -1,10 +1,10 @@
-import { readFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
-import { parseEnv } from "node:util";
+import { bracketed } from "../../base/addresses.ts";
 import { type Env, envFlag, envText } from "../../base/env.ts";
 import { Failure } from "../../base/failure.ts";
 import { baseUrl } from "../../homebox/http.ts";
 import { packageFolder } from "../about.ts";
+import { isFromDotEnv } from "../environment.ts";
 import { readHttpSettings } from "../http-settings.ts";
 import { readSettings } from "../settings.ts";
 
@@ -39,8 +39,8 @@ const PLAIN = [
 const PATHS = ["HOMEBOX_MCP_DATA_DIR", "HOMEBOX_MCP_TOOLS_DIR", "NODE_EXTRA_CA_CERTS"];
 
 /** The server that these settings describe. `env` still has its `*_FILE` variables. */
-export async function describeServer(env: Env, secret: Secret): Promise<Server> {
-  return readSettings(env).transport === "http" ? remote(env, secret) : launch([], await settingsToPass(env, secret));
+export function describeServer(env: Env, secret: Secret): Server {
+  return readSettings(env).transport === "http" ? remote(env, secret) : launch([], settingsToPass(env, secret));
 }
 
 /** Whole paths, since a desktop app does not have the shell's `PATH`. */
@@ -56,17 +56,15 @@ function remote(env: Env, secret: Secret): Remote {
     throw new Failure("A client needs an address that stays the same. Set MCP_HTTP_PORT to a port, or MCP_PUBLIC_URL.");
   }
   const reachable = { "0.0.0.0": "127.0.0.1", "::": "::1" }[host] ?? host;
-  const base = publicUrl ?? `http://${reachable.includes(":") ? `[${reachable}]` : reachable}:${ports[0]}`;
+  const base = publicUrl ?? `http://${bracketed(reachable)}:${ports[0]}`;
   const needsToken = isSet(env, "MCP_AUTH_TOKEN") && !envFlag(env, "MCP_OAUTH", false);
   return { url: base + path, ...(needsToken && { headers: { Authorization: `Bearer ${secret("MCP_AUTH_TOKEN")}` } }) };
 }
 
-async function settingsToPass(env: Env, secret: Secret): Promise<Local["env"]> {
+function settingsToPass(env: Env, secret: Secret): Local["env"] {
   const { connection, permissions } = readSettings(env);
-  const ownFile = parseEnv((await readFile(join(packageFolder, ".env"), "utf8").catch(() => "")).trimStart());
   // The server reads its own `.env`, and a copy in the client's settings would hide later edits to it.
-  const isInOwnFile = (variable: string): boolean =>
-    envText(env, variable) !== undefined && envText(env, variable) === envText(ownFile, variable);
+  const isInOwnFile = (variable: string): boolean => isFromDotEnv(env, variable);
   const usesPassword = envText(env, "HOMEBOX_USERNAME") !== undefined && !isSet(env, "HOMEBOX_API_KEY");
   const secrets = [usesPassword ? "HOMEBOX_PASSWORD" : "HOMEBOX_API_KEY"];
   if (isSet(env, "HOMEBOX_HEADERS")) secrets.push("HOMEBOX_HEADERS");

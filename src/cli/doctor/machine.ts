@@ -3,10 +3,10 @@ import { opendir, rm, stat, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { type Env, envText } from "../../base/env.ts";
 import { codeOf, messageOf } from "../../base/failure.ts";
+import { ensureDataDir } from "../../base/folders.ts";
 import { fileRoots } from "../../files/roots.ts";
 import { createApp } from "../app.ts";
 import { readHttpSettings } from "../http-settings.ts";
-import { ensureDataDir } from "../workspaces.ts";
 import { check, type Finding, fail, ok, type Verdict, warn } from "./finding.ts";
 
 /** Reads the settings as a start would. Plug-ins have a check of their own. */

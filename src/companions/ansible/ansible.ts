@@ -1,7 +1,9 @@
 import { Failure } from "../../base/failure.ts";
+import { textOf } from "../../base/json.ts";
 import { didYouMean, nameKey, quote } from "../../base/text.ts";
 import type { Check, Visit } from "../companion.ts";
-import { pick, shortName, textOf } from "../hosts.ts";
+import { shortName } from "../hosts.ts";
+import { pick } from "../pick.ts";
 import { dropSecrets } from "../secrets.ts";
 import type { AnsibleHost, AnsibleInventory } from "./model.ts";
 

@@ -1,4 +1,5 @@
 import { Failure } from "../../base/failure.ts";
+import { parseJson } from "../../base/json.ts";
 import type { Declarations } from "./model.ts";
 
 const SECTION = /^\[([^:\]\s]+)(?::(\w+))?\]\s*(?:#.*)?$/;
@@ -36,11 +37,8 @@ function literal(text: string): unknown {
     if (/^\d+e\d+$|^\d{16,}$/i.test(part)) return "?";
     return /^[#,]/.test(part) ? "" : (PYTHON_WORDS.get(part) ?? part);
   });
-  try {
-    return JSON.parse(json);
-  } catch {
-    return text;
-  }
+  const value = parseJson(json);
+  return value === undefined ? text : value;
 }
 
 function assignment(text: string): [string, unknown] {

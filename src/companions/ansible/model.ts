@@ -1,7 +1,7 @@
 import { Failure } from "../../base/failure.ts";
 import { quote } from "../../base/text.ts";
 
-export const MOST_HOSTS = 10_000;
+const MOST_HOSTS = 10_000;
 const TOO_MANY = `An inventory may have at most ${MOST_HOSTS} hosts.`;
 
 export type Variables = Record<string, unknown>;

@@ -1,7 +1,7 @@
 import { isAlias, parseDocument, type ScalarTag, visit } from "yaml";
 import { Failure } from "../../base/failure.ts";
+import { isRecord } from "../../base/json.ts";
 import { quote } from "../../base/text.ts";
-import { isRecord } from "../files.ts";
 import { HIDDEN } from "../secrets.ts";
 import { type Declarations, Unread, type Variables } from "./model.ts";
 

@@ -1,9 +1,10 @@
 import { Failure } from "../../base/failure.ts";
+import { groupBy } from "../../base/groups.ts";
+import { textOf } from "../../base/json.ts";
 import { plural } from "../../base/text.ts";
-import { groupBy } from "../../inventory/snapshot.ts";
 import type { Check, Device, Visit } from "../companion.ts";
 import { type Contact, checkEach, devicesOfEach, type Finding } from "../contact.ts";
-import { hostsOf, textOf } from "../hosts.ts";
+import { hostsOf } from "../hosts.ts";
 import { KINDS } from "../kinds.ts";
 import { clusters, macOf } from "../reconcile/identity.ts";
 import type { State } from "./rest.ts";

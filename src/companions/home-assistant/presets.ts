@@ -1,7 +1,7 @@
 import { Failure } from "../../base/failure.ts";
+import { isRecord, textOf } from "../../base/json.ts";
 import { quote } from "../../base/text.ts";
-import { isRecord, readSettingJson } from "../files.ts";
-import { textOf } from "../hosts.ts";
+import { readSettingJson } from "../files.ts";
 
 const SETTING = "HA_SCENES_FILE";
 

@@ -3,9 +3,10 @@ import { Failure } from "../../base/failure.ts";
 import { didYouMean, quote } from "../../base/text.ts";
 import type { Visit } from "../companion.ts";
 import { ask, type Contact } from "../contact.ts";
-import { hostsOf, pickHost } from "../hosts.ts";
+import { hostsOf } from "../hosts.ts";
 import { fetchJson, type Sending } from "../http.ts";
 import { KINDS } from "../kinds.ts";
+import { pickHost } from "../pick.ts";
 
 export const TOKEN_ADVICE = "It refused HA_TOKEN. Make a long-lived access token under Security in your profile.";
 

@@ -1,6 +1,7 @@
+import { groupBy } from "../../base/groups.ts";
 import { squash } from "../../base/text.ts";
 import { statusOf } from "../../inventory/references.ts";
-import { groupBy, type Snapshot } from "../../inventory/snapshot.ts";
+import type { Snapshot } from "../../inventory/snapshot.ts";
 import { isOwned, type Thing } from "../../inventory/thing.ts";
 import { macOf, serialKey } from "./identity.ts";
 import { Lookup, Matcher, makersAgree, serialsDiffer, trustedMacs } from "./match.ts";

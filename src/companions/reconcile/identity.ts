@@ -1,5 +1,5 @@
+import { groupBy } from "../../base/groups.ts";
 import { squash } from "../../base/text.ts";
-import { groupBy } from "../../inventory/snapshot.ts";
 
 const USUAL_MAC = /^(?!00:00:00|ff)(?:[0-9a-f]{2}:){5}[0-9a-f]{2}$/;
 const MAC_FORMS =

@@ -1,5 +1,5 @@
+import { groupBy } from "../../base/groups.ts";
 import { squash } from "../../base/text.ts";
-import { groupBy } from "../../inventory/snapshot.ts";
 import type { Device } from "../companion.ts";
 import { clusters, serialKey } from "./identity.ts";
 import { DISTINCTIVE_SERIAL, trustedMacs } from "./match.ts";

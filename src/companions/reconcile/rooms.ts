@@ -1,6 +1,7 @@
+import { groupBy } from "../../base/groups.ts";
 import { quote, squash } from "../../base/text.ts";
 import { nearMisses } from "../../changes/plan/near-miss.ts";
-import { groupBy, type Snapshot } from "../../inventory/snapshot.ts";
+import type { Snapshot } from "../../inventory/snapshot.ts";
 import type { Thing } from "../../inventory/thing.ts";
 import type { Device } from "../companion.ts";
 

@@ -1,9 +1,10 @@
 import { connect } from "node:net";
 import { createInterface } from "node:readline";
 import { Failure } from "../../base/failure.ts";
+import { textOf } from "../../base/json.ts";
 import { endpointOf } from "../address.ts";
 import { type Contact, Unreachable } from "../contact.ts";
-import { hostSetting, textOf } from "../hosts.ts";
+import { hostSetting } from "../hosts.ts";
 
 const MOST_BYTES = 4 * 1024 * 1024;
 

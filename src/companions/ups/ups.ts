@@ -1,9 +1,10 @@
 import { Failure } from "../../base/failure.ts";
+import { isRecord, textOf } from "../../base/json.ts";
 import type { Check, Device, Health, Visit } from "../companion.ts";
 import { ask, askEach, type Contact, checkEach, devicesOfEach, type Finding } from "../contact.ts";
-import { isRecord } from "../files.ts";
-import { hostSetting, hostsOf, pickHost, textOf } from "../hosts.ts";
+import { hostSetting, hostsOf } from "../hosts.ts";
 import { KINDS } from "../kinds.ts";
+import { pickHost } from "../pick.ts";
 import { dropSecrets } from "../secrets.ts";
 import { rounded } from "../units.ts";
 import { NutError, withNut, word } from "./protocol.ts";

@@ -6,8 +6,8 @@ import {
   type Server,
   WebStandardStreamableHTTPServerTransport,
 } from "@modelcontextprotocol/server";
+import { parseJson } from "../../base/json.ts";
 import type { Permitted } from "../catalogue.ts";
-import { parseJson } from "../coerce.ts";
 import { announceChanges, createServer, type Offer } from "../server.ts";
 import { type Session, type SessionLimits, Sessions } from "./sessions.ts";
 

@@ -2,9 +2,10 @@ import { isIP } from "node:net";
 import { localhostAllowedHostnames, validateOriginHeader } from "@modelcontextprotocol/server";
 import type { MiddlewareHandler } from "hono";
 import { cors } from "hono/cors";
+import { isLoopback } from "../../base/addresses.ts";
 import { quote } from "../../base/text.ts";
 import { rpcError } from "./endpoint.ts";
-import { type HttpSettings, isLoopback } from "./settings.ts";
+import type { HttpSettings } from "./settings.ts";
 
 /** Names that no stranger can register, and so cannot point at this server from a web page. */
 const PRIVATE_NAME = /^[^.]+$|\.(local|lan|internal|home\.arpa)$/;

@@ -5,6 +5,7 @@ import { networkInterfaces } from "node:os";
 import { getRequestListener, type HttpBindings } from "@hono/node-server";
 import { Hono } from "hono";
 import { HTTPException } from "hono/http-exception";
+import { bracketed } from "../../base/addresses.ts";
 import { codeOf, Failure } from "../../base/failure.ts";
 import { logUnexpected } from "../errors.ts";
 
@@ -70,7 +71,7 @@ export async function listen(web: Web, host: string, ports: readonly number[]): 
 
 function urlOf({ address, port }: AddressInfo): string {
   const host = address === "0.0.0.0" || address === "::" ? networkAddress() : address;
-  return `http://${host.includes(":") ? `[${host}]` : host}:${port}`;
+  return `http://${bracketed(host)}:${port}`;
 }
 
 function networkAddress(): string {

@@ -1,7 +1,8 @@
 import type { HonoRequest } from "hono";
+import { atMost, nextTurn } from "../../base/waiting.ts";
 import type { Permitted } from "../catalogue.ts";
 import type { LinkTable } from "../links.ts";
-import { atMost, GRACE_MS, nextTurn, type Running } from "../running.ts";
+import { GRACE_MS, type Running } from "../running.ts";
 import type { Offer } from "../server.ts";
 import type { Links } from "../tool.ts";
 import { readBody } from "./body.ts";

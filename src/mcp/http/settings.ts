@@ -11,7 +11,3 @@ export interface HttpSettings {
   sessionIdleMs: number;
   maxSessions: number;
 }
-
-export function isLoopback(host: string): boolean {
-  return /^(localhost|127(\.\d+){3}|::1|\[::1\])$/i.test(host);
-}

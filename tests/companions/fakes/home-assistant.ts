@@ -1,7 +1,7 @@
 import { WebSocketServer } from "ws";
 import { fail, serve, type Where } from "./server.ts";
 
-export const HA_TOKEN = "home-assistant-token-for-tests";
+const HA_TOKEN = "home-assistant-token-for-tests";
 
 export interface Home {
   states?: Record<string, { state: string; attributes?: object; device?: string }>;

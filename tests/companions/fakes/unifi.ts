@@ -1,6 +1,6 @@
 import { fail, serve, type Where } from "./server.ts";
 
-export const UNIFI_KEY = "unifi-key-for-tests";
+const UNIFI_KEY = "unifi-key-for-tests";
 
 type Entry = { name: string } & Record<string, unknown>;
 export type Sites = Record<string, { devices?: Entry[]; clients?: Entry[] }>;
