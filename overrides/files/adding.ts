@@ -15,7 +15,7 @@ import type { attachInput, inboxCropsInput } from "../tools/files.ts";
 import { newPlanner, planEach } from "../writing/submit.ts";
 import { ALWAYS_FITS, attachEach, attachToAll } from "./attach.ts";
 import { textBlock } from "./gallery.ts";
-import { readGiven, rootsOf } from "./given.ts";
+import { reachOf, readGiven } from "./given.ts";
 
 /** The part of a photo's detail that is kept for cropping, and the most that a crop keeps. */
 const [LONGEST_PHOTO_SIDE, LONGEST_CROP_SIDE] = [6000, 2048];
@@ -67,7 +67,7 @@ async function uploadLink(things: Thing[], filing: Filing, context: Context): Pr
   const { openUploadLink, UPLOAD_MINUTES } = await import("../../src/files/upload-link.ts");
   const [first, second] = things;
   const destination = second ? plural(things.length, "thing") : (first && quote(first.name)) || "the inbox";
-  const receive = first ? attacher(things, filing, context) : inboxSaver(await rootsOf(context));
+  const receive = first ? attacher(things, filing, context) : inboxSaver((await reachOf(context)).roots);
   const { url, qr } = await openUploadLink(context.links, `Add to ${destination}`, receive);
   const lines = [
     `Give the owner this link for adding photos or files to ${destination}. It works once, within ${UPLOAD_MINUTES} minutes:`,
@@ -92,7 +92,7 @@ function attacher(things: Thing[], { type, primary }: Filing, context: Context):
   };
 }
 
-function inboxSaver([inbox = ""]: string[]): (file: NamedFile) => Promise<string> {
+function inboxSaver([inbox = ""]: readonly string[]): (file: NamedFile) => Promise<string> {
   return async (file) => {
     const { title, bytes } = await prepareUpload(file, {});
     return `In the inbox as ${await saveToInbox({ name: title, bytes }, inbox)}`;

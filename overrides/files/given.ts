@@ -1,16 +1,18 @@
 import { checkSize } from "../../src/base/bytes.ts";
 import { Failure } from "../../src/base/failure.ts";
-import { fileRoots } from "../../src/files/roots.ts";
+import { dataDirOf } from "../../src/base/folders.ts";
+import { fileRoots, type Reach } from "../../src/files/roots.ts";
 import { type NamedFile, readSource } from "../../src/files/source.ts";
 import type { Context } from "../context.ts";
 
-export async function rootsOf(context: Context): Promise<string[]> {
-  return fileRoots(context.env, (await context.workspace()).personFolder);
+export async function reachOf(context: Context): Promise<Reach> {
+  const { personFolder } = await context.workspace();
+  return { roots: await fileRoots(context.env, personFolder), data: { dataDir: dataDirOf(context.env), personFolder } };
 }
 
 /** The file that a caller gave as a path or URL. */
 export async function readGiven(source: string, context: Context): Promise<NamedFile> {
-  return readSource(source, { roots: await rootsOf(context), signal: context.signal });
+  return readSource(source, { ...(await reachOf(context)), signal: context.signal });
 }
 
 /** Node's decoder skips what it does not know, so text that is no base64 would become a broken file. */

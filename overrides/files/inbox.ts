@@ -11,7 +11,7 @@ import type { Reply } from "../../src/mcp/tool.ts";
 import type { Context } from "../context.ts";
 import type { inboxListInput, inboxShowInput } from "../tools/files.ts";
 import { exhibitBlocks } from "./gallery.ts";
-import { readGiven, rootsOf } from "./given.ts";
+import { reachOf, readGiven } from "./given.ts";
 import { contentOf, scanOf } from "./stored.ts";
 
 const ROWS = 50;
@@ -20,8 +20,9 @@ export async function listInbox(
   { folder, page = 1 }: ValueOf<typeof inboxListInput>,
   context: Context,
 ): Promise<Reply> {
-  const roots = await rootsOf(context);
-  const entries = await listFolder(folder, roots);
+  const reach = await reachOf(context);
+  const { roots } = reach;
+  const entries = await listFolder(folder, reach);
   const snapshot = await (await context.workspace()).inventory.read(context);
   const attached = groupBy(
     snapshot.all.flatMap((thing) => thing.attachments.map(({ title }) => ({ thing, stem: stemOf(title) }))),

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { codeOf, Failure } from "../base/failure.ts";
 import { quote } from "../base/text.ts";
 import { safeName } from "./names.ts";
-import { locate } from "./roots.ts";
+import { locate, type Reach } from "./roots.ts";
 import type { NamedFile } from "./source.ts";
 
 export interface Entry {
@@ -16,8 +16,8 @@ export interface Entry {
 }
 
 /** What is directly in the inbox, or in another allowed folder, newest first. */
-export async function listFolder(folder: string | undefined, roots: readonly string[]): Promise<Entry[]> {
-  const path = await locate(folder ?? roots[0] ?? "", roots);
+export async function listFolder(folder: string | undefined, reach: Reach): Promise<Entry[]> {
+  const path = await locate(folder ?? reach.roots[0] ?? "", reach);
   const found = await readdir(path, { withFileTypes: true }).catch((error) => {
     throw new Failure(`${quote(folder ?? path)} cannot be listed as a folder (${codeOf(error)}).`);
   });

@@ -10,6 +10,17 @@ import { checkLength } from "../inventory/references.ts";
 
 const SETTING = "HOMEBOX_MCP_FILE_ROOTS";
 
+/** What the server keeps in the data folder: the keys of sign-ins, and each person's cache, journal and exports. */
+const PRIVATE_FOLDERS = ["oauth", "logins", "people"];
+
+/** What a caller's tools may read. */
+export interface Reach {
+  /** From `fileRoots`. */
+  roots: readonly string[];
+  /** A root that holds the data folder, as a home folder may, opens only the caller's own part of it. */
+  data?: { dataDir: string; personFolder: string };
+}
+
 /** The only folders that a caller's tools may read. The first is their inbox. */
 export async function fileRoots(env: Env, personFolder: string): Promise<string[]> {
   const roots = envList(env, SETTING).flatMap((part) => part.split(delimiter).filter(Boolean).map(withHome));
@@ -22,7 +33,7 @@ export async function fileRoots(env: Env, personFolder: string): Promise<string[
 }
 
 /** Where a path really leads, if that is within the roots. A relative path is tried under each root in turn. */
-export async function locate(given: string, roots: readonly string[]): Promise<string> {
+export async function locate(given: string, { roots, data }: Reach): Promise<string> {
   checkLength(given, "The path");
   const path = withHome(given);
   const realRoots = await Promise.all(roots.map(wouldBe));
@@ -33,14 +44,15 @@ export async function locate(given: string, roots: readonly string[]): Promise<s
   if (candidates.length === 0) throw outside;
   for (const candidate of candidates) {
     const real = await realpath(candidate).catch(() => undefined);
-    if (!isWithin(real ?? (await wouldBe(candidate)), realRoots)) throw outside;
+    const target = real ?? (await wouldBe(candidate));
+    if (!isWithin(target, data ? await rootsThatOpen(target, realRoots, data) : realRoots)) throw outside;
     if (real !== undefined) return real;
   }
   throw new Failure(`There is no file ${quote(given)}. inbox_list shows what there is. ${allowed}`);
 }
 
-export async function readWithin(given: string, roots: readonly string[], mostBytes: number): Promise<Buffer> {
-  const path = await locate(given, roots);
+export async function readWithin(given: string, reach: Reach, mostBytes: number): Promise<Buffer> {
+  const path = await locate(given, reach);
   // Opening a named pipe would otherwise wait for a writer.
   const file = await open(path, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK).catch((error) => {
     throw new Failure(`${quote(given)} cannot be read (${codeOf(error)}).`);
@@ -53,6 +65,13 @@ export async function readWithin(given: string, roots: readonly string[], mostBy
   } finally {
     await file.close();
   }
+}
+
+/** A private folder is opened only by a root that names a place in it. */
+async function rootsThatOpen(target: string, realRoots: string[], data: NonNullable<Reach["data"]>): Promise<string[]> {
+  if (isWithin(target, [await wouldBe(data.personFolder)])) return realRoots;
+  const folders = await Promise.all(PRIVATE_FOLDERS.map((name) => wouldBe(join(data.dataDir, name))));
+  return isWithin(target, folders) ? realRoots.filter((root) => isWithin(root, folders)) : realRoots;
 }
 
 /** Where a file that does not exist would really be. */

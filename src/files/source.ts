@@ -5,16 +5,14 @@ import { MOST_FILE_BYTES } from "../base/bytes.ts";
 import { Failure } from "../base/failure.ts";
 import { quote } from "../base/text.ts";
 import type { Fetched, Network } from "./public-fetch.ts";
-import { readWithin } from "./roots.ts";
+import { type Reach, readWithin } from "./roots.ts";
 
 export interface NamedFile {
   name: string;
   bytes: Buffer;
 }
 
-export interface SourceOptions {
-  /** From `fileRoots`. */
-  roots: readonly string[];
+export interface SourceOptions extends Reach {
   signal?: AbortSignal;
   network?: Network;
 }
@@ -22,12 +20,12 @@ export interface SourceOptions {
 const DOWNLOAD_MS = 60_000;
 
 /** Reads a path under the allowed folders, or a public URL. */
-export async function readSource(source: string, { roots, signal, network }: SourceOptions): Promise<NamedFile> {
+export async function readSource(source: string, { signal, network, ...reach }: SourceOptions): Promise<NamedFile> {
   // File managers copy a path with quotes around it.
   const given = source.trim().replace(/^(["'])(.*)\1$/, "$2");
   if (!/^(?!file:)[a-z][a-z\d+.-]+:\/\//i.test(given)) {
     const path = /^file:/i.test(given) ? pathOf(given) : given;
-    return { name: basename(path), bytes: await readWithin(path, roots, MOST_FILE_BYTES) };
+    return { name: basename(path), bytes: await readWithin(path, reach, MOST_FILE_BYTES) };
   }
   const { fetchPublic } = await import("./public-fetch.ts");
   const fetched = await fetchPublic(given, { mostBytes: MOST_FILE_BYTES, timeoutMs: DOWNLOAD_MS, signal, network });

@@ -70,7 +70,7 @@ describe("items_attach", () => {
     expect(await server.filesOf(id)).toMatchObject([{ primary: false }, { primary: true }]);
   });
 
-  test("user report 25: a PDF is never filed as a photo, and a picture is one whatever its name", async () => {
+  test("a PDF is never filed as a photo, and a picture is one whatever its name", async () => {
     const misnamed = await attach("scan.jpg", await pdf(["Total"]), { type: "photo", primary: true });
     expect(misnamed.files).toMatchObject([{ title: "scan.pdf", type: "attachment", primary: false }]);
     expect(misnamed.text).toContain("is a PDF, not a picture");
@@ -88,14 +88,14 @@ describe("items_attach", () => {
     ]);
   });
 
-  test("user report 24: HEIC keeps its name and bytes, and the model gets JPEG", async () => {
+  test("HEIC keeps its name and bytes, and the model gets JPEG", async () => {
     const { id, files } = await attach("IMG_0042.HEIC", heic);
     expect(files).toMatchObject([{ title: "IMG_0042.HEIC", type: "photo", bytes: heic }]);
     const [shown] = picturesIn(await server.call("items_photo_get", { id }));
     expect(await look(shown)).toMatchObject({ format: "jpeg", quarters: "red blue blue blue" });
   });
 
-  test("user report 23: a PDF over Homebox's limit is refused with the limit's name", async () => {
+  test("a PDF over Homebox's limit is refused with the limit's name", async () => {
     const { isError, text, files } = await attach("big.pdf", Buffer.concat([await pdf(["A"]), Buffer.alloc(12 << 20)]));
     expect(text).toMatch(/"big.pdf" is too large for Homebox: 12 MB\. Its limit is 10 MB .*HBOX_WEB_MAX_UPLOAD_SIZE/);
     expect({ isError, files }).toEqual({ isError: true, files: [] });

@@ -1,9 +1,9 @@
-import { mkdir, readdir, utimes } from "node:fs/promises";
+import { mkdir, readdir, rm, utimes, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { PRODUCTS } from "../../src/demo/routes/products.ts";
 import { heic, look, pdf, phonePhoto, shelf, solid } from "./samples.ts";
-import { picturesIn, type Setup, setUp } from "./setup.ts";
+import { picturesIn, type Setup, setUp, temporaryFolder } from "./setup.ts";
 
 let server: Setup;
 beforeAll(async () => {
@@ -26,6 +26,26 @@ test("the inbox is listed newest first, without hidden files, and with what is a
   ]);
   expect(await server.text("inbox_list", { folder: "attic" })).toContain(`${join("attic", "box.png")} | `);
   expect((await server.call("inbox_list", { folder: ".." })).text).toContain("outside the allowed folders");
+});
+
+test("a root that holds the data folder opens neither the sign-ins' keys nor anyone else's files", async () => {
+  const home = await temporaryFolder();
+  const wide = await setUp({
+    standIn: true,
+    env: { HOMEBOX_MCP_FILE_ROOTS: home, HOMEBOX_MCP_DATA_DIR: join(home, "data") },
+  });
+  onTestFinished(() => wide.close().then(() => rm(home, { recursive: true })));
+  for (const folder of ["data/oauth", "data/logins", "data/people/other/inbox", "scans"]) {
+    await mkdir(join(home, folder), { recursive: true });
+    await writeFile(join(home, folder, "note"), "some words");
+    const calls = [wide.call("inbox_show", { sources: [`${folder}/note`] }), wide.call("inbox_list", { folder })];
+    for (const { text } of await Promise.all(calls)) {
+      expect(text.includes("outside the allowed folders"), `${folder}: ${text}`).toBe(folder !== "scans");
+    }
+  }
+  await wide.item("Lamp");
+  const exported = /^Saved to (.+)$/m.exec(await wide.text("reporting_export", { format: "csv" }))?.[1];
+  expect(await wide.text("inbox_show", { sources: [exported] })).toContain("[page 1]");
 });
 
 test("photos are shown upright, and a receipt as text", async () => {

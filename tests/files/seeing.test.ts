@@ -42,7 +42,7 @@ describe("photos", () => {
     },
   );
 
-  test("user report 24: HEIC is shown as JPEG, with or without its extension", async () => {
+  test("HEIC is shown as JPEG, with or without its extension", async () => {
     const named = await server.item("Lamp", [["IMG_2.HEIC", heic, "attachment"]]);
     const bare = await server.item("Vase", [["IMG_3", heic, "photo"]]);
     for (const id of [named, bare]) {
@@ -56,7 +56,7 @@ describe("photos", () => {
     expect((await look(await photoOf(id))).quarters).toBe("white white white white");
   });
 
-  test("user report 25: a PDF filed as the primary photo is passed over, and read as a document", async () => {
+  test("a PDF filed as the primary photo is passed over, and read as a document", async () => {
     const id = await server.item("Kettle", [
       ["receipt.jpg", await pdf(["Total 39.90"]), "photo"],
       ["kettle.png", await solid("green"), "photo"],
