@@ -1,5 +1,6 @@
 import type { IncomingMessage } from "node:http";
 import { isIP } from "node:net";
+import ipaddr from "ipaddr.js";
 import pLimit from "p-limit";
 import { isPublicAddress } from "../files/public-fetch.ts";
 
@@ -93,5 +94,13 @@ function secondsUntil(time: number): number {
 export function addressOf({ headers, socket }: Pick<IncomingMessage, "headers" | "socket">): string {
   const forwarded = String(headers["x-forwarded-for"] ?? "").split(",");
   const hops = [...forwarded.map((hop) => hop.trim()).filter((hop) => isIP(hop)), socket.remoteAddress ?? ""];
-  return hops.findLast(isPublicAddress) ?? (hops[0] as string);
+  const outside = hops.findLast(isPublicAddress);
+  return outside ? subscriberOf(outside) : (hops[0] as string);
+}
+
+/** One IPv6 subscriber has a whole /64 of addresses, and would have a quota for each. */
+function subscriberOf(text: string): string {
+  const address = ipaddr.process(text);
+  if (address.kind() === "ipv4" || address.range() !== "unicast") return address.toString();
+  return `${ipaddr.IPv6.networkAddressFromCIDR(`${text}/64`)}/64`;
 }

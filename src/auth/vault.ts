@@ -7,6 +7,9 @@ import { parseJson } from "../base/json.ts";
 import { writeWhole } from "../base/store.ts";
 
 const FORMAT_VERSION = 1;
+const FILE = "grants.json";
+/** A file left empty by a power cut would stop the next start. */
+const DURABLY = { flush: true };
 const CIPHER = "aes-256-gcm";
 
 /** All but `version` are base64. */
@@ -26,7 +29,7 @@ export interface Vault<Content> {
 
 /** One encrypted file. One that cannot be read stops the start, and is never overwritten. */
 export async function openVault<Content>(folder: string, secret: string | undefined): Promise<Vault<Content>> {
-  const path = join(folder, "grants.json");
+  const path = join(folder, FILE);
   const text = await readIfThere(path);
   const sealed = text === undefined ? undefined : ((parseJson(text) ?? {}) as Sealed);
   const startOver = "Or delete that file, and everyone signs in again.";
@@ -34,8 +37,8 @@ export async function openVault<Content>(folder: string, secret: string | undefi
     throw new Failure(`${path} is damaged or from another version. Restore it, or run that version. ${startOver}`);
   }
   const salt = sealed?.salt ?? randomBytes(16).toString("base64");
-  const key = (await promisify(scrypt)(secret ?? (await ownSecret(folder)), salt, 32)) as Buffer;
-  const save = (content: Content): Promise<void> => writeWhole(path, JSON.stringify(seal(content, key, salt)));
+  const key = (await promisify(scrypt)(secret ?? (await ownSecret(folder, !sealed)), salt, 32)) as Buffer;
+  const save = (content: Content): Promise<void> => writeWhole(path, JSON.stringify(seal(content, key, salt)), DURABLY);
   try {
     return { content: sealed && unseal(sealed, key), save };
   } catch {
@@ -43,12 +46,17 @@ export async function openVault<Content>(folder: string, secret: string | undefi
   }
 }
 
-async function ownSecret(folder: string): Promise<string> {
+/** Fails as a start would, and makes no file. */
+export async function checkVault(folder: string, secret: string | undefined): Promise<void> {
+  if ((await readIfThere(join(folder, FILE))) !== undefined) await openVault(folder, secret);
+}
+
+async function ownSecret(folder: string, mayMake: boolean): Promise<string> {
   const path = join(folder, "secret");
   const kept = await readIfThere(path);
-  if (kept) return kept.trim();
+  if (kept || !mayMake) return kept?.trim() ?? "";
   const secret = randomBytes(32).toString("base64url");
-  await writeWhole(path, secret);
+  await writeWhole(path, secret, DURABLY);
   return secret;
 }
 

@@ -1,25 +1,20 @@
 import type { Caller } from "../../overrides/context.ts";
-import { isLoopback } from "../base/addresses.ts";
-import { envFlag, envText } from "../base/env.ts";
-import { Failure } from "../base/failure.ts";
 import { log } from "../base/log.ts";
 import { bearerOf, matcherOf, unauthorized } from "../mcp/http/bearer.ts";
 import { serveOverHttp, type Visitor } from "../mcp/http/server.ts";
-import type { HttpSettings } from "../mcp/http/settings.ts";
 import { LinkTable } from "../mcp/links.ts";
 import type { Running } from "../mcp/running.ts";
+import { readAdmission } from "./admission.ts";
 import type { App } from "./app.ts";
 import { readHttpSettings } from "./http-settings.ts";
 import { type Access, OWNER } from "./workspaces.ts";
 
 export async function serveHttp(app: App): Promise<Running & { url: string }> {
   const settings = readHttpSettings(app.env);
-  const token = envText(app.env, "MCP_AUTH_TOKEN");
+  const { token, oauth } = readAdmission(app.env, app.settings, settings);
   const links = new LinkTable();
-  const people = envFlag(app.env, "MCP_OAUTH", false)
-    ? await (await import("./serve-oauth.ts")).admitPeople(app, settings, links)
-    : undefined;
-  if (!token && !people) checkStaysLocal(settings);
+  const people = oauth && (await (await import("./serve-oauth.ts")).admitPeople(app, oauth, links));
+  if (!token && !people) log("No MCP_AUTH_TOKEN is set: any program on this machine can use the server.");
   const isOwner = token ? matcherOf(token) : () => !people;
   const owner = visitor(app, OWNER, app.owner);
   const running = await serveOverHttp(app.offer, {
@@ -45,17 +40,4 @@ function visitor(app: App, id: string, access: Access): Visitor<Caller> {
     caller: (links, collection = access.connection.collection) =>
       app.caller({ ...access, connection: { ...access.connection, collection } }, links),
   };
-}
-
-/** A proxy in front of a loopback listener exposes it as much as another address would. */
-function checkStaysLocal({ host, publicUrl, allowedHosts }: HttpSettings): void {
-  const exposed = [host, ...allowedHosts, ...(publicUrl ? [new URL(publicUrl).hostname] : [])].find(
-    (name) => !isLoopback(name),
-  );
-  if (exposed) {
-    throw new Failure(
-      `Serving at ${exposed} would open the inventory to anyone who can reach it. Set MCP_AUTH_TOKEN, or MCP_OAUTH=Y.`,
-    );
-  }
-  log("No MCP_AUTH_TOKEN is set: any program on this machine can use the server.");
 }

@@ -1,19 +1,13 @@
-import { join } from "node:path";
 import { type Holder, startOAuth } from "../auth/oauth.ts";
-import type { OAuthSettings, PresetClient } from "../auth/settings.ts";
-import { isLoopback } from "../base/addresses.ts";
-import { type Env, envList, envText } from "../base/env.ts";
-import { Failure } from "../base/failure.ts";
+import type { OAuthSettings } from "../auth/settings.ts";
 import { ensureDataDir } from "../base/folders.ts";
 import { log } from "../base/log.ts";
 import { atMost } from "../base/waiting.ts";
 import type { Web } from "../mcp/http/listen.ts";
-import type { HttpSettings } from "../mcp/http/settings.ts";
 import type { LinkTable } from "../mcp/links.ts";
 import type { App } from "./app.ts";
 import type { Access } from "./workspaces.ts";
 
-const HOME_ASSISTANT_REDIRECT = "https://my.home-assistant.io/redirect/oauth";
 const WAIT_FOR_OWNER_MS = 1000;
 
 /** A person who has signed in. Their sessions and links are theirs across clients; each grant has its own access. */
@@ -28,8 +22,7 @@ export interface People {
   close(): Promise<void>;
 }
 
-export async function admitPeople(app: App, http: HttpSettings, links: LinkTable): Promise<People> {
-  const settings = readOAuthSettings(app, http);
+export async function admitPeople(app: App, settings: OAuthSettings, links: LinkTable): Promise<People> {
   await ensureDataDir(app.settings.dataDir);
   const oauth = await startOAuth(settings, (grantId, { userId }) => {
     app.workspaces.drop(grantId);
@@ -77,35 +70,4 @@ function ownerFinder(app: App): () => Promise<string | undefined> {
     await finding;
     return id;
   };
-}
-
-function readOAuthSettings({ env, settings }: App, { publicUrl, path }: HttpSettings): OAuthSettings {
-  if (!publicUrl)
-    throw new Failure("MCP_OAUTH=Y needs MCP_PUBLIC_URL: the address at which clients reach this server.");
-  const { protocol, hostname } = new URL(publicUrl);
-  if (protocol !== "https:" && !isLoopback(hostname)) {
-    throw new Failure("MCP_PUBLIC_URL must start with https:// for OAuth, since people type their passwords there.");
-  }
-  return {
-    publicUrl,
-    endpoint: publicUrl + path,
-    connection: { ...settings.connection, credentials: undefined },
-    folder: join(settings.dataDir, "oauth"),
-    secret: envText(env, "MCP_OAUTH_SECRET"),
-    canWrite: settings.permissions.write,
-    users: envList(env, "MCP_OAUTH_USERS"),
-    preset: readPreset(env),
-  };
-}
-
-function readPreset(env: Env): PresetClient | undefined {
-  const id = envText(env, "MCP_OAUTH_CLIENT_ID");
-  const secret = envText(env, "MCP_OAUTH_CLIENT_SECRET");
-  const redirectUris = envList(env, "MCP_OAUTH_REDIRECT_URIS");
-  if (!id && (secret || redirectUris.length > 0)) throw new Failure("A preset client also needs MCP_OAUTH_CLIENT_ID.");
-  const wrong = redirectUris.find((uri) => !/^https?:\/\/[^#]+$/.test(uri) || !URL.canParse(uri));
-  if (wrong) throw new Failure(`MCP_OAUTH_REDIRECT_URIS must list full web addresses. "${wrong}" is not one.`);
-  return id
-    ? { id, secret, redirectUris: redirectUris.length > 0 ? redirectUris : [HOME_ASSISTANT_REDIRECT] }
-    : undefined;
 }

@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test, vi } from "vitest";
 import { upstream } from "../../generated/upstream.ts";
+import { openVault } from "../../src/auth/vault.ts";
 import type { Env } from "../../src/base/env.ts";
 import { startHomebox, type TestHomebox } from "../support/homebox.ts";
 import { type Fault, startProxy, type TestProxy } from "../support/proxy.ts";
@@ -69,6 +70,9 @@ test.each<[Env, string, RegExp]>([
   [{ READONLY: "maybe" }, "Settings", /READONLY must be Y or N/],
   [{ TOOLSETS: "lables" }, "Settings", /names no group/],
   [{ MCP_TRANSPORT: "http", MCP_HTTP_PORT: "99999" }, "Settings", /MCP_HTTP_PORT/],
+  [{ MCP_TRANSPORT: "http", MCP_HTTP_HOST: "0.0.0.0" }, "Settings", /Set MCP_AUTH_TOKEN/],
+  [{ MCP_TRANSPORT: "http", MCP_OAUTH: "Y" }, "Settings", /needs MCP_PUBLIC_URL/],
+  [{ MCP_TRANSPORT: "http", MCP_OAUTH: "Y", MCP_PUBLIC_URL: "http://mcp.example.com" }, "Settings", /https:/],
   [{ HOMEBOX_URL: "ftp://box.test" }, "Address", /should look like http/],
   [{ HOMEBOX_API_KEY: "" }, "Key", /Set HOMEBOX_API_KEY/],
   [{ HOMEBOX_API_KEY: "hb_s3cret" }, "Key", /make a new one under Profile/],
@@ -79,6 +83,20 @@ test.each<[Env, string, RegExp]>([
   expect(found).toMatchObject({ code: 1, stdout: expect.stringContaining("1 problem to fix") });
   expect(found[subject]).toMatch(/^FAIL /);
   expect(found[subject]).toMatch(fix);
+});
+
+test("stored sign-ins that cannot be decrypted are found, and no new key is made beside them", async () => {
+  const dataDir = await scratchFolder();
+  await (await openVault(join(dataDir, "oauth"), "s3cret")).save({});
+  const env = {
+    MCP_TRANSPORT: "http",
+    MCP_OAUTH: "Y",
+    MCP_PUBLIC_URL: "https://mcp.example.com",
+    HOMEBOX_MCP_DATA_DIR: dataDir,
+  };
+  expect((await doctor(env)).Settings).toMatch(/^FAIL .*Set MCP_OAUTH_SECRET/);
+  expect(await readdir(join(dataDir, "oauth"))).toEqual(["grants.json"]);
+  expect((await doctor({ ...env, MCP_OAUTH_SECRET: "s3cret" })).Settings).toMatch(/^ok http/);
 });
 
 test.each<[Fault, RegExp]>([

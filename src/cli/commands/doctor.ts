@@ -6,8 +6,9 @@ import { name, version } from "../about.ts";
 import type { Run } from "../command.ts";
 import { check, type Finding } from "../doctor/finding.ts";
 import { checkHomebox } from "../doctor/homebox.ts";
-import { checkMachine, checkSettings } from "../doctor/machine.ts";
+import { checkMachine } from "../doctor/machine.ts";
 import { pluginFindings } from "../doctor/plugins.ts";
+import { checkSettings } from "../doctor/settings.ts";
 import { readSettings } from "../settings.ts";
 
 export const run: Run = async ({ args, env, signal }) => {

@@ -5,19 +5,7 @@ import { type Env, envText } from "../../base/env.ts";
 import { codeOf, messageOf } from "../../base/failure.ts";
 import { ensureDataDir } from "../../base/folders.ts";
 import { fileRoots } from "../../files/roots.ts";
-import { createApp } from "../app.ts";
-import { readHttpSettings } from "../http-settings.ts";
 import { check, type Finding, fail, ok, type Verdict, warn } from "./finding.ts";
-
-/** Reads the settings as a start would. Plug-ins have a check of their own. */
-export async function checkSettings(env: Env): Promise<Verdict> {
-  const app = await createApp({ ...env, HOMEBOX_MCP_TOOLS_DIR: undefined, SCOUT_ROOTS: undefined }, "once");
-  await app.close();
-  const { transport, permissions } = app.settings;
-  if (transport === "http") readHttpSettings(env);
-  const access = permissions.write ? "read and write" : "read-only (READONLY=N allows changes)";
-  return ok(`${transport}, ${access}${permissions.admin ? ", admin" : ""}`);
-}
 
 export async function* checkMachine(env: Env, dataDir: string): AsyncGenerator<Finding> {
   yield await check("Data folder", () => tryDataDir(dataDir));
