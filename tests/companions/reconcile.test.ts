@@ -21,7 +21,9 @@ async function setUp(items: Owned[], home: Home, env = {}, places?: string[]) {
   });
   const report = (args = {}) => client.text("inventory_reconcile", args);
   const apply = async (args = {}) =>
-    client.text("items_edit", { confirm: /call items_edit with only confirm="(\w+)"$/.exec(await report(args))?.[1] });
+    client.text("items_edit", {
+      confirm: /call items_edit with only the token.*confirm="(\w+)"$/s.exec(await report(args))?.[1],
+    });
   return { ...client, homebox, report, apply };
 }
 

@@ -138,9 +138,9 @@ export async function reconcile(
     ].join("\n");
   if (inventory.mirror.problem)
     return [...lines, "Nothing was changed. This can be applied once Homebox answers."].join("\n");
-  // This tool is a read, so it takes no token itself.
-  return (await changes.preview(plan, snapshot, lines)).replace(
-    /pass (?=confirm="\w+"$)/,
-    "call items_edit with only ",
-  );
+  // A line and not one of the plan's notes, which the report of the applied change would repeat.
+  return changes.preview(plan, snapshot, [
+    ...lines,
+    "This tool only reads: call items_edit with only the token below.",
+  ]);
 }
