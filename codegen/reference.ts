@@ -1,34 +1,44 @@
 /** Prints docs/tools.md from the catalogue. */
+
 import { operations } from "../generated/operations.ts";
 import { upstream } from "../generated/upstream.ts";
 import type { HomeboxTool } from "../overrides/context.ts";
-import { tools } from "../overrides/index.ts";
+import { loadHomelab } from "../overrides/homelab/index.ts";
+import { tools as builtIn } from "../overrides/index.ts";
 import { overrides } from "../overrides/operations.ts";
+import { groupBy } from "../src/base/groups.ts";
+import { Catalogue } from "../src/mcp/catalogue.ts";
 import type { Schema } from "../src/mcp/schema.ts";
 import { render } from "./templates.ts";
 
-const RISKS = {
-  read: "Read",
-  write: "Write",
-  destructive: "Write that may replace or remove",
-  admin: "Admin write",
-};
+const RISKS = { read: "read", write: "write", destructive: "write, may replace or remove", admin: "admin write" };
+
+/** Switches every companion on. Declaring their tools contacts nothing. */
+const EVERY_COMPANION = Object.fromEntries(
+  `HOMELAB_MCP_CONFIG HA_URL HA_SCENES_FILE DOCKER_A_ENDPOINT OLLAMA_A_ENDPOINT PIHOLE_HOST UNIFI_HOST NUT_HOST
+  ANSIBLE_INVENTORY_PATH`
+    .split(/\s+/)
+    .map((setting) => [setting, "absent"]),
+);
 
 interface Row {
   name: string;
+  required: boolean;
   type: string;
   notes: string;
 }
 
 function describe(tool: HomeboxTool): object {
   const operation = operations.find((row) => row.tool?.name === tool.name);
-  const facts = [RISKS[tool.risk], tool.listed && "listed by default", tool.openWorld && "reaches other hosts"];
-  if (operation) facts.push(`covers \`${operation.method} /${operation.path}\``);
+  const facts = [RISKS[tool.risk], tool.openWorld && "reaches other hosts"];
+  const rows = rowsOf(tool.input);
+  if (operation) facts.push(`\`${operation.method} /${operation.path}\``);
   return {
     ...tool,
     description: plain(tool.description),
     facts: facts.filter(Boolean).join("; "),
-    rows: rowsOf(tool.input),
+    rows,
+    brief: rows.map(briefly).join(", "),
   };
 }
 
@@ -36,10 +46,20 @@ function describe(tool: HomeboxTool): object {
 function rowsOf({ properties = {}, required = [] }: Schema, prefix = ""): Row[] {
   return Object.entries(properties).flatMap(([key, schema]) => {
     const name = prefix + key;
-    const notes = [required.includes(key) && "**Required**", plain(schema.description ?? ""), ...limitsOf(schema)];
-    const row = { name, type: typeOf(schema), notes: notes.filter(Boolean).join(". ").replace(/\.\. /g, ". ") };
+    const notes = [plain(schema.description ?? ""), ...limitsOf(schema)];
+    const row = {
+      name,
+      required: required.includes(key),
+      type: typeOf(schema),
+      notes: notes.filter(Boolean).join(". ").replace(/\.\. /g, ". "),
+    };
     return [row, ...rowsOf(schema.items ?? schema, `${name}${schema.items ? "[]" : ""}.`)];
   });
+}
+
+function briefly({ name, required, type, notes }: Row): string {
+  const about = [type !== "string" && type, notes].filter(Boolean).join(". ");
+  return (required ? `**\`${name}\`**` : `\`${name}\``) + (about && ` (${about})`);
 }
 
 function typeOf({ type, items, enum: choices, keepScalar }: Schema): string {
@@ -62,10 +82,18 @@ function plain(text: string): string {
   return text.replace(/\s+/g, " ").replace(/[|<*]/g, "\\$&");
 }
 
-const byName = tools.toSorted((a, b) => (a.name < b.name ? -1 : 1));
-const groups = [...new Set(tools.map(({ group }) => group))].sort().map((name) => ({
-  name,
-  tools: byName.filter(({ group }) => group === name).map(describe),
-}));
+const catalogue = new Catalogue(builtIn);
+catalogue.provide("companions", (await loadHomelab(EVERY_COMPANION)).tools);
+const tools = catalogue.all().sort((a, b) => (a.name < b.name ? -1 : 1));
+const listed = tools.filter((tool) => tool.listed).map(describe);
+const groups = [...groupBy(tools, ({ group }) => group)]
+  .sort(([a], [b]) => (a < b ? -1 : 1))
+  .map(([name, members]) => ({
+    name,
+    listed: members.filter((tool) => tool.listed),
+    others: members.filter((tool) => !tool.listed).map(describe),
+  }));
 const withoutTools = operations.filter(({ tool }) => !tool).map((row) => ({ ...row, why: overrides[row.id]?.noTool }));
-process.stdout.write(render("tools.md", { count: tools.length, version: upstream.version, groups, withoutTools }));
+process.stdout.write(
+  render("tools.md", { count: tools.length, version: upstream.version, listed, groups, withoutTools }),
+);

@@ -36,7 +36,7 @@ export function squash(text: string): string {
 }
 
 /** The candidates that look like `wanted`, closest first. */
-export function nearest(wanted: string, candidates: Iterable<string>, most = 3): string[] {
+function nearest(wanted: string, candidates: Iterable<string>, most = 3): string[] {
   const key = nameKey(wanted);
   const allowed = Math.max(2, Math.floor(key.length / 3));
   const scored: [string, number][] = [];
