@@ -5,7 +5,7 @@ import { costOf, formatMoney, sumMoney } from "../../src/inventory/money.ts";
 import type { Snapshot } from "../../src/inventory/snapshot.ts";
 import { isOwned, type Thing } from "../../src/inventory/thing.ts";
 import { canonicalKey, compile } from "../../src/inventory/where/filter.ts";
-import { type Expression, parseWhere } from "../../src/inventory/where/syntax.ts";
+import { type Expression, parseWhere, termsOf } from "../../src/inventory/where/syntax.ts";
 import type { ValueOf } from "../../src/mcp/schema.ts";
 import type { Reply } from "../../src/mcp/tool.ts";
 import { guard } from "../../src/reports/csv-format.ts";
@@ -57,17 +57,9 @@ async function gather(args: Args, context: Context): Promise<Spend> {
   const selected = things.filter((thing) => isWithin(thing) && isInTime(thing));
   const bought = selected.filter((thing) => thing.purchasePrice !== 0);
 
-  const atAnyTime = compile(withoutPurchaseDates(parseWhere(args.where ?? "")), snapshot);
-  const counted = new Set(bought);
-  const undated = snapshot.all.filter(
-    (thing) =>
-      !thing.purchaseDate &&
-      thing.purchasePrice !== 0 &&
-      !counted.has(thing) &&
-      isItem(thing) &&
-      atAnyTime.matches(thing) &&
-      isWithin(thing),
-  );
+  const expression = parseWhere(args.where ?? "");
+  const isByDate = start || end || termsOf(expression).some(({ key }) => canonicalKey(key) === "bought");
+  const undated = isByDate ? undatedMatches(expression, bought, snapshot).filter(isWithin) : [];
   const gone = bought.filter((thing) => isItem(thing) && !isOwned(thing));
   const none = bought.filter((thing) => thing.quantity === 0);
   const leftOut = [
@@ -92,6 +84,16 @@ function withinTest({ locationIds = [], tagIds = [] }: Args, snapshot: Snapshot)
   const tags = new Set(tagIds.flatMap((tag) => [...snapshot.tagFamily(snapshot.resolve(tag, "tag").id)]));
   return (thing) =>
     (locationIds.length === 0 || inside.has(thing)) && (tagIds.length === 0 || thing.tagIds.some((id) => tags.has(id)));
+}
+
+/** The priced items that are left out only because they have no purchase date. */
+function undatedMatches(expression: Expression, bought: Thing[], snapshot: Snapshot): Thing[] {
+  const { matches } = compile(withoutPurchaseDates(expression), snapshot);
+  const counted = new Set(bought);
+  return snapshot.all.filter(
+    (thing) =>
+      !thing.purchaseDate && thing.purchasePrice !== 0 && !thing.isPlace && !counted.has(thing) && matches(thing),
+  );
 }
 
 /** What the filter would select if every purchase date suited it. */

@@ -43,7 +43,8 @@ export const reportsTools: HomeboxTool[] = [
     group: "reporting",
     risk: "read",
     listed: true,
-    description: "Money spent, on sold and archived things too. Give where (vendor:REI bought:2023), groupBy or both.",
+    description:
+      "Money spent, on sold and archived things too. Always give where (vendor:Acme bought:2023), groupBy or both.",
     input: spendInput,
     run: async (args, context) => (await import("../reports/spend.ts")).spendSummary(args, context),
   }),

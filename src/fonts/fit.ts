@@ -1,7 +1,8 @@
 import { fontChooser } from "./faces.ts";
 import { graphemesOf, printable, type TextStyle } from "./runs.ts";
 
-const WORD = /[^ /\u2e80-\u9fff\uff00-\uffef]+[ /]*|.[ /、。，）」]*/gu;
+/** What a line may end after: a word with any small number that follows it ("Shelf 1"), or one CJK character. */
+const WORD = /[^ /\u2e80-\u9fff\uff00-\uffef]+(?: \d{1,2}(?=[/,]|$))?[ /]*|.[ /、。，）」]*/gu;
 const asciiWidths = { regular: [] as number[], bold: [] as number[] };
 
 /** Near enough for fitting text, and far quicker than shaping it: kerning and joined letters mostly take less room. */

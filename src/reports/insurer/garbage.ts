@@ -7,7 +7,7 @@ setFlagsFromString("--expose-gc");
 const collect: () => void = runInNewContext("gc");
 let collectedAt = process.memoryUsage.rss();
 
-/** V8 does not count the bytes of downloaded photos, and left to itself lets a few hundred megabytes of them pile up. */
+/** Left to itself, V8 lets a few hundred megabytes of drawn pages and downloaded photos pile up. */
 export function collectIfGrown(): void {
   const size = process.memoryUsage.rss();
   collectedAt = Math.min(collectedAt, size);
