@@ -4,6 +4,7 @@ import { basename, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { type BuildOptions, build, type Metafile } from "esbuild";
 import { lazyBuiltins, leanSdk, oneStartChunk } from "./build-plugins.ts";
+import { writeDeclarations } from "./plugin-types.ts";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const outdir = resolve(process.argv[2] ?? join(root, "dist"));
@@ -85,5 +86,6 @@ const results = await Promise.all([
 ]);
 const builds = results.map(({ metafile }) => metafile);
 await removeOldChunks(builds);
+await writeDeclarations(join(outdir, "plugin-types"));
 await chmod(join(outdir, "index.js"), 0o755);
 await writeFile(join(outdir, "THIRD-PARTY-NOTICES.txt"), await notices(builds));

@@ -87,7 +87,8 @@ async function loadCompanions(env: Env): Promise<Homelab | undefined> {
 }
 
 async function loadPlugins(host: PluginHost): Promise<Plugins | undefined> {
-  if (!envText(host.env, "HOMEBOX_MCP_TOOLS_DIR") && !envText(host.env, "SCOUT_ROOTS")) return undefined;
+  // The HTTP server has its manifest and onboarding routes even with no tools folder.
+  if (host.mode !== "http" && !envText(host.env, "HOMEBOX_MCP_TOOLS_DIR")) return undefined;
   return (await import("./plugins.ts")).loadPlugins(host);
 }
 

@@ -1,12 +1,10 @@
-import { homedir } from "node:os";
 import { delimiter, isAbsolute, resolve } from "node:path";
 import { type Env, envCount, envList, envText } from "../base/env.ts";
 import { Failure } from "../base/failure.ts";
+import { withHome } from "../base/folders.ts";
 import { quote } from "../base/text.ts";
 
 export const PLUGIN_GROUP = "plugins";
-
-const withHome = (path: string): string => path.replace(/^~(?=$|[/\\])/, homedir);
 
 export function toolsFolder(env: Env): string | undefined {
   const folder = withHome(envText(env, "HOMEBOX_MCP_TOOLS_DIR") ?? "");

@@ -1,7 +1,7 @@
 import type { Env } from "../../base/env.ts";
 import { explain } from "../../mcp/errors.ts";
-import { checkPlugins } from "../../plugins/check.ts";
 import type { FileStatus } from "../../plugins/plugin-file.ts";
+import { checkPlugins } from "../check-plugins.ts";
 import { type Finding, fail, ok, type Verdict, warn } from "./finding.ts";
 
 export async function pluginFindings(env: Env): Promise<Finding[]> {

@@ -1,6 +1,6 @@
 import { type Env, envText } from "../base/env.ts";
-import { createApp } from "../cli/app.ts";
-import type { FileStatus } from "./plugin-file.ts";
+import type { FileStatus } from "../plugins/plugin-file.ts";
+import { createApp } from "./app.ts";
 
 /**
  * Loads each plug-in once, and reports it together with what a running server last saw of it.

@@ -1,4 +1,4 @@
-// For the build: the types that an editor needs in a folder where nothing is installed.
+// The types that an editor needs in a tools folder, where nothing is installed.
 import { cp, readFile, rm, writeFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { dirname, extname, join, relative } from "node:path";
@@ -21,8 +21,8 @@ export async function writeDeclarations(folder: string): Promise<void> {
   await rm(folder, { recursive: true, force: true });
   const zod = dirname(createRequire(import.meta.url).resolve("zod/package.json"));
   await cp(zod, join(folder, "zod"), { recursive: true, filter: (path) => isNeeded(relative(zod, path)) });
-  await cp(new URL("../../generated/types.ts", import.meta.url), join(folder, "homebox.d.ts"));
-  const api = await readFile(new URL("api.d.ts", import.meta.url), "utf8");
+  await cp(new URL("../generated/types.ts", import.meta.url), join(folder, "homebox.d.ts"));
+  const api = await readFile(new URL("../src/plugins/api.d.ts", import.meta.url), "utf8");
   await writeFile(join(folder, "index.d.ts"), api.replace("../../generated/types.ts", "./homebox.js"));
   await writeFile(join(folder, "tsconfig.json"), `${JSON.stringify(TSCONFIG, null, 2)}\n`);
 }
