@@ -1,12 +1,12 @@
 import type { EntityFieldData } from "../../generated/types.ts";
 import { Failure } from "../../src/base/failure.ts";
-import { quote } from "../../src/base/text.ts";
+import { nameKey, quote } from "../../src/base/text.ts";
 import type { EditInput, ItemInput } from "../../src/changes/plan/input.ts";
 import { planRemoval } from "../../src/changes/plan/removal.ts";
 import type { Planner } from "../../src/changes/planner.ts";
-import { FIELD, slotsOf, TAG } from "../../src/changes/slots.ts";
+import { FIELD, fieldKey, slotsOf, TAG, typed } from "../../src/changes/slots.ts";
 import { NIL_ID } from "../../src/homebox/ids.ts";
-import { fieldValue, type Thing } from "../../src/inventory/thing.ts";
+import { type FieldValue, fieldValue, type Thing } from "../../src/inventory/thing.ts";
 import type { Reply } from "../../src/mcp/tool.ts";
 import type { Context } from "../context.ts";
 import { recordOf } from "../reading/records.ts";
@@ -81,7 +81,13 @@ export async function createFromTemplate({ id, ...args }: Args, context: Context
     lifetimeWarranty: template.defaultLifetimeWarranty,
     warrantyDetails: template.defaultWarrantyDetails,
     tags: template.defaultTags?.map((tag) => tag.id),
-    fields: template.fields?.map((field) => ({ name: field.name, type: field.type, value: fieldValue(field) })),
+    // As slots, since a field that is there to be filled in is blank.
+    slots: Object.fromEntries(
+      (template.fields ?? []).map((field) => [
+        fieldKey(field.name),
+        [{ ...typed(fieldValue(field), field.type), name: field.name }],
+      ]),
+    ),
   };
   const given = Object.entries(editOf(args, planner).set ?? {}).filter(([, value]) => value !== undefined);
   return recordReply(planner, `Add ${args.name}`, planner.add({ ...defaults, ...Object.fromEntries(given) }), context);
@@ -92,7 +98,7 @@ function editOf(args: Args, planner: Planner, thing?: Thing): EditInput {
   const { id: _id, parentId, tagIds, entityTypeId, fields, ...plain } = args as EntityArgs;
   const isTopLevel = parentId === null || parentId === NIL_ID;
   const given = fields?.map((field) => namedField(field, thing));
-  const renamed = given?.flatMap(({ was, name }) => (was && was !== name ? [was] : [])) ?? [];
+  const renamed = given?.flatMap(({ was, name }) => (was && nameKey(was) !== nameKey(name) ? [was] : [])) ?? [];
   const untagged =
     tagIds?.length === 0 ? Object.fromEntries((thing?.tagIds ?? []).map((id) => [TAG + id, null])) : undefined;
   const set: ItemInput = {
@@ -119,12 +125,23 @@ function namedField(
       `The type of the field ${quote(name)} must be text, number or boolean, not ${quote(field.type)}.`,
     );
   }
-  const { textValue, numberValue, booleanValue } = field;
-  const byType = field.type === "number" ? numberValue : field.type === "boolean" ? booleanValue : textValue;
-  const isRenamed = held !== undefined && held.name !== name;
-  const value =
-    byType ?? (field.type ? undefined : (numberValue ?? booleanValue)) ?? (isRenamed ? fieldValue(held) : undefined);
-  return { name, value, type: field.type, was: held?.name };
+  const namesakes = thing?.fields.filter((other) => nameKey(other.name) === nameKey(held?.name ?? name)) ?? [];
+  const isRenamed = held !== undefined && nameKey(held.name) !== nameKey(name);
+  if (isRenamed && (namesakes.length > 1 || thing?.fields.some((other) => nameKey(other.name) === nameKey(name)))) {
+    throw new Failure(
+      `Renaming ${quote(held.name)} would lose a value, since two fields would have, or have, one name. Do it in Homebox.`,
+    );
+  }
+  // Models fill the unused values with "", 0 and false, so one of those counts only under the field's own type.
+  const values: Record<string, FieldValue | undefined> = {
+    text: field.textValue,
+    number: field.numberValue,
+    boolean: field.booleanValue,
+  };
+  const given = Object.values(values).filter((value) => value !== undefined);
+  const own = values[field.type ?? namesakes[0]?.type ?? ""];
+  const value = own || given.find(Boolean) || (own ?? (given.length === 1 ? given[0] : undefined));
+  return { name, value: value ?? (isRenamed ? fieldValue(held) : undefined), type: field.type, was: held?.name };
 }
 
 /** The record as Homebox now holds it, as the baseline replied, with the change's id. */

@@ -56,6 +56,9 @@ const COLUMNS: Record<string, Omit<Column, "name">> = {
 /** By a `where` key, any other plain key of Homebox's record, or a custom field's name. */
 export function columnNamed(given: string, snapshot: Snapshot): Column {
   const key = canonicalKey(given.trim());
+  // An owner's own field "Brand" comes before our other words for a key.
+  const own = given === key ? undefined : fieldNames(snapshot).find((name) => name === given.trim());
+  if (own) return { name: own, read: (thing) => fieldColumn(thing, own) };
   if (Object.hasOwn(COLUMNS, key)) return { name: key, ...(COLUMNS[key] as Omit<Column, "name">) };
   const sample = Object.entries(snapshot.all[0] ?? {});
   const [plain] = sample.find(([name, value]) => name.toLowerCase() === key && typeof value !== "object") ?? [];

@@ -1,3 +1,4 @@
+import { fold } from "../../src/base/text.ts";
 import type { Tag } from "../../src/inventory/contents.ts";
 import { formatMoney, worthOf } from "../../src/inventory/money.ts";
 import { queryWords } from "../../src/inventory/search/terms.ts";
@@ -23,7 +24,10 @@ const SYNONYMS = [
   ["television", "tv", "televisor"],
 ];
 
-export async function listItems(args: Args, context: Context): Promise<string> {
+export async function listItems(given: Args, context: Context): Promise<string> {
+  const args: Args = Object.fromEntries(
+    Object.entries(given).filter(([, value]) => !Array.isArray(value) || value.length > 0),
+  );
   const { q, deepSearch, page = 1, pageSize = 50 } = args;
   const { inventory } = await context.workspace();
   const { snapshot, caveats } = await inventory.view(context);
@@ -41,6 +45,7 @@ export async function listItems(args: Args, context: Context): Promise<string> {
     ? [
         ...(results?.confident ?? []).map(({ thing }) => thing),
         ...alternateHits(searchTerms.slice(1), results, inScope, inventory, snapshot).map(({ thing }) => thing),
+        ...snapshot.all.filter(holdsOneOf(q ? [q, ...(args.alternateNames ?? [])] : [])),
         ...snapshot.all.filter(carriesOneOf(searchedTagIds, snapshot)),
       ]
     : snapshot.all;
@@ -71,6 +76,17 @@ function scopeOf({ tags, parentIds, deepSearch }: Args, snapshot: Snapshot): (th
     (!thing.archived || deepSearch?.includeArchived === true) &&
     (parents?.includes(thing.parentId) ?? true) &&
     (isTagged?.(thing) ?? true);
+}
+
+/** Homebox's own search, which the baseline used, finds "driver" in "Screwdriver". */
+function holdsOneOf(terms: string[]): (thing: Thing) => boolean {
+  const keys = terms.map((term) => fold(term.trim())).filter(Boolean);
+  return ({ name, description, serialNumber, modelNumber, manufacturer, notes }) =>
+    keys.some((key) =>
+      [name, description, serialNumber, modelNumber, manufacturer, notes].some(
+        (text) => text !== "" && fold(text).includes(key),
+      ),
+    );
 }
 
 function carriesOneOf(tagIds: string[], snapshot: Snapshot): (thing: Thing) => boolean {

@@ -32,13 +32,20 @@ export async function copyFiles(
   }
 }
 
-/** Likewise for its maintenance entries. */
-export async function copyMaintenance(from: Thing, toId: string, planner: Planner, context: Context): Promise<void> {
+/** Likewise for its maintenance entries, whose ids it gives. */
+export async function copyMaintenance(
+  from: Thing,
+  toId: string,
+  planner: Planner,
+  context: Context,
+): Promise<string[]> {
   const store = recordStore("maintenance", (await context.workspace()).homebox);
   const held = planner.snapshot.things.has(toId)
     ? (await store.list(toId)).map(({ values }) => JSON.stringify(values))
     : [];
-  for (const { values } of await store.list(from.id)) {
+  const entries = await store.list(from.id);
+  for (const { values } of entries) {
     if (!held.includes(JSON.stringify(values))) planner.addRecord("maintenance", values, toId);
   }
+  return entries.map(({ id }) => id);
 }

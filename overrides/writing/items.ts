@@ -4,7 +4,7 @@ import { nameKey, plural, quote, squash } from "../../src/base/text.ts";
 import type { ItemInput } from "../../src/changes/plan/input.ts";
 import { planRemoval } from "../../src/changes/plan/removal.ts";
 import { Planner } from "../../src/changes/planner.ts";
-import { pathKey } from "../../src/inventory/references.ts";
+import { pathKey, pathParts } from "../../src/inventory/references.ts";
 import { groupBy, type Snapshot } from "../../src/inventory/snapshot.ts";
 import { isOwned, type Thing } from "../../src/inventory/thing.ts";
 import type { ValueOf } from "../../src/mcp/schema.ts";
@@ -23,8 +23,8 @@ export async function addItems({ items }: ValueOf<typeof addInput>, context: Con
     planner = new Planner((await (await context.workspace()).inventory.view(context)).snapshot);
   }
   planEach(
-    items,
-    (item, at) => `items[${at}] ${quote(item.name ?? "")}`,
+    containersFirst(items),
+    (item) => `items[${items.indexOf(item)}] ${quote(item.name ?? "")}`,
     (item) => planner.add(inputOf(item)),
   );
   const notes = likelyDuplicates(items, planner.snapshot);
@@ -92,6 +92,20 @@ export async function shiftDates(
 
 export function subject(things: { name?: string }[]): string {
   return things.length === 1 ? (things[0]?.name ?? "") : `${things.length} things`;
+}
+
+/** What another of the items is to go into comes before it, wherever it stands in the list. */
+function containersFirst(items: ItemArgs[]): ItemArgs[] {
+  const byName = groupBy(items, ({ name = "" }) => nameKey(name));
+  const [seen, ordered] = [new Set<ItemArgs>(), [] as ItemArgs[]];
+  const visit = (item: ItemArgs): void => {
+    if (seen.has(item)) return;
+    seen.add(item);
+    for (const part of pathParts(item.parent ?? item.location ?? "")) byName.get(nameKey(part))?.forEach(visit);
+    ordered.push(item);
+  };
+  items.forEach(visit);
+  return ordered;
 }
 
 function inputOf({ location, warranty, ...input }: ItemArgs): ItemInput {

@@ -41,19 +41,17 @@ export async function logMaintenance(args: ValueOf<typeof maintenanceInput>, con
     description,
   };
   const values = Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined));
-  checkTexts("maintenance", values);
+  checkTexts("maintenance", { name, ...values });
+  const common = { record: "maintenance", owner: thing.id, label: planner.labelOf(thing.id) } as const;
+  const add = (more: object): void => {
+    // The same call, made twice at once, must not book twice.
+    const reuse = ["name", "scheduledDate", "completedDate"];
+    planner.steps.push({ ...common, kind: "add", id: planner.targets.standIn(), values: { name, ...more }, reuse });
+  };
   if (entry) {
     const expect = { completedDate: entry.completedDate };
-    planner.steps.push({
-      kind: "change",
-      record: "maintenance",
-      id: entry.id,
-      owner: thing.id,
-      label: planner.labelOf(thing.id),
-      values,
-      expect,
-    });
-  } else if (completedDate || scheduledDate) planner.addRecord("maintenance", { name, ...values }, thing.id);
+    planner.steps.push({ ...common, kind: "change", id: entry.id, values, expect });
+  } else if (completedDate || scheduledDate) add(values);
   else
     throw new Failure(
       `${quote(thing.name)} has no open task ${quote(name)}, and a new one needs a scheduledDate or completedDate.`,
@@ -63,8 +61,7 @@ export async function logMaintenance(args: ValueOf<typeof maintenanceInput>, con
   const booked = namesakes.some(
     (other) => other !== entry && !other.completedDate && (!isRebooking || other.scheduledDate === next),
   );
-  if (next && !booked)
-    planner.addRecord("maintenance", { name, description: description ?? "", scheduledDate: next }, thing.id);
+  if (next && !booked) add({ description: description ?? "", scheduledDate: next });
   return submit(planner, planner.plan(`Log ${name} for ${thing.name}`, { stopOnFailure: true }), context);
 }
 

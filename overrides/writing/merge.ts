@@ -43,11 +43,12 @@ export async function mergeItems(args: ValueOf<typeof mergeInput>, context: Cont
     { skipUnchanged: true },
   );
   await copyFiles(duplicate, keep, planner, context);
-  await copyMaintenance(duplicate, keep.id, planner, context);
+  const entryIds = await copyMaintenance(duplicate, keep.id, planner, context);
   for (const child of planner.snapshot.children(duplicate.id)) {
     if (child.id !== keep.id) planner.edit(child, { set: { parent: keep.id } });
   }
-  planner.delete(duplicate);
+  // Files and maintenance change without a trace, so the delete checks that there is none that was not copied.
+  planner.delete(duplicate, [...duplicate.attachments.map(({ id }) => id), ...entryIds]);
   const notes =
     args.addQuantities || duplicate.quantity <= keep.quantity
       ? []
@@ -65,12 +66,14 @@ function merged(kept: Slots, other: Slots): Slots {
   const slots: Slots = {};
   const addField = (name: string, field: ReturnType<typeof typed>): void => {
     const key = fieldKey(name);
-    slots[key] = [...fieldsIn({ ...kept, ...slots }, key), { ...field, name }];
+    const held = fieldsIn({ ...kept, ...slots }, key);
+    if (!held.some((other) => isSame([other], [{ ...field, name }]))) slots[key] = [...held, { ...field, name }];
   };
   for (const [key, value] of Object.entries(other)) {
     if (STAYS_AS_KEPT.test(key) || key === "parentId" || agree(kept[key], value)) continue;
     const joined = `${kept[key]}\n${value}`;
-    if (!kept[key] || key.startsWith(TAG)) slots[key] = value;
+    // A sale would take the thing that stays out of what is owned.
+    if ((!kept[key] && !key.startsWith("sold")) || key.startsWith(TAG)) slots[key] = value;
     else if (key.startsWith(FIELD))
       for (const { name, ...field } of fieldsIn(other, key)) addField(`${name} (merged)`, field);
     else if (/^(notes|description)$/.test(key) && Buffer.byteLength(joined) <= NOTES_BYTES) slots[key] = joined;

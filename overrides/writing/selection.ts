@@ -33,7 +33,7 @@ export async function select(
   }
   const { inventory, changes } = await context.workspace();
   await changes.snapshot(context);
-  const { snapshot, things, isUncertain, caveats } = await inventory.select(where, context);
+  const { snapshot, things, isUncertain, caveats } = await inventory.selectLive(where, context, changes.maxBulkItems);
   if (isUncertain)
     throw new Failure(
       `where cannot be trusted to find everything just now, so nothing was changed. ${caveats.join(" ")}`,
@@ -43,7 +43,9 @@ export async function select(
       "No match for that where, so nothing was changed. Places, sold and archived things need is:place, is:sold or is:archived.",
     );
   await checkBulkSize(things.length, context);
-  return { planner: new Planner(snapshot), things: firstByPlace(things, things.length, snapshot), isFiltered };
+  const planner = new Planner(snapshot);
+  planner.targets.notes.push(...caveats);
+  return { planner, things: firstByPlace(things, things.length, snapshot), isFiltered };
 }
 
 export async function checkBulkSize(count: number, context: Context): Promise<void> {

@@ -12,5 +12,8 @@ export function startWorker(source: URL, options?: WorkerOptions): Worker {
   // From source, a thread does not inherit its parent's TypeScript loader.
   const loader = new URL("../../node_modules/tsx/dist/esm/api/index.mjs", import.meta.url);
   const [api, file] = [loader, source].map(({ href }) => JSON.stringify(href));
-  return new Worker(`import(${api}).then(({ register }) => (register(), import(${file})));`, { ...options, eval: true });
+  return new Worker(`import(${api}).then(({ register }) => (register(), import(${file})));`, {
+    ...options,
+    eval: true,
+  });
 }

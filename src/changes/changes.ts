@@ -20,6 +20,7 @@ import { TOKEN_MS, Tokens } from "./journal/tokens.ts";
 import { changedSince, type Previewed, previewed, previewLines, previewText } from "./preview.ts";
 import type { Outcome, Plan, Step } from "./steps.ts";
 
+const SETTLE_EVERY_MS = 5000;
 const TIDY_EVERY_MS = 10 * 60_000;
 
 export interface ChangesOptions {
@@ -42,6 +43,7 @@ export class Changes {
   /** Things that turned out to be made after their caller was told "unknown". */
   #lateCreates: Recovered[] = [];
   #tidiedAt = 0;
+  #settler: NodeJS.Timeout | undefined;
 
   constructor(homebox: Homebox, inventory: Inventory, { folder, dataDir, allow, maxBulkItems }: ChangesOptions) {
     this.journal = new Journal(join(folder, "journal"));
@@ -107,6 +109,7 @@ export class Changes {
       this.#running.delete(running);
       for (const signal of [task.signal, this.#closing.signal]) signal.removeEventListener("abort", abort);
       this.#tidy();
+      this.#settleSoon();
     }
   }
 
@@ -142,6 +145,7 @@ export class Changes {
   /** Lets the steps under way finish, and starts no more. */
   async close(): Promise<void> {
     this.#closing.abort();
+    clearTimeout(this.#settler);
     await Promise.allSettled(this.#running);
   }
 
@@ -174,6 +178,22 @@ export class Changes {
       id: late.outcome.id,
       summary: `already added by change ${late.change}, whose reply was lost`,
     };
+  }
+
+  /** A box may be standing tipped out, so an open step does not wait for the next call. */
+  #settleSoon(): void {
+    clearTimeout(this.#settler);
+    const attempt = (): void => {
+      const settling = this.settle({ ...background, signal: this.#closing.signal });
+      this.#running.add(settling);
+      settling
+        .then(
+          () => this.journal.pending().length > 0,
+          () => true,
+        )
+        .then((isOpen) => this.#running.delete(settling) && isOpen && this.#settleSoon());
+    };
+    if (!this.#closing.signal.aborted) this.#settler = setTimeout(attempt, SETTLE_EVERY_MS).unref();
   }
 
   #tidy(): void {

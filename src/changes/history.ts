@@ -8,17 +8,24 @@ import type { Outcome, Plan, Step } from "./steps.ts";
 export function undoPlan(journal: Journal, listed: Listed): Plan {
   const entry = journal.read(listed);
   const steps = stepsLeft(journal, entry);
-  if (steps.length > 0) return { title: `Undo "${entry.title}"`, steps, notes: [], undoes: entry.id };
+  const { id: undoes, title, stopOnFailure } = entry;
+  if (steps.length > 0) return { title: `Undo "${title}"`, steps, notes: [], undoes, stopOnFailure };
   if (!hasUndo(entry)) throw new Failure(`Change ${entry.id} (${entry.title}) holds nothing that can be undone.`);
   const latest = journal.list().find(({ undoes }) => undoes === entry.id);
   throw new Failure(`Change ${entry.id} is already undone, by ${latest?.id}. Undoing that one makes it again.`);
 }
 
-/** The newest change that no undo has been tried on, and that is no undo itself. */
+/** The newest change that is no undo itself and has something left to undo, besides what an undo chose to leave alone. */
 export function latestUndoable(journal: Journal): Listed | undefined {
   const all = journal.list();
-  const tried = new Set(all.map(({ undoes }) => undoes));
-  return all.find((listed) => !listed.undoes && !tried.has(listed.id) && hasUndo(journal.read(listed)));
+  return all.find((listed) => {
+    if (listed.undoes) return false;
+    const attempts = all
+      .filter(({ undoes }) => undoes === listed.id)
+      .flatMap((undoing) => outcomesOf(journal.read(undoing)));
+    const leftAlone = new Set(attempts.flatMap(({ status, undoes }) => (status === "skipped" ? [undoes] : [])));
+    return stepsLeft(journal, journal.read(listed)).some(({ undoes }) => !leftAlone.has(undoes));
+  });
 }
 
 export function outcomesOf({ outcomes, unsettled }: Entry): Outcome[] {

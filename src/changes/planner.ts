@@ -27,6 +27,7 @@ export class Planner {
   readonly targets: Targets;
   readonly steps: Step[] = [];
   readonly #labels = new Map<string, string>();
+  #fieldNames: string[] | undefined;
   readonly #assetIds = new Set<string>();
   /** The parents that this change gives, so that two moves cannot make a ring between them. */
   readonly #parents = new Map<string, string>();
@@ -39,7 +40,7 @@ export class Planner {
   plan(title: string, more: Partial<Plan> = {}): Plan {
     return {
       title,
-      steps: [...this.targets.steps, ...this.steps],
+      steps: parentsFirst([...this.targets.steps, ...this.steps]),
       ...more,
       notes: [...this.targets.notes, ...(more.notes ?? [])],
     };
@@ -72,7 +73,7 @@ export class Planner {
   edit(thing: Thing, input: EditInput, { skipUnchanged = false } = {}): string[] {
     const { set = {}, clear = [], addTags = [], removeTags = [], adjustQuantity } = input;
     const edit = this.#editOf(set, thing);
-    const cleared = clearingOf(clear, () => fieldNames(this.snapshot));
+    const cleared = clearingOf(clear, () => this.#fieldsInUse());
     const both =
       Object.keys(cleared.set).find((key) => key in edit.set) ??
       cleared.fields.find(({ name }) => edit.fields.some((field) => fieldKey(field.name) === fieldKey(name)))?.name;
@@ -98,8 +99,8 @@ export class Planner {
   }
 
   /** The thing must be empty by then: see `planRemoval`. */
-  delete({ id }: Thing): void {
-    this.steps.push({ kind: "delete", id, label: this.labelOf(id) });
+  delete({ id }: Thing, parts?: string[]): void {
+    this.steps.push({ kind: "delete", id, label: this.labelOf(id), parts });
   }
 
   attach(owner: string, { file, ...values }: Attaching): string {
@@ -126,6 +127,11 @@ export class Planner {
   labelOf(id: string): string {
     const thing = this.snapshot.things.get(id);
     return thing ? oneLine(`${this.snapshot.ref(thing)} ${thing.name}`) : (this.#labels.get(id) ?? id);
+  }
+
+  #fieldsInUse(): string[] {
+    this.#fieldNames ??= fieldNames(this.snapshot);
+    return this.#fieldNames;
   }
 
   #editOf(input: ItemInput, thing?: Thing): Edit & ReturnType<typeof valuesOf> {
@@ -159,4 +165,22 @@ export class Planner {
       throw new Failure(`${quote(thing.name)} cannot go inside itself, or inside something that it contains.`);
     this.#parents.set(thing.id, parentId);
   }
+}
+
+/** A new place is planned ahead of all else, but may lie inside something that the change adds. */
+function parentsFirst(steps: Step[]): Step[] {
+  const creates = new Map(steps.flatMap((step) => (step.kind === "create" ? [[step.id, step]] : [])));
+  const ordered = new Set<Step>();
+  const place = (step: Step | undefined): void => {
+    if (!step || ordered.has(step)) return;
+    if (step.kind === "create") place(creates.get(String(step.slots.parentId)));
+    ordered.add(step);
+  };
+  for (const step of steps.toSorted((a, b) => Number(isSetting(b)) - Number(isSetting(a)))) place(step);
+  return [...ordered];
+}
+
+/** Tags and types depend on no entity. */
+function isSetting(step: Step): boolean {
+  return step.kind === "add" && !step.owner;
 }

@@ -31,9 +31,10 @@ export function previewed(plan: Plan, snapshot: Snapshot): Previewed {
     // Else two previews of one import could both be confirmed.
     const name = step.kind === "create" && !step.reuse && !step.undoes ? pathKey(String(step.slots.name)) : undefined;
     if (name) stamps[name] ??= stampOf(name, snapshot);
-    if (!thing?.readAt || step.kind !== "edit" || step.expect) return step;
+    if (!thing?.readAt || (step.kind !== "edit" && step.kind !== "delete") || step.expect) return step;
     // A long change takes a while to reach its last thing, so each is checked again when its turn comes.
     const before = slotsOf(thing);
+    if (step.kind === "delete") return { ...step, expect: before };
     return { ...step, expect: pick(before, differingKeys(before, edited(before, step.edit))) };
   });
   return { plan: { ...plan, steps }, stamps };
@@ -100,7 +101,7 @@ function rowFor(step: Step, snapshot: Snapshot, nameOf: Namer): Row {
       return row(describeChange(before, after, differingKeys(before, after), nameOf) || "already so");
     }
     case "delete":
-      return row(step.expect ? "delete, unless changed since" : "delete permanently, with its files and maintenance");
+      return row(step.undoes ? "delete, unless changed since" : "delete permanently, with its files and maintenance");
     case "add":
       return row(step.owner ? `add ${recordName(step.record, step.values)}` : "add");
     case "change":

@@ -1,7 +1,7 @@
 import { oneLine, plural } from "../base/text.ts";
 import { groupBy } from "../inventory/snapshot.ts";
 import type { Report } from "./apply/run.ts";
-import type { Outcome, Status } from "./steps.ts";
+import { isAsAsked, type Outcome, type Status } from "./steps.ts";
 
 const MOST_LINES = 40;
 const MOST_LABELS = 25;
@@ -43,13 +43,8 @@ export function reached({ outcomes }: Report): Outcome[] {
   return outcomes.filter((outcome) => outcome !== undefined);
 }
 
-/** Whether all that was asked for is now so. An undo that leaves a later edit alone has done its job. */
-export function succeeded(report: Report): boolean {
-  const isFine = ({ status }: Outcome): boolean =>
-    status === "applied" ||
-    status === "unchanged" ||
-    (report.plan.undoes !== undefined && (status === "skipped" || status === "partial"));
-  return report.outcomes.every((outcome) => outcome !== undefined && isFine(outcome));
+export function succeeded({ outcomes, plan }: Report): boolean {
+  return outcomes.every((outcome) => outcome !== undefined && isAsAsked(outcome, plan));
 }
 
 export function reportText(report: Report): string {

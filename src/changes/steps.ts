@@ -22,6 +22,8 @@ export interface CreateStep extends Common {
   slots: Slots;
   /** A place of this name under this parent will do, if another call has made one meanwhile. */
   reuse?: boolean;
+  /** For a thing brought back, in case its type has gone. */
+  isPlace?: boolean;
 }
 
 export interface EditStep extends Common {
@@ -35,8 +37,10 @@ export interface EditStep extends Common {
 export interface DeleteStep extends Common {
   kind: "delete";
   id: string;
-  /** Only if it is exactly this, with no files or maintenance. */
+  /** Only if it still is exactly this. */
   expect?: Slots;
+  /** Only if it has no files or maintenance entries but these. */
+  parts?: string[];
 }
 
 interface RecordStep extends Common {
@@ -105,4 +109,10 @@ export interface Outcome {
 
 export function isStandIn(id: string): boolean {
   return id.startsWith("new:");
+}
+
+/** An undo that leaves a later edit alone has done its job. */
+export function isAsAsked({ status }: Outcome, { undoes }: Pick<Plan, "undoes">): boolean {
+  const isLeftAlone = undoes !== undefined && (status === "skipped" || status === "partial");
+  return status === "applied" || status === "unchanged" || isLeftAlone;
 }

@@ -1,5 +1,5 @@
 import type { EntityFieldData, EntityOut, EntityPatch, EntityUpdate } from "../../generated/types.ts";
-import { shouldRepeat, unlessMissing } from "./errors.ts";
+import { shouldRepeat, troubleOf, unlessMissing } from "./errors.ts";
 import type { Homebox } from "./homebox.ts";
 import { NIL_ID } from "./ids.ts";
 import { listChildren } from "./listing.ts";
@@ -20,8 +20,16 @@ export interface Home {
 
 const PATCHABLE = ["quantity", "parentId", "entityTypeId", "tagIds"];
 
-/** Changes what is named and nothing else: by PATCH where that is enough, since a PUT replaces the whole record. */
-export function writeEntity(homebox: Homebox, record: EntityOut, changes: EntityChanges): Promise<EntityOut> {
+/**
+ * Changes what is named and nothing else: by PATCH where that is enough, since a PUT replaces the whole record.
+ * Even a rejected PUT can tip a box out, so `onRejected` hears of each.
+ */
+export function writeEntity(
+  homebox: Homebox,
+  record: EntityOut,
+  changes: EntityChanges,
+  onRejected?: () => void,
+): Promise<EntityOut> {
   const { id } = record;
   const write = (): Promise<EntityOut> =>
     isPatch(changes)
@@ -29,9 +37,10 @@ export function writeEntity(homebox: Homebox, record: EntityOut, changes: Entity
       : homebox.api.putEntitiesById({ id, body: wholeBody(record, changes) });
   // Both state whole values, and a second PUT completes one that was half applied.
   const attempt = (count: number): Promise<EntityOut> =>
-    write().catch(async (error: unknown) =>
-      (await shouldRepeat(error, count)) ? attempt(count + 1) : Promise.reject(error),
-    );
+    write().catch(async (error: unknown) => {
+      if (troubleOf(error) === "rejected") onRejected?.();
+      return (await shouldRepeat(error, count)) ? attempt(count + 1) : Promise.reject(error);
+    });
   return attempt(1);
 }
 

@@ -20,6 +20,9 @@ export class HomeboxError extends Failure {
   }
 }
 
+/** We stopped waiting, but Homebox may still carry the request out. */
+export class Timeout extends HomeboxError {}
+
 /** With its database busy, Homebox answers an upload with 201 and stores nothing. */
 export class DroppedWrite extends Failure {}
 

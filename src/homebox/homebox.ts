@@ -27,6 +27,8 @@ export class Homebox {
   #identity: Identity | undefined;
   #identifying: Promise<Identity> | undefined;
   #confirmed = false;
+  /** Homebox refused our credentials, and has given no list since. */
+  isRefused = false;
 
   constructor(connection: Connection, allow: Allowed) {
     this.#connection = connection;
@@ -101,11 +103,14 @@ export class Homebox {
     const authorization = await this.#login.header();
     const repeatable = request.method === "GET" && RISKS.get(request.operation) === "read";
     try {
-      return await this.#http.send(request, { ...headers, authorization }, repeatable);
+      const reply = await this.#http.send(request, { ...headers, authorization }, repeatable);
+      if (request.operation === "getEntities") this.isRefused = false;
+      return reply;
     } catch (error) {
       if (!(error instanceof HomeboxError) || error.status !== 401) throw error;
       // A 401 comes before the handler runs, so even a write is safe to send again.
       if (!isRetry && (await this.#login.renew(authorization))) return this.#sendSignedIn(request, headers, true);
+      this.isRefused = true;
       const advice = this.#login.usesKey
         ? "Homebox refused the API key (401). It may be revoked, expired or mistyped: make a new one under Profile and set HOMEBOX_API_KEY."
         : "Homebox refused the login (401). Check HOMEBOX_USERNAME and HOMEBOX_PASSWORD.";

@@ -3,7 +3,7 @@ import type { ApiRequest } from "../../generated/client.ts";
 import { codeOf, Failure } from "../base/failure.ts";
 import { clip, oneLine } from "../base/text.ts";
 import type { Connection } from "./connection.ts";
-import { HomeboxError } from "./errors.ts";
+import { HomeboxError, Timeout } from "./errors.ts";
 import { Traffic } from "./traffic.ts";
 
 /** Homebox answers most bad input with 500, so that status is no reason to try again. */
@@ -72,7 +72,7 @@ export class Http {
     } catch (error) {
       if (error instanceof HomeboxError) throw error;
       const cause = deadline.signal.aborted ? `no answer within ${timeoutMs / 1000} s` : causeOf(error);
-      throw new HomeboxError(
+      throw new (deadline.signal.aborted ? Timeout : HomeboxError)(
         "unreachable",
         `Cannot reach Homebox at ${this.url} (${cause}). Check that it is running and that HOMEBOX_URL is right.`,
       );

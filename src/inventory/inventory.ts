@@ -112,6 +112,15 @@ export class Inventory {
     return { ...view, filter, things: view.snapshot.all.filter((thing) => selects(filter, thing, scope)) };
   }
 
+  /** Like `select`, for a write: where files decide, up to `most` matches are read again first. */
+  async selectLive(where: string | undefined, task: Task, most: number): Promise<Selection> {
+    const selection = await this.select(where, task);
+    const needs = needsOf(parseWhere(where ?? ""));
+    if (!(needs.has("files") || needs.has("photos")) || selection.things.length > most) return selection;
+    for (const { id } of selection.things) await this.mirror.details.read(id);
+    return this.select(where, task);
+  }
+
   /** Like `select`, for a caller that applies the filter itself. */
   async filter(where: string | undefined, task: Task, needs: Need[] = ["details"]): Promise<Omit<Selection, "things">> {
     const expression = parseWhere(where ?? "");

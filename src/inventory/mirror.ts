@@ -65,15 +65,24 @@ export class Mirror {
     void this.refresh();
   }
 
+  /** No change is known to be on its way, and one would have been heard of. */
+  get isCurrent(): boolean {
+    return this.#isTrusted && this.#stale.size === 0 && (!this.#running || this.#runningIsRoutine);
+  }
+
+  get #isTrusted(): boolean {
+    return this.#events?.listening === true && !this.problem && !this.#homebox.isRefused;
+  }
+
   /**
    * Resolves once the list's columns hold every change made over a second ago, or `problem` says why not.
    * `exact` leaves no such second where there are no events to go by.
    */
   async current({ exact = false } = {}): Promise<void> {
-    const isTrusted = this.#events?.listening && !this.problem;
-    if (!isTrusted && (exact || Date.now() - this.#triedAt > PROBE_GOOD_FOR_MS)) await this.refresh("entity", "tag");
+    if (!this.#isTrusted && (exact || this.#homebox.isRefused || Date.now() - this.#triedAt > PROBE_GOOD_FOR_MS))
+      await this.refresh("entity", "tag");
     else if (this.#stale.size > 0) await this.refresh();
-    else if (!this.#runningIsRoutine || !isTrusted) await this.#running;
+    else if (!this.#runningIsRoutine || !this.#isTrusted) await this.#running;
   }
 
   /** Asks Homebox about these parts, in a round that starts no earlier than now. Callers share rounds. */
@@ -145,7 +154,8 @@ export class Mirror {
       const isNews = this.#stale.size > 0;
       const round = this.refresh(++this.#ticks % TICKS_PER_WHOLE_LIST === 0 ? "wholeList" : "entity", "tag");
       this.#runningIsRoutine = !isNews;
-      await round;
+      // The currency changes without an event too. If this fails, so has the round.
+      await Promise.allSettled([round, this.#homebox.signIn()]);
     }
     if (!this.#running && this.details.idle) this.contents.forgetWrites();
     await this.save();

@@ -141,6 +141,13 @@ test("with the key refused, the cache answers nothing", async () => {
   });
 });
 
+test("once the key is seen to be revoked, a running server answers nothing either", async () => {
+  const { text, call, api } = await session({ household });
+  await text("items_search", { q: "lamp" });
+  await api("DELETE", `/users/self/api-keys/${(await api("GET", "/users/self/api-keys"))[0].id}`);
+  for (const tool of ["tags_list", "items_search"]) expect((await call(tool)).text).toContain("refused the API key");
+});
+
 test("while records cannot be read, the answer says what is missing, and where drives no write", async () => {
   const { homebox, proxy, settings } = await session({ household });
   proxy.setRule((request) => isRecordRead(request) && { status: 500 });

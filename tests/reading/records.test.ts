@@ -123,6 +123,12 @@ describe("the baseline's reads", () => {
     expect((await json("items_list", { parentIds: [refs.toolbox] })).total).toBe(6);
   });
 
+  test("an empty list is not given, and part of a word matches", async () => {
+    expect((await json("items_list", { tagNames: ["Halloween"], tags: [] })).total).toBe(2);
+    expect((await json("items_list", { relatedTagIds: [], tagNames: [], parentIds: [] })).total).toBe(232);
+    expect(namesOf(await json("items_list", { q: "driver" }))).toContain("Wera screwdrivers");
+  });
+
   test("deepSearch keeps the outer query, and does not match ids", async () => {
     const filters = [{ field: "purchasePrice", operator: "gt", value: 1000 }];
     expect(await json("items_list", { q: "honda", deepSearch: { filters } })).toMatchObject({

@@ -53,7 +53,7 @@ describe("adding", () => {
     expect(fieldsOf(records[7])).toEqual({ Volts: 18, Case: true, Weight: "1.5" });
     const assetIds = records.map(({ assetId }) => assetId);
     expect([...new Set(assetIds)].filter(Boolean).sort()).toEqual(assetIds);
-    expect(reply).toMatch(/Wall \| new place in Garage[\s\S]*added.*tag "Power"/);
+    expect(reply).toMatch(/added.*tag "Power"[\s\S]*Wall \| new place in Garage/);
     await undo(reply);
     expect(await stateOf(homebox)).toEqual(before);
   });
@@ -127,7 +127,64 @@ describe("adding", () => {
   });
 });
 
+describe("adding into what the same call adds", () => {
+  test("in any order, and by path", async () => {
+    const { text, homebox } = await session();
+    const items = [
+      { name: "Oar", parent: "Boathouse" },
+      { name: "Axe", parent: "Boathouse/Porch" },
+      { name: "Boathouse", parent: "Garage", isPlace: true },
+    ];
+    await text("items_add", { items });
+    expect((await named(homebox, "Oar")).parent.id).toBe((await named(homebox, "Boathouse")).id);
+    expect(await text("items_search", { q: "axe" })).toContain("Axe | Garage/Boathouse/Porch");
+  });
+
+  test("an asset ID that is asked for goes to nothing else", async () => {
+    const { text, homebox } = await session();
+    await text("items_add", {
+      items: [{ name: "A" }, { name: "B" }, { name: "C" }, { name: "D", assetId: "000-002" }],
+    });
+    expect((await allEntities(homebox)).filter(({ assetId }) => assetId === "000-002")).toMatchObject([{ name: "D" }]);
+  });
+});
+
 describe("editing", () => {
+  test("clear and show take an owner's field before a synonym of a key", async () => {
+    const { text, homebox } = await session();
+    await text("items_add", {
+      items: [
+        {
+          ...drill,
+          fields: [
+            { name: "Brand", value: "Own" },
+            { name: "Room", value: "7" },
+          ],
+        },
+      ],
+    });
+    expect(await text("items_search", { show: ["Brand"] })).toContain("Brand: Own");
+    await text("items_edit", { ids: ["Drill"], clear: ["Brand", "room"] });
+    expect(await named(homebox, "Drill")).toMatchObject({
+      manufacturer: "Acme",
+      parent: { name: "Garage" },
+      fields: [],
+    });
+  });
+
+  test("a filter on files is checked live before a write", async () => {
+    const { text, api, homebox } = await session();
+    await text("items_add", { items: [drill, { name: "Saw" }] });
+    await api(
+      "POST",
+      `/entities/${(await named(homebox, "Drill")).id}/attachments`,
+      upload("r.txt", "paid", { type: "receipt" }),
+    );
+    const preview = await text("items_remove", { where: "no:receipt", permanent: true });
+    expect(preview).toContain("Saw");
+    expect(preview).not.toContain("Drill");
+  });
+
   test("an empty or null value erases nothing, and only clear does", async () => {
     const { text, call, homebox } = await session();
     await text("items_add", { items: [drill] });
@@ -331,6 +388,17 @@ describe("maintenance", () => {
     ]);
     await undo(reply);
     expect(await entriesOf(homebox)).toEqual(before);
+  });
+
+  test("the same call twice at once books once", async () => {
+    const { text, call, homebox } = await session();
+    await text("items_add", { items: [drill] });
+    await Promise.all(
+      [1, 2].map(() =>
+        call("maintenance_log", { id: "Drill", name: "Oil", completedDate: "2026-01-01", repeatEvery: "1 year" }),
+      ),
+    );
+    expect(await entriesOf(homebox)).toHaveLength(2);
   });
 
   test("one call finishes and rebooks, and a near miss of an open task is suggested", async () => {

@@ -66,6 +66,29 @@ test("30 parallel edits from two processes are all kept, and adjustments add up"
   expect(await named(opened.homebox, "Bolts")).toMatchObject({ quantity: 40, fields: { length: 30 } });
 });
 
+test("two processes cannot put two things into each other", async () => {
+  const opened = await session();
+  await opened.text("items_add", { items: [{ name: "Van" }, { name: "Bay", isPlace: true }] });
+  const servers = [await spawned(opened), await spawned(opened)];
+  for (const { text } of servers) await text("items_search");
+  const replies = await Promise.all([
+    servers[0].call("items_edit", { ids: ["Bay"], set: { parent: "Van" } }),
+    servers[1].call("items_edit", { ids: ["Van"], set: { parent: "Bay" } }),
+  ]);
+  expect(replies.filter(({ isError }) => isError)).toMatchObject([{ text: expect.stringContaining("inside itself") }]);
+});
+
+test("a write that times out and lands later is reported as unknown, then found and undone", async () => {
+  const { text, call, proxy, homebox } = await session({}, { HOMEBOX_TIMEOUT_MS: "1000" });
+  await text("items_add", { items: [{ name: "Bulbs", quantity: 10 }] });
+  proxy.failNext(/PATCH/, { delayMs: 2000 });
+  const reply = await call("items_edit", { ids: ["Bulbs"], adjustQuantity: -2 });
+  expect(reply.text).toContain("UNKNOWN");
+  await expect.poll(() => text("changes_list", { limit: 1 }), { timeout: 10_000 }).toContain("quantity: 10 → 8");
+  await text("changes_undo", { change: changeIn(reply.text) });
+  expect((await named(homebox, "Bulbs")).quantity).toBe(10);
+});
+
 describe("a box with syncChildEntityLocations", () => {
   async function nested(opened: Session) {
     await opened.text("items_add", {
@@ -94,6 +117,17 @@ describe("a box with syncChildEntityLocations", () => {
       Tin: { ...things.Tin, notes: "Oak" },
     });
     expect(await opened.text("items_search", { q: "coin" })).toContain("Office/Trunk/Tin");
+  });
+
+  test("is not refilled after a write that never arrived", async () => {
+    const opened = await session();
+    await nested(opened);
+    opened.proxy.failNext(/PUT/, { cut: "before" });
+    await opened.call("items_edit", { ids: ["Trunk"], set: { notes: "Oak" } });
+    const [hat, garage] = [await named(opened.homebox, "Old hat"), await named(opened.homebox, "Garage")];
+    await opened.api("PATCH", `/entities/${hat.id}`, { parentId: garage.id });
+    await opened.text("changes_list");
+    expect((await named(opened.homebox, "Old hat")).parent.name).toBe("Garage");
   });
 
   test("is repaired after a crash between its requests", async () => {
@@ -136,6 +170,23 @@ describe("in the middle of a bulk edit", () => {
     proxy.setRule();
     const change = changeIn(reply.text);
     expect(appliedIn(await text("changes_list", { change }))).toEqual(await inAttic(homebox));
+    await text("changes_undo", { change });
+    expect(await inAttic(homebox)).toEqual([]);
+  });
+
+  test("requests fail in two of its batches: both are settled", async () => {
+    const { text, call, proxy, homebox } = await session();
+    await text("items_add", {
+      items: [1, 2, 3].flatMap((copy) => pegs.map((peg) => ({ ...peg, name: `${peg.name}.${copy}` }))),
+    });
+    const confirm = tokenIn(await text("items_edit", moveAll));
+    let writes = 0;
+    proxy.setRule(({ method }) => {
+      if (method !== "PATCH") return writes >= 55 && { cut: "before" };
+      return ++writes === 1 ? { cut: "before" } : writes === 55 ? { cut: "after" } : { delayMs: 80 };
+    });
+    const change = changeIn((await call("items_edit", { confirm })).text);
+    proxy.setRule();
     await text("changes_undo", { change });
     expect(await inAttic(homebox)).toEqual([]);
   });

@@ -166,6 +166,32 @@ test.each([
   expect(writes()).toHaveLength(count);
 });
 
+test("a field's value is the one that was meant, however the others are filled", async () => {
+  const { text, call, json, homebox, id } = await withLamp();
+  const blank = { textValue: "", numberValue: 0, booleanValue: false };
+  const fields = [
+    { ...blank, name: "Shade" },
+    { ...blank, name: "Watts" },
+    { name: "Size", type: "number", textValue: "5" },
+    { name: "Code", type: "text", numberValue: 7 },
+  ];
+  expect((await json("items_update", { id, fields })).fields).toMatchObject([
+    { numberValue: 0 },
+    { textValue: "green" },
+    { numberValue: 5 },
+    { textValue: "7" },
+  ]);
+  const twins = await homebox.edit(id, {
+    fields: ["a", "b"].map((textValue) => ({ name: "Key", type: "text", textValue })),
+  });
+  expect((await call("items_update", { id, fields: [{ id: twins.fields[0].id, name: "Spare" }] })).text).toContain(
+    "would lose a value",
+  );
+  const template = await json("templates_create", { name: "Book", fields: [{ name: "ISBN" }] });
+  await text("templates_create_item", { id: template.id, name: "Novel", parentId: "Office" });
+  expect((await named(homebox, "Novel")).fields).toMatchObject([{ name: "ISBN", textValue: "" }]);
+});
+
 test("a dry run reaches sub-places and archived items, and makes no tag", async () => {
   const { text, json, writes } = await withLamp();
   await text("items_add", { items: [{ name: "Old", parent: "Office/Drawer", archived: true }] });
@@ -193,6 +219,12 @@ describe("admin", () => {
     expect(await api("GET", "/notifiers")).toMatchObject([
       { name: "Alerts", isActive: true, url: "discord://token@channel" },
     ]);
+  });
+
+  test("a new currency shows at once", async () => {
+    const { text, confirmed } = await withLamp(admin);
+    await confirmed("group_update", { currency: "EUR" });
+    expect(await text("items_search")).toContain("0.00 EUR");
   });
 
   test("a stale confirmation overwrites nothing", async () => {

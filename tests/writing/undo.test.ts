@@ -188,6 +188,93 @@ describe("undo", () => {
   });
 });
 
+describe("a merge", () => {
+  async function withTwins() {
+    const opened = await withBox();
+    await opened.text("items_add", { items: [{ name: "Tub" }] });
+    return { ...opened, preview: await opened.text("items_merge", { keep: "Tub", duplicate: "Box" }) };
+  }
+
+  test("does not delete a file that came after its preview", async () => {
+    const { call, api, box, homebox, preview } = await withTwins();
+    await api("POST", `/entities/${box.id}/attachments`, upload("late.txt", "late"));
+    expect(await call("items_merge", { confirm: tokenIn(preview) })).toMatchObject(failure("changed since (files)"));
+    expect((await named(homebox, "Box")).attachments).toHaveLength(5);
+  });
+
+  test("keeps the copies while the duplicate cannot be brought back", async () => {
+    const { text, call, proxy, homebox, preview } = await withTwins();
+    const before = await stateOf(homebox);
+    const change = changeIn(await text("items_merge", { confirm: tokenIn(preview) }));
+    proxy.failNext(/POST .*entities$/, { cut: "before" });
+    expect((await call("changes_undo", { change })).isError).toBe(true);
+    expect(await named(homebox, "Tub")).toMatchObject({ serialNumber: "B1", attachments: { length: 4 } });
+    await text("changes_undo", { confirm: tokenIn(await text("changes_undo")) });
+    expect(await stateOf(homebox)).toEqual(before);
+  });
+});
+
+describe("bringing back", () => {
+  test("works when the type has gone, and a place stays a place", async () => {
+    const { text, confirmed, undo, api, homebox } = await session();
+    const types = [
+      await api("POST", "/entity-types", { name: "Gadget" }),
+      await api("POST", "/entity-types", { name: "Bay", isLocation: true }),
+    ];
+    await text("items_search", { where: "type:Bay" });
+    await text("items_add", {
+      items: [
+        { name: "Drone", type: "Gadget" },
+        { name: "Dock", type: "Bay" },
+      ],
+    });
+    const removal = await confirmed("items_remove", { ids: ["Drone", "Dock"], permanent: true });
+    for (const { id } of types) await api("DELETE", `/entity-types/${id}`);
+    await undo(removal);
+    expect((await stateOf(homebox)).things).toMatchObject({
+      Drone: { entityType: "Item" },
+      Dock: { entityType: "Location" },
+    });
+  });
+
+  test("many things at once gives each its own asset ID again", async () => {
+    const { text, confirmed, undo, homebox } = await session();
+    await text("items_add", { items: Array.from({ length: 10 }, (_, n) => ({ name: `Cup ${n}` })) });
+    const before = await stateOf(homebox);
+    for (const step of [3, 7]) {
+      const ids = Array.from({ length: 10 }, (_, n) => `Cup ${(n * step) % 10}`);
+      await undo(await confirmed("items_remove", { ids, permanent: true }));
+      expect(await stateOf(homebox)).toEqual(before);
+    }
+  });
+
+  test("a tag or place puts it back into templates", async () => {
+    const { json, confirmed, undo, api } = await session();
+    const { id } = await json("templates_create", {
+      name: "Book",
+      defaultTagIds: ["General"],
+      defaultLocationId: "Attic",
+    });
+    await undo(await confirmed("tags_delete", { id: "General" }));
+    await undo(await confirmed("locations_delete", { id: "Attic" }));
+    expect(await api("GET", `/templates/${id}`)).toMatchObject({
+      defaultTags: [{ name: "General" }],
+      defaultLocation: { name: "Attic" },
+    });
+  });
+
+  test("after a redo, the change can be undone again, once", async () => {
+    const { text, confirmed, undo, homebox } = await withBox();
+    const before = await stateOf(homebox);
+    const removal = await confirmed("items_remove", { ids: ["Box"], permanent: true });
+    const redo = await undo(await undo(removal));
+    expect(await text("changes_list", { change: changeIn(removal) })).not.toContain("undone");
+    await undo(removal);
+    await text("changes_undo", { change: changeIn(redo) });
+    expect(await stateOf(homebox)).toEqual(before);
+  });
+});
+
 describe("the journal", () => {
   test("survives a torn last line", async () => {
     const { text, undo, dataDir, homebox } = await withBox();

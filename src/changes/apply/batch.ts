@@ -11,7 +11,7 @@ import type { Thing } from "../../inventory/thing.ts";
 import { type Namer, namerFor } from "../describe.ts";
 import type { Journal } from "../journal/journal.ts";
 import type { KeptFiles } from "../journal/kept-files.ts";
-import { isStandIn } from "../steps.ts";
+import { isStandIn, type Plan } from "../steps.ts";
 import { AssetIds } from "./asset-ids.ts";
 
 export interface Services {
@@ -32,11 +32,13 @@ export class Batch {
   readonly #journal: Journal;
   readonly #made: Map<string, string>;
   readonly #chains = new Map<string, Promise<string[]>>();
+  readonly #plan: Plan | undefined;
   #refreshed: Promise<void> | undefined;
   #assetIds: AssetIds | undefined;
 
   /** `made` holds the real id of each stand-in, and lasts for the whole change. */
-  constructor({ homebox, inventory, journal, files }: Services, made = new Map<string, string>()) {
+  constructor({ homebox, inventory, journal, files }: Services, made = new Map<string, string>(), plan?: Plan) {
+    this.#plan = plan;
     this.homebox = homebox;
     this.mirror = inventory.mirror;
     this.files = files;
@@ -56,15 +58,17 @@ export class Batch {
 
   made(plannedId: string, realId: string): void {
     if (isStandIn(plannedId)) this.#made.set(plannedId, realId);
-    else if (plannedId !== realId) this.#journal.alias(plannedId, realId);
+    else if (this.idOf(plannedId) !== realId) this.#journal.alias(this.idOf(plannedId), realId);
   }
 
   get assetIds(): AssetIds {
+    if (this.#assetIds) return this.#assetIds;
     const { all, shown } = this.snapshot;
-    this.#assetIds ??= new AssetIds(join(this.#journal.folder, "asset-ids.jsonl"), [
-      ...all.map(({ assetId }) => assetId),
-      ...shown.assetIds(),
-    ]);
+    const planned = (this.#plan?.steps ?? []).map(
+      (step) => (step.kind === "create" ? step.slots : step.kind === "edit" ? step.edit.set : {})?.assetId,
+    );
+    const taken = [...all.map(({ assetId }) => assetId), ...shown.assetIds(), ...planned.filter(Boolean).map(String)];
+    this.#assetIds = new AssetIds(join(this.#journal.folder, "asset-ids.jsonl"), taken);
     return this.#assetIds;
   }
 

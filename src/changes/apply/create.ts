@@ -11,6 +11,8 @@ import type { Batch } from "./batch.ts";
 import { stillExists } from "./edit.ts";
 import { type Handler, type IntentOf, notApplied } from "./handler.ts";
 
+const MARKER = "Being added by homebox-mcp";
+
 /**
  * Homebox's create keeps few fields, so a PUT follows. In between, the description is a marker: by it a thing whose
  * reply was lost is found again, and a half-made one is told from anything that the owner made.
@@ -18,13 +20,13 @@ import { type Handler, type IntentOf, notApplied } from "./handler.ts";
 export const create: Handler<"create"> = {
   async apply(step, batch, intend) {
     const remarks: string[] = [];
-    const slots = await usableSlots(step, batch, remarks);
-    const twin = step.reuse ? await placeLike(slots, batch) : undefined;
+    const twin = await existingTwin(step, batch);
     if (twin) {
       batch.made(step.id, twin);
       return { status: "unchanged", label: step.label, summary: "already there", id: twin };
     }
-    const marker = `Being added by homebox-mcp (${randomUUID()})`;
+    const slots = await usableSlots(step, batch, remarks);
+    const marker = `${MARKER} (${randomUUID()})`;
     const intent = { kind: "create", label: step.label, id: step.id, name: String(slots.name), marker } as const;
     intend(intent);
     const body = {
@@ -47,7 +49,7 @@ export const create: Handler<"create"> = {
 
     if (assetId) slots.assetId = await assetId;
     const thing = thingFromRecord(blank);
-    const after = { entityTypeId: thing.typeId, ...slots };
+    const after = { ...slots, entityTypeId: slots.entityTypeId || thing.typeId };
     const changes = changesFor(thing, after, differingKeys(slotsOf(thing), after));
     const outcome = made(intent, await batch.write(() => writeEntity(batch.homebox, blank, changes)), batch);
     return remarks.length > 0 ? { ...outcome, summary: [`${outcome.summary}.`, ...remarks].join(" ") } : outcome;
@@ -78,7 +80,7 @@ function made(intent: IntentOf<"create">, record: EntityOut, batch: Batch): Outc
     label,
     id: thing.id,
     summary: `${verb} ${describeNew(slots, batch.nameOf)}`,
-    undo: [{ kind: "delete", id: thing.id, label, expect: slots }],
+    undo: [{ kind: "delete", id: thing.id, label, expect: slots, parts: [] }],
   };
 }
 
@@ -88,17 +90,25 @@ async function usableSlots(step: CreateStep, batch: Batch, remarks: string[]): P
   for (const key of isStandIn(step.id) ? [] : Object.keys(slots)) {
     if (await stillExists(key, slots, batch)) continue;
     remarks.push(`Its ${slotName(key, slots, batch.nameOf).replace(" (deleted)", "")} no longer exists.`);
-    slots[key] = null;
+    const standBy = [...batch.mirror.contents.types.values()].find(({ isLocation }) => isLocation && step.isPlace);
+    slots[key] = key === "entityTypeId" ? (standBy?.id ?? null) : null;
   }
   if (!slots.assetId) return slots;
   await batch.refresh();
-  const holder = batch.findThing(({ assetId }) => assetId === slots.assetId);
+  // A thing that is being added holds the ID that Homebox gave it only for a moment.
+  const holder = batch.findThing(
+    ({ assetId, description }) => assetId === slots.assetId && !description.startsWith(MARKER),
+  );
   if (holder) remarks.push(`Asset ID ${slots.assetId} now belongs to ${quote(holder.name)}, so it has a new one.`);
   else batch.assetIds.retire(String(slots.assetId));
   return holder ? { ...slots, assetId: null } : slots;
 }
 
-async function placeLike({ name, parentId }: Slots, batch: Batch): Promise<string | undefined> {
+/** The thing itself, if another undo has brought it back; or a place that another call has just made. */
+async function existingTwin({ id, reuse, slots }: CreateStep, batch: Batch): Promise<string | undefined> {
+  if (!isStandIn(id)) return (await batch.read(batch.idOf(id)))?.id;
+  if (!reuse) return undefined;
+  const { name, parentId } = withIds(slots, batch.idOf);
   await batch.refresh();
   const key = nameKey(String(name));
   return batch.findThing((thing) => thing.isPlace && thing.parentId === (parentId ?? "") && nameKey(thing.name) === key)

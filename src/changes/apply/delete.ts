@@ -1,4 +1,3 @@
-import { Failure } from "../../base/failure.ts";
 import { quote } from "../../base/text.ts";
 import { recordStore, storedAttachments } from "../../homebox/records.ts";
 import { thingFromRecord } from "../../inventory/thing.ts";
@@ -7,7 +6,7 @@ import { differingKeys, slotsOf, withIds } from "../slots.ts";
 import type { Outcome, Step } from "../steps.ts";
 import type { Batch } from "./batch.ts";
 import { type Handler, type IntentOf, notApplied, skipped } from "./handler.ts";
-import { stepToBringBack } from "./records.ts";
+import { stepsToRelinkTemplates, stepToBringBack } from "./records.ts";
 
 /** Homebox's delete takes files and maintenance with it and orphans the contents, so all that is seen to first. */
 export const remove: Handler<"delete"> = {
@@ -20,21 +19,20 @@ export const remove: Handler<"delete"> = {
     // The primary photo goes back first, since Homebox makes the first photo primary.
     const files = storedAttachments(record).sort((a, b) => Number(b.values.primary) - Number(a.values.primary));
     const child = batch.findThing(({ parentId }) => parentId === id);
-    if (step.expect) {
-      const changed = differingKeys(withIds(step.expect, batch.idOf), slots).map((key) =>
+    const isNew = (part: { id: string }): boolean => step.parts?.map(batch.idOf).includes(part.id) === false;
+    const news = [
+      ...differingKeys(withIds(step.expect ?? slots, batch.idOf), slots).map((key) =>
         slotName(key, slots, batch.nameOf),
-      );
-      const news = [
-        ...changed,
-        files.length > 0 && "files",
-        entries.length > 0 && "maintenance",
-        child && "contents",
-      ].filter(Boolean);
-      if (news.length > 0) return skipped(label, `Kept, because it was changed since (${news.join(", ")}).`);
-    }
-    if (child) throw new Failure(`Not deleted, because ${quote(child.name)} is still in it.`);
+      ),
+      files.some(isNew) && "files",
+      entries.some(isNew) && "maintenance",
+      child && `${quote(child.name)} is in it`,
+    ].filter(Boolean);
+    if (news.length > 0) return skipped(label, `Kept, because it was changed since (${news.join(", ")}).`);
 
-    const undo: Step[] = [{ kind: "create", id, label: record.name, slots }];
+    const isPlace = record.entityType?.isLocation;
+    const undo: Step[] = [{ kind: "create", id, label: record.name, slots, isPlace }];
+    if (isPlace) undo.push(...(await stepsToRelinkTemplates(id, batch)));
     for (const file of files) undo.push(await stepToBringBack("attachment", file, id, label, batch));
     for (const entry of entries) undo.push(await stepToBringBack("maintenance", entry, id, label, batch));
     batch.assetIds.retire(record.assetId);

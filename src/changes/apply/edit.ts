@@ -2,7 +2,8 @@ import type { EntityOut } from "../../../generated/types.ts";
 import { Failure } from "../../base/failure.ts";
 import { quote } from "../../base/text.ts";
 import { homesAtRisk, putBack, writeEntity } from "../../homebox/entity-writes.ts";
-import { type Thing, thingFromRecord } from "../../inventory/thing.ts";
+import { chainAbove } from "../../inventory/snapshot.ts";
+import { thingFromRecord } from "../../inventory/thing.ts";
 import { describeChange, slotName, slotText } from "../describe.ts";
 import { changesFor, differingKeys, edited, isSame, pick, type Slots, slotsOf, TAG, withIds } from "../slots.ts";
 import type { EditStep, Outcome } from "../steps.ts";
@@ -20,7 +21,7 @@ export const edit: Handler<"edit"> = {
     const { set = {}, onlyTags } = step.edit;
     const wanted = edited(before, { ...step.edit, set: withIds(set, batch.idOf), onlyTags: onlyTags?.map(batch.idOf) });
 
-    const obstacles = await obstaclesTo(step, thing, before, wanted, batch);
+    const obstacles = await obstaclesTo(step, record, before, wanted, batch);
     const left = [...obstacles.values()].join(" ");
     if (obstacles.size > 0 && !step.undoes) return { ...skipped(label, left), status: "failed" };
     const keys = differingKeys(before, wanted).filter((key) => !obstacles.has(key));
@@ -36,16 +37,22 @@ export const edit: Handler<"edit"> = {
       before: pick(before, keys),
       after: pick(wanted, keys),
       homes,
+      stamp: record.updatedAt,
     } as const;
     intend(intent);
-    const outcome = await finish(intent, await batch.write(() => writeEntity(batch.homebox, record, changes)), batch);
+    const onRejected = (): void => intend({ ...intent, wasRejected: true });
+    const written = await batch.write(() => writeEntity(batch.homebox, record, changes, onRejected));
+    const outcome = await finish(intent, written, batch);
     return left ? { ...outcome, status: "partial", summary: `${outcome.summary}. ${left}` } : outcome;
   },
 
   async settle(intent, batch) {
     const record = await batch.read(intent.id);
     batch.mirror.contents.takeWritten(intent.id, record);
-    return record ? finish(intent, record, batch) : notApplied(intent);
+    if (!record) return notApplied(intent);
+    // If the write never arrived, nothing was tipped out, and whatever has left the box was taken by its owner.
+    const didArrive = record.updatedAt !== intent.stamp || intent.wasRejected;
+    return finish(didArrive ? intent : { ...intent, homes: [] }, record, batch);
   },
 };
 
@@ -75,7 +82,7 @@ async function finish(intent: IntentOf<"edit">, record: EntityOut, batch: Batch)
 /** The slots that must stay as they are, each with the reason. */
 async function obstaclesTo(
   step: EditStep,
-  thing: Thing,
+  record: EntityOut,
   before: Slots,
   wanted: Slots,
   batch: Batch,
@@ -87,7 +94,7 @@ async function obstaclesTo(
     const hasMovedOn = key in expected && !isSame(expected[key], before[key]);
     const reason = hasMovedOn
       ? `it was changed since, to ${slotText(key, before[key], batch.nameOf)}`
-      : await whyNot(key, wanted, thing, batch, step.undoes !== undefined);
+      : await whyNot(key, wanted, record, batch, step.undoes !== undefined);
     if (reason) obstacles.set(key, `Left ${name} alone: ${reason}.`);
   }
   return obstacles;
@@ -96,7 +103,7 @@ async function obstaclesTo(
 async function whyNot(
   key: string,
   wanted: Slots,
-  thing: Thing,
+  record: EntityOut,
   batch: Batch,
   isUndo: boolean,
 ): Promise<string | undefined> {
@@ -104,11 +111,11 @@ async function whyNot(
   if (isUndo && !(await stillExists(key, wanted, batch))) return "what it was no longer exists";
   if (key === "assetId") {
     await batch.refresh();
-    const holder = batch.findThing(({ id, assetId }) => assetId === wanted.assetId && id !== thing.id);
+    const holder = batch.findThing(({ id, assetId }) => assetId === wanted.assetId && id !== record.id);
     // An undo may bring back a shared ID, but not take one from a thing that got it later.
-    if (holder && (!isUndo || holder.updatedAt > thing.updatedAt)) return `${quote(holder.name)} has that asset ID`;
+    if (holder && (!isUndo || holder.updatedAt > record.updatedAt)) return `${quote(holder.name)} has that asset ID`;
   }
-  if (key === "parentId" && (await wouldContainItself(thing, String(wanted.parentId), batch))) {
+  if (key === "parentId" && (await wouldContainItself(record, String(wanted.parentId), batch))) {
     return "it would be inside itself, which makes Homebox hang";
   }
   return undefined;
@@ -123,17 +130,12 @@ export async function stillExists(key: string, slots: Slots, batch: Batch): Prom
   return things.has(id) || tags.has(id) || types.has(id);
 }
 
-async function wouldContainItself(thing: Thing, parentId: string, batch: Batch): Promise<boolean> {
+async function wouldContainItself(record: EntityOut, parentId: string, batch: Batch): Promise<boolean> {
   const parent = batch.mirror.contents.things.get(parentId);
   if (!parent && !(await batch.read(parentId))) throw new Failure("Its new parent is no longer in Homebox.");
-  // The common move, an item with nothing in it into a place, needs no walk.
-  if (
-    parent?.isPlace &&
-    !thing.isPlace &&
-    batch.snapshot.things.has(thing.id) &&
-    batch.snapshot.children(thing.id).length === 0
-  ) {
-    return false;
-  }
-  return (await batch.chainFrom(parentId)).includes(thing.id);
+  // The common move, an item into a place that is in nothing but places, needs no walk while no news is on its way.
+  const above = parent ? [parent, ...chainAbove(parent, batch.mirror.contents.things)] : [];
+  const holdsPlaces = record.entityType?.isLocation || Boolean(record.children?.length);
+  if (parent && !holdsPlaces && above.every(({ isPlace }) => isPlace) && batch.mirror.isCurrent) return false;
+  return (await batch.chainFrom(parentId)).includes(record.id);
 }

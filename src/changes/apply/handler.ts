@@ -5,9 +5,14 @@ import type { AddStep, ChangeStep, Outcome, Step } from "../steps.ts";
 import type { Batch } from "./batch.ts";
 
 /** What the journal holds before a request: enough to learn later whether it took effect, and to undo it. */
-export type Intent = { label: string; undoes?: string } & (
+export type Intent = {
+  label: string;
+  undoes?: string;
+  /** After a timeout: until this time, the request may still be carried out. */
+  mayLandUntil?: number;
+} & (
   | { kind: "create"; id: string; name: string; marker: string; madeId?: string }
-  | { kind: "edit"; id: string; before: Slots; after: Slots; homes: Home[] }
+  | { kind: "edit"; id: string; before: Slots; after: Slots; homes: Home[]; stamp: string; wasRejected?: boolean }
   | { kind: "delete"; id: string; undo: Step[] }
   | { kind: "add"; step: AddStep; known: Stored[] }
   | { kind: "change"; step: ChangeStep; before: Values; known: Stored[] }

@@ -15,9 +15,10 @@ export const add: Handler<"add"> = {
   async apply(planned, batch, intend) {
     const step = { ...planned, owner: ownerOf(planned, batch), values: await withRealIds(planned, batch) };
     const known = await listFor(step, batch);
-    const twin = known.find(({ values }) =>
-      step.reuse?.every((key) => nameKey(String(values[key])) === nameKey(String(step.values[key]))),
-    );
+    const isAlike = (values: Values): boolean =>
+      step.reuse?.every((key) => nameKey(String(values[key] ?? "")) === nameKey(String(step.values[key] ?? ""))) ??
+      false;
+    const twin = known.find(({ id, values }) => isAlike(values) || (!isStandIn(step.id) && id === batch.idOf(step.id)));
     if (twin) {
       batch.made(step.id, twin.id);
       return { status: "unchanged", label: step.label, summary: "already there", id: twin.id };
@@ -207,10 +208,24 @@ async function stepsToRelink({ record, id }: Target, batch: Batch): Promise<Step
       const label = recordName(pointing, other.values);
       return { kind: "change", record: pointing, id: other.id, label, values: { [key]: id }, expect: { [key]: "" } };
     }),
+    ...(record === "tag" ? await stepsToRelinkTemplates(id, batch) : []),
     ...things.map(
       (thing): Step => ({ kind: "edit", id: thing.id, label: thing.name, edit: { set: { [TAG + id]: true } } }),
     ),
   ];
+}
+
+/** A template forgets a default tag or place that is deleted. */
+export async function stepsToRelinkTemplates(deletedId: string, batch: Batch): Promise<Step[]> {
+  return (await recordStore("template", batch.homebox).list("")).flatMap(({ id, values }): Step[] => {
+    const step = { kind: "change", record: "template", id, label: recordName("template", values) } as const;
+    const tagIds = values.defaultTagIds as string[];
+    const others = tagIds.filter((tagId) => tagId !== deletedId);
+    if (others.length < tagIds.length)
+      return [{ ...step, values: { defaultTagIds: tagIds }, expect: { defaultTagIds: others } }];
+    if (values.defaultLocationId !== deletedId) return [];
+    return [{ ...step, values: { defaultLocationId: deletedId }, expect: { defaultLocationId: "" } }];
+  });
 }
 
 /** The write has happened, so a failure to read it back is left for the next read to meet. */

@@ -30,6 +30,10 @@ export async function recover(services: Services): Promise<Recovered[]> {
               summary: `Could not be checked or mended. ${(error as Error).message}`,
             };
           });
+        if (outcome.status === "failed" && Date.now() < (intent.mayLandUntil ?? 0)) {
+          writer.leaveOpen(step);
+          continue;
+        }
         writer.settle(step, { ...outcome, undoes: intent.undoes });
         recovered.push({ change: listed.id, intent, outcome });
       }

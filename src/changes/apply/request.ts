@@ -14,8 +14,9 @@ export const request: Handler<"request"> = {
     const form = await formOf(step, batch);
     intend({ kind: "request", label });
     const reply = await batch.homebox.send({ ...step.request, form });
-    // Most of Homebox's actions raise no event.
+    // Most of Homebox's actions raise no event, and nor does a new currency.
     void batch.mirror.refresh(step.request.path.startsWith("actions/") ? "wholeList" : "entity", "tag");
+    if (step.request.path.startsWith("groups")) await batch.homebox.signIn().catch(() => {});
     return { status: "applied", label, summary: "done", reply };
   },
 

@@ -1,9 +1,9 @@
 import { codeOf, Failure, messageOf } from "../../base/failure.ts";
 import type { Task } from "../../base/task.ts";
-import { shouldRepeat, troubleOf } from "../../homebox/errors.ts";
+import { shouldRepeat, Timeout, troubleOf } from "../../homebox/errors.ts";
 import type { Writer } from "../journal/journal.ts";
 import type { WriteLock } from "../journal/lock.ts";
-import type { Outcome, Plan, Step } from "../steps.ts";
+import { isAsAsked, type Outcome, type Plan, type Step } from "../steps.ts";
 import { Batch, type Services } from "./batch.ts";
 import type { Intent } from "./handler.ts";
 import { handlerFor } from "./handlers.ts";
@@ -13,6 +13,7 @@ import { isThrottled } from "./recovery.ts";
 const WRITERS = 3;
 const LONGEST_WAVE = 48;
 const BATCH_MS = 1000;
+const LATE_REQUEST_MS = 120_000;
 
 export interface Report {
   /** The change's id. Undefined if no request was sent. */
@@ -79,7 +80,7 @@ export class Run {
 
   async #batch(): Promise<void> {
     await this.#hooks.onLock();
-    const batch = new Batch(this.#services, this.#made);
+    const batch = new Batch(this.#services, this.#made, this.#plan);
     for (const until = Date.now() + BATCH_MS; this.#hasMore() && Date.now() < until; ) {
       const end = this.#endOfWave(batch);
       const work = async (): Promise<void> => {
@@ -119,30 +120,32 @@ export class Run {
       this.#journal().intend(index, { ...next, undoes: step.undoes });
       intent = next;
     };
-    let [outcome, isFinal] = [this.#hooks.alreadyDone(step, batch), true];
+    const done = this.#hooks.alreadyDone(step, batch);
+    let [outcome, isFinal] = [done, true];
     try {
       outcome ??= await handlerFor(step.kind).apply(step, batch, intend);
     } catch (error) {
-      [outcome, isFinal] = await this.#afterFailure(step, intent, batch, explained(error));
+      [outcome, isFinal] = await this.#afterFailure(index, intent, batch, explained(error));
       // Homebox has confirmed that nothing of it was applied. An entity's own writes have been repeated already.
       const isRepeatable =
         outcome.status === "failed" && !/^(edit|request)$/.test(step.kind) && !(intent && "madeId" in intent);
       if (isRepeatable && (await shouldRepeat(error, attempt))) return this.#step(index, batch, attempt + 1);
     }
     this.#outcomes[index] = outcome;
-    if (isFinal) this.#record(index, { ...outcome, undoes: step.undoes });
-    if (this.#plan.stopOnFailure && !/^(applied|unchanged)$/.test(outcome.status))
+    if (isFinal) this.#record(index, { ...outcome, undoes: done ? undefined : step.undoes });
+    if (this.#plan.stopOnFailure && !isAsAsked(outcome, this.#plan))
       this.#stoppedBy ??= "Going on could have lost data.";
     this.#task.progress(++this.#finished, this.#plan.steps.length, this.#plan.title);
   }
 
   /** Also says whether the outcome is final. If not, the step stays open in the journal and is checked again later. */
   async #afterFailure(
-    step: Step,
+    index: number,
     intent: Intent | undefined,
     batch: Batch,
     error: unknown,
   ): Promise<[Outcome, boolean]> {
+    const step = this.#plan.steps[index] as Step;
     const [trouble, summary] = [troubleOf(error), messageOf(error)];
     const isOutage = trouble === "unreachable" || trouble === "incompatible";
     if (trouble === "refused" || isThrottled(error) || error instanceof DiskFailure || (isOutage && !intent))
@@ -151,7 +154,14 @@ export class Run {
     try {
       const outcome = await handlerFor(intent.kind).settle(intent, batch, error);
       if (outcome.status === "applied") return [outcome, true];
-      // A request that got no answer may yet be carried out.
+      if (error instanceof Timeout && outcome.status === "failed") {
+        this.#stoppedBy ??= summary;
+        this.#journal().intend(index, { ...intent, undoes: step.undoes, mayLandUntil: Date.now() + LATE_REQUEST_MS });
+        const advice =
+          "Homebox did not answer in time and may still apply it, so do not repeat it yet. changes_list will tell within two minutes.";
+        return [{ status: "unknown", label: intent.label, summary: advice }, false];
+      }
+      // Through a proxy, even a request whose connection broke may yet arrive.
       return [{ ...outcome, summary: `${outcome.summary} ${summary}` }, !isOutage || outcome.status !== "failed"];
     } catch {
       this.#stoppedBy ??= summary;
@@ -161,8 +171,8 @@ export class Run {
   }
 
   #journal(): Writer {
-    const { title, steps, undoes } = this.#plan;
-    this.#writer ??= this.#services.journal.begin(title, steps.length, undoes);
+    const { title, steps, undoes, stopOnFailure } = this.#plan;
+    this.#writer ??= this.#services.journal.begin({ title, steps: steps.length, undoes, stopOnFailure });
     for (const [index, outcome] of this.#unwritten.splice(0)) this.#writer.settle(index, outcome);
     return this.#writer;
   }

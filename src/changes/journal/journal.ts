@@ -26,6 +26,8 @@ export interface Header {
   at: string;
   steps: number;
   undoes?: string;
+  /** Its undoing is as fragile as it was. */
+  stopOnFailure?: boolean;
 }
 
 type Line = Partial<Header> & { step?: number; intent?: Intent; outcome?: Outcome; end?: string };
@@ -64,12 +66,13 @@ export class Journal {
   }
 
   /** Call with the write lock held. Ids are times, so they sort. */
-  begin(title: string, steps: number, undoes: string | undefined): Writer {
+  begin(about: Omit<Header, "format" | "id" | "at">): Writer {
+    const { undoes } = about;
     mkdirSync(this.#pendingFolder, { recursive: true, mode: 0o700 });
     for (;;) {
       this.#lastTime = Math.max(Date.now(), this.#lastTime + 1);
       const id = this.#lastTime.toString(36);
-      const header: Header = { format: JOURNAL_FORMAT, id, title, at: new Date().toISOString(), steps, undoes };
+      const header: Header = { format: JOURNAL_FORMAT, id, at: new Date().toISOString(), ...about };
       try {
         const writer = this.#writer(id, `${id}${undoes ? `-undoes-${undoes}` : ""}.jsonl`, "ax");
         writer.append(header);
@@ -134,13 +137,16 @@ export class Journal {
     return found;
   }
 
-  /** The stored undo steps of a change that have been carried out. */
-  undoneSteps(id: string): Set<string> {
-    const undoings = this.list().filter(({ undoes }) => undoes === id);
-    const outcomes = undoings.flatMap((listed) => [...this.read(listed).outcomes.values()]);
-    return new Set(
-      outcomes.flatMap(({ status, undoes }) => (undoes && /applied|partial|unchanged/.test(status) ? [undoes] : [])),
-    );
+  /** The stored undo steps of a change that have been carried out, and not been undone in their turn. */
+  undoneSteps(id: string, all = this.list()): Set<string> {
+    const done = new Set<string>();
+    for (const undoing of all.filter(({ undoes }) => undoes === id)) {
+      const redone = new Set([...this.undoneSteps(undoing.id, all)].map((key) => Number.parseInt(key, 10)));
+      for (const [step, { status, undoes }] of this.read(undoing).outcomes) {
+        if (undoes && /applied|partial|unchanged/.test(status) && !redone.has(step)) done.add(undoes);
+      }
+    }
+    return done;
   }
 
   /** Homebox lets nobody choose a UUID, so what is brought back has a new one. Older entries follow it. */
@@ -198,10 +204,14 @@ export class Writer {
     this.#unsettled.delete(step);
   }
 
+  leaveOpen(step: number): void {
+    this.#unsettled.add(step);
+  }
+
   /** Call before giving up the lock. */
   pause(): void {
-    if (this.#unsettled.size > 0) return;
-    rmSync(this.#marker, { force: true });
+    if (this.#unsettled.size === 0) rmSync(this.#marker, { force: true });
+    // Whoever holds the lock next may settle the open steps, and take the marker away.
     this.#isMarked = false;
   }
 

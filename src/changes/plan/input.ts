@@ -101,12 +101,15 @@ export function clearingOf(
 ): Required<Pick<Edit, "set" | "fields">> & Pick<Edit, "onlyTags"> {
   const clearing: ReturnType<typeof clearingOf> = { set: {}, fields: [] };
   for (const name of names) {
-    const key = keyNamed(name);
+    // An owner's own field "Brand" or "Room" comes before our other words for Homebox's keys.
+    const isOwnKey = [...PLAIN_KEYS, "parent", "tags"].includes(name);
+    const key =
+      !isOwnKey && fieldNames().some((field) => nameKey(field) === nameKey(name)) ? undefined : keyNamed(name);
     if (key === "name" || key === "entityTypeId") throw new Failure(`${name} cannot be empty.`);
     if (key === "tags") clearing.onlyTags = [];
     else if (key) clearing.set[key] = null;
     else for (const field of fieldsNamed(name, fieldNames())) clearing.fields.push({ name: field, value: null });
-    if (canonicalKey(name) === "warranty" && !/expires/i.test(name)) clearing.set.lifetimeWarranty = null;
+    if (key && canonicalKey(name) === "warranty" && !/expires/i.test(name)) clearing.set.lifetimeWarranty = null;
   }
   return clearing;
 }

@@ -114,8 +114,9 @@ export class Targets {
       return (found ?? snapshot.resolve(reference, "entity")).id;
     const anchor = reference.trimStart().startsWith("/") ? "/" : "";
     for (let length = parts.length - 1; length > 0; length--) {
-      const start = lookUp(snapshot, anchor + parts.slice(0, length).join("/"), "entity");
-      if (start) return this.placeAt(parts.slice(length), start.id);
+      const start = anchor + parts.slice(0, length).join("/");
+      const startId = this.#added.get(pathKey(start))?.[0] ?? lookUp(snapshot, start, "entity")?.id;
+      if (startId) return this.placeAt(parts.slice(length), startId);
     }
     return this.placeAt(parts);
   }
