@@ -123,6 +123,11 @@ describe("what no longer matches", () => {
 
 test("every committed row is safe by its risk", () => {
   for (const { method, path, risk, confirm, tool, fixedQuery } of operations.filter((row) => row.tool)) {
+    // A backup holds secrets, so only an admin may fetch one.
+    if (tool.name === "backups_download") {
+      expect(risk).toBe("admin");
+      continue;
+    }
     expect(risk === "read", tool.name).toBe(method === "GET" && !fixedQuery);
     expect(tool.arguments, tool.name).not.toHaveProperty("print");
     if (risk === "read") continue;

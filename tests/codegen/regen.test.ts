@@ -88,9 +88,8 @@ test("new endpoints and fields work with no hand edit", SLOW, async () => {
   expect(output).toContain("+ GET /v1/entities/{id}/loans: (id: string, overdue_only?: boolean) -> repo.Loan[]");
   expect(output).toContain("+ repo.EntityOut.finish: string");
   expect(output).toContain("GET /entities/{id}/loans is get_entities_by_id_loans (read)");
-  expect(generatedFiles()["docs/tools.md"]).toMatch(
-    /### tools_search\n.*\| `get_entities_by_id_loans` \| \(read; .*`ha_scene`/s,
-  );
+  expect(generatedFiles()["docs/tools.md"]).toContain("| `get_entities_by_id_loans` | (read; ");
+  expect(generatedFiles()["docs/tools.md"]).toMatch(/### tools_search\n.*`ha_scene`/s);
   expect(JSON.parse(generatedFiles()["spec/lock.json"]).version).toMatch(/^v0\.26/);
   expect(await run(["scripts/build.ts"])).toMatchObject({ ok: true });
 

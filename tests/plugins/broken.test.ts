@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { checkPlugins } from "../../src/plugins/check.ts";
+import { checkPlugins } from "../../src/cli/check-plugins.ts";
 import { spawnCli } from "../support/server.ts";
 import { eventually, folderWith, isRunning, plugin, serve, TOKEN } from "./setup.ts";
 
