@@ -1,9 +1,10 @@
 import { localDay } from "../../src/base/dates.ts";
 import { Failure } from "../../src/base/failure.ts";
+import { groupBy } from "../../src/base/groups.ts";
 import { didYouMean, nameKey, quote } from "../../src/base/text.ts";
 import { CONVENTION_FIELDS } from "../../src/inventory/conventions.ts";
 import { costOf, formatMoney } from "../../src/inventory/money.ts";
-import { groupBy, type Snapshot } from "../../src/inventory/snapshot.ts";
+import type { Snapshot } from "../../src/inventory/snapshot.ts";
 import { fieldValues, hasPhoto, type Thing } from "../../src/inventory/thing.ts";
 import { canonicalKey, fieldNames } from "../../src/inventory/where/filter.ts";
 
@@ -43,6 +44,7 @@ const COLUMNS: Record<string, Omit<Column, "name">> = {
   worth: money(costOf),
   quantity: { read: (thing) => thing.quantity },
   bought: { read: (thing) => thing.purchaseDate },
+  sold: { read: (thing) => thing.soldDate },
   warranty: { read: (thing) => (thing.lifetimeWarranty ? "lifetime" : thing.warrantyExpires) },
   added: { read: (thing) => localDay(thing.createdAt), sortBy: (thing) => Date.parse(thing.createdAt) },
   changed: { read: (thing) => localDay(thing.updatedAt), sortBy: (thing) => Date.parse(thing.updatedAt) },

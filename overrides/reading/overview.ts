@@ -1,6 +1,7 @@
+import { groupBy } from "../../src/base/groups.ts";
 import { oneLine, plural, quote } from "../../src/base/text.ts";
 import { describeWorth, formatMoney, worthOf } from "../../src/inventory/money.ts";
-import { groupBy, type Snapshot } from "../../src/inventory/snapshot.ts";
+import type { Snapshot } from "../../src/inventory/snapshot.ts";
 import { isOwned, isSold, type Thing } from "../../src/inventory/thing.ts";
 import type { Context } from "../context.ts";
 import { compareText } from "./columns.ts";

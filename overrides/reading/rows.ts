@@ -10,10 +10,11 @@ import type { Column } from "./columns.ts";
 /** One line of a listing: id, name and path, then only what there is to say. */
 export function rowOf(thing: Thing, snapshot: Snapshot, columns: Column[] = [], remarks: string[] = []): string {
   const cells = columns.flatMap(({ name, read }) => {
-    const value = name === "price" ? "" : String(read(thing, snapshot));
+    const value = name === "price" || name === "sold" ? "" : String(read(thing, snapshot));
     return value === "" ? [] : [`${name}: ${clip(value, 300)}`];
   });
-  const parts = [snapshot.label(thing), amountOf(thing), ...statusOf(thing), ...stateOf(thing), ...cells, ...remarks];
+  const status = statusOf(thing).map((word) => (word === "sold" ? saleOf(thing) : word));
+  const parts = [snapshot.label(thing), amountOf(thing), ...status, ...stateOf(thing), ...cells, ...remarks];
   return oneLine([...new Set(parts)].filter(Boolean).join(" | "));
 }
 
@@ -21,6 +22,11 @@ function amountOf({ isPlace, quantity, purchasePrice }: Thing): string {
   const price = purchasePrice === 0 ? "" : formatMoney(purchasePrice);
   if (isPlace || quantity === 1) return price;
   return price ? `${quantity} × ${price}` : `qty ${quantity}`;
+}
+
+/** Else the purchase price beside it would read as the sale's. */
+function saleOf({ soldPrice, soldDate }: Thing): string {
+  return `sold${soldPrice > 0 ? ` for ${formatMoney(soldPrice)}` : ""}${soldDate && ` on ${soldDate}`}`;
 }
 
 /** Whoever asks where a thing is needs to know that it is lent. */

@@ -1,13 +1,15 @@
 import { clip, plural, quote } from "../../src/base/text.ts";
+import { hasMinimums, NO_MINIMUMS } from "../../src/inventory/conventions.ts";
 import { costOf, describeWorth, formatMoney, sumMoney, worthOf } from "../../src/inventory/money.ts";
 import type { Results } from "../../src/inventory/search/search.ts";
 import type { Snapshot } from "../../src/inventory/snapshot.ts";
 import { isOwned, type Thing } from "../../src/inventory/thing.ts";
 import { canonicalKey, selects } from "../../src/inventory/where/filter.ts";
-import { parseWhere, termsOf } from "../../src/inventory/where/syntax.ts";
+import { type Expression, parseWhere, termsOf } from "../../src/inventory/where/syntax.ts";
 import type { ValueOf } from "../../src/mcp/schema.ts";
 import type { Context } from "../context.ts";
 import type { searchInput } from "../tools/reading.ts";
+import { alternativesMet } from "./alternatives.ts";
 import { type Column, columnNamed, firstByPlace, sorted } from "./columns.ts";
 import { alternateHits, reasonsOf } from "./matches.ts";
 import { rowOf, rowsThatFit } from "./rows.ts";
@@ -37,20 +39,27 @@ export async function searchItems(args: Args, context: Context): Promise<string>
 
   const limit = Math.min(MOST_ROWS, args.limit ?? (results ? ROWS_FOR_WORDS : ROWS_FOR_FILTER));
   const skipped = ((args.page ?? 1) - 1) * limit;
-  const columns = columnsFor(args, snapshot);
+  const expression = parseWhere(args.where ?? "");
+  const columns = columnsFor(args, expression, snapshot);
+  const met = alternativesMet(expression, snapshot);
   const ordered = args.sort
     ? sorted(matches, args.sort, snapshot)
     : results
       ? matches
       : firstByPlace(matches, limit && skipped + limit, snapshot);
   const page = ordered.slice(skipped, skipped + limit);
-  const rows = rowsThatFit(page.map((thing) => rowOf(thing, snapshot, columns, reasonsOf(thing, results))));
+  const rows = rowsThatFit(
+    page.map((thing) => rowOf(thing, snapshot, columns, [...met(thing), ...reasonsOf(thing, results)])),
+  );
 
   const lines = [
     matches.length > 0
       ? `${summary(matches, inventory.currency)}${corrections(results)}.${part(matches.length, skipped, rows.length, limit, page.length)}`
       : `No match${q === undefined ? "" : ` for ${quote(q)}`}${args.where ? ` with ${clip(args.where, 200)}` : ""}.`,
     ...caveats,
+    ...(matches.length === 0 && asksForLowStock(expression) && !hasMinimums(snapshot.all)
+      ? [`There are ${NO_MINIMUMS}`]
+      : []),
     ...rows,
   ];
   if (!results || skipped > 0 || limit === 0) return lines.join("\n");
@@ -77,8 +86,8 @@ export async function searchItems(args: Args, context: Context): Promise<string>
   return lines.join("\n");
 }
 
-function columnsFor({ show = [], sort, where }: Args, snapshot: Snapshot): Column[] {
-  const filtered = termsOf(parseWhere(where ?? "")).flatMap(({ key, field }) => {
+function columnsFor({ show = [], sort }: Args, expression: Expression, snapshot: Snapshot): Column[] {
+  const filtered = termsOf(expression).flatMap(({ key, field }) => {
     if (key === "field" && snapshot.unread === 0) return [`field.${field}`];
     return SHOWN_WHEN_FILTERED.includes(canonicalKey(key)) ? [key] : [];
   });
@@ -89,6 +98,10 @@ function columnsFor({ show = [], sort, where }: Args, snapshot: Snapshot): Colum
   return columns.filter((column, at) => !isInEveryRow(column, at));
 }
 
+function asksForLowStock(expression: Expression): boolean {
+  return termsOf(expression).some(({ key, values }) => key === "is" && values.some(({ text }) => /^low$/i.test(text)));
+}
+
 /** The count and worth of all matches. What is no longer owned is counted apart. */
 function summary(matches: Thing[], currency: string): string {
   const worth = worthOf(matches);
@@ -97,9 +110,11 @@ function summary(matches: Thing[], currency: string): string {
   const places = matches.filter((thing) => thing.isPlace).length;
   const gone = matches.filter((thing) => !thing.isPlace && !isOwned(thing));
   const paid = `${formatMoney(sumMoney(gone.map(costOf)))} ${currency}`;
+  const proceeds = sumMoney(gone.map(({ soldPrice }) => soldPrice));
+  const sales = proceeds > 0 ? `, with sales of ${formatMoney(proceeds)} ${currency}` : "";
   return [
     worth.count > 0 && owned,
-    gone.length > 0 && `${plural(gone.length, "sold or archived item")}, bought for ${paid}`,
+    gone.length > 0 && `${plural(gone.length, "sold or archived item")}, bought for ${paid}${sales}`,
     places > 0 && plural(places, "place"),
   ]
     .filter(Boolean)

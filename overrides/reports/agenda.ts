@@ -2,7 +2,15 @@ import { addDays, daysBetween, localDay } from "../../src/base/dates.ts";
 import { messageOf } from "../../src/base/failure.ts";
 import { oneLine, plural } from "../../src/base/text.ts";
 import { troubleOf } from "../../src/homebox/errors.ts";
-import { conventionText, isLent, isLow, minStock, repeatOf } from "../../src/inventory/conventions.ts";
+import {
+  conventionText,
+  hasMinimums,
+  isLent,
+  isLow,
+  minStock,
+  NO_MINIMUMS,
+  repeatOf,
+} from "../../src/inventory/conventions.ts";
 import type { Thing } from "../../src/inventory/thing.ts";
 import type { ValueOf } from "../../src/mcp/schema.ts";
 import { type Chore, type Dated, isKept, loansOut, openChores, warrantyEnds } from "../../src/reports/agenda.ts";
@@ -77,9 +85,7 @@ export async function agenda(args: ValueOf<typeof agendaInput>, context: Context
       "Low stock",
       things.filter(isLow).sort((a, b) => shortfall(b) - shortfall(a)),
       (thing) => [thing, `${thing.quantity} of min ${minStock(thing)}`],
-      kept.some((thing) => minStock(thing) !== undefined)
-        ? undefined
-        : "no minimums recorded. To set one: items_edit set={minStock}",
+      hasMinimums(kept) ? undefined : NO_MINIMUMS,
     ),
   ].join("\n");
 }

@@ -6,10 +6,12 @@ const byId = arg.object({ id: arg.string("Name, path, asset ID or id") }, ["id"]
 
 export const searchInput = arg.object({
   q: arg.string("Words or a code; typos are fine"),
-  alternateNames: terms("Synonyms, likely brands, translations"),
+  alternateNames: terms(
+    "Always give for a kind of thing, as many are named by brand alone: synonyms, likely brands, translations",
+  ),
   where: arg.string(
     'Filter, e.g. in:"Living Room" tag:Tools price:>500 bought:2022..2023 (-is:insured OR no:serial). Keys: id in parent ' +
-      "tag type name maker model serial vendor price quantity bought warranty added changed field.NAME " +
+      "tag type name maker model serial vendor price quantity bought sold warranty added changed field.NAME " +
       "is:insured|lent|low|sold|archived|place|any, has: no: (key|photo|receipt|manual)",
   ),
   sort: arg.string("Key; -price descends"),

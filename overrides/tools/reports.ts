@@ -21,6 +21,11 @@ export const agendaInput = arg.object({
   where,
 });
 
+export const upkeepInput = arg.object({
+  where: arg.string("Which things, such as id:Car or in:Garage"),
+  done: arg.string("When: 2024, 2024-05 or 2022..2023"),
+});
+
 export const auditInput = arg.object({ where, only: arg.oneOf(["duplicates", "gaps", "strays"]) });
 
 export const exportInput = arg.object({ where, format: arg.oneOf(["pdf", "xlsx", "csv", "ics"]) });
@@ -56,6 +61,14 @@ export const reportsTools: HomeboxTool[] = [
     description: "Warranties ending, maintenance overdue and due, loans out, low stock.",
     input: agendaInput,
     run: async (args, context) => (await import("../reports/agenda.ts")).agenda(args, context),
+  }),
+  defineTool({
+    name: "reporting_maintenance",
+    group: "reporting",
+    risk: "read",
+    description: "The history of completed maintenance, repairs and services, newest first, with their total cost.",
+    input: upkeepInput,
+    run: async (args, context) => (await import("../reports/upkeep.ts")).upkeep(args, context),
   }),
   defineTool({
     name: "reporting_audit",

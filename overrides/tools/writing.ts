@@ -152,7 +152,8 @@ export const writingTools: HomeboxTool[] = [
     group: "changes",
     risk: "destructive",
     listed: true,
-    description: "Undo a change by its id. Without one, lists recent changes and previews undoing the latest.",
+    description:
+      "Undo a change by its id. Without one, lists recent changes and previews undoing the latest. History: changes_list.",
     input: arg.object({ change: arg.string(), confirm }),
     run: async (args, context) => (await import("../writing/history.ts")).undoChange(args, context),
   }),

@@ -1,11 +1,13 @@
 import { addDays } from "../../src/base/dates.ts";
 import { Failure } from "../../src/base/failure.ts";
+import { groupBy } from "../../src/base/groups.ts";
 import { nameKey, plural, quote, squash } from "../../src/base/text.ts";
 import type { ItemInput } from "../../src/changes/plan/input.ts";
 import { planRemoval } from "../../src/changes/plan/removal.ts";
 import { Planner } from "../../src/changes/planner.ts";
+import { formatMoney, sumMoney } from "../../src/inventory/money.ts";
 import { pathKey, pathParts } from "../../src/inventory/references.ts";
-import { groupBy, type Snapshot } from "../../src/inventory/snapshot.ts";
+import type { Snapshot } from "../../src/inventory/snapshot.ts";
 import { isOwned, type Thing } from "../../src/inventory/thing.ts";
 import type { ValueOf } from "../../src/mcp/schema.ts";
 import type { Reply } from "../../src/mcp/tool.ts";
@@ -27,7 +29,7 @@ export async function addItems({ items }: ValueOf<typeof addInput>, context: Con
     (item) => `items[${items.indexOf(item)}] ${quote(item.name ?? "")}`,
     (item) => planner.add(inputOf(item)),
   );
-  const notes = likelyDuplicates(items, planner.snapshot);
+  const notes = [...likelyDuplicates(items, planner.snapshot), ...(await receiptTotal(items, context))];
   return submit(planner, planner.plan(`Add ${subject(items)}`, { notes }), context);
 }
 
@@ -52,6 +54,8 @@ export async function editItems(
   );
   const already = things.length - planner.steps.length;
   const notes = already > 0 ? [`${already} of the ${things.length} that match need no change.`] : [];
+  const isSale = plain.soldTo !== undefined || plain.soldPrice !== undefined;
+  if (isSale && !plain.soldDate && things.some(({ soldDate }) => !soldDate)) notes.push("No soldDate is recorded.");
   return submit(planner, planner.plan(`Edit ${subject(things)}`, { notes }), context, isFiltered);
 }
 
@@ -116,6 +120,14 @@ function inputOf({ location, warranty, ...input }: ItemArgs): ItemInput {
     );
   }
   return { ...input, parent: input.parent ?? location, warrantyExpires: input.warrantyExpires ?? warranty };
+}
+
+/** To check against the receipt. */
+async function receiptTotal(items: ItemArgs[], context: Context): Promise<string[]> {
+  const costs = items.flatMap(({ purchasePrice, quantity = 1 }) => (purchasePrice ? [purchasePrice * quantity] : []));
+  if (costs.length < 2) return [];
+  const { currency } = (await context.workspace()).inventory;
+  return [`The ${costs.length} with a price come to ${formatMoney(sumMoney(costs))} ${currency}.`];
 }
 
 /** Pointed out, never refused: people do own two of a thing. */

@@ -49,10 +49,14 @@ export async function mergeItems(args: ValueOf<typeof mergeInput>, context: Cont
   }
   // Files and maintenance change without a trace, so the delete checks that there is none that was not copied.
   planner.delete(duplicate, [...duplicate.attachments.map(({ id }) => id), ...entryIds]);
-  const notes =
-    args.addQuantities || duplicate.quantity <= keep.quantity
-      ? []
-      : [`The quantity stays ${keep.quantity}; the duplicate's is ${duplicate.quantity}. addQuantities sums them.`];
+  const notes = [
+    `The duplicate's files, maintenance and contents go to the kept item before it is deleted. Where the two differ, its value is kept in a custom field ending in "(merged)".`,
+  ];
+  if (!args.addQuantities && duplicate.quantity > keep.quantity) {
+    notes.push(
+      `The quantity stays ${keep.quantity}; the duplicate's is ${duplicate.quantity}. addQuantities sums them.`,
+    );
+  }
   return submit(
     planner,
     planner.plan(`Merge ${duplicate.name} into ${keep.name}`, { stopOnFailure: true, notes }),

@@ -101,7 +101,8 @@ function rowFor(step: Step, snapshot: Snapshot, nameOf: Namer): Row {
       return row(describeChange(before, after, differingKeys(before, after), nameOf) || "already so");
     }
     case "delete":
-      return row(step.undoes ? "delete, unless changed since" : "delete permanently, with its files and maintenance");
+      if (step.undoes) return row("delete, unless changed since");
+      return row(step.parts ? "delete, once the rest is done" : "delete permanently, with its files and maintenance");
     case "add":
       return row(step.owner ? `add ${recordName(step.record, step.values)}` : "add");
     case "change":

@@ -1,7 +1,7 @@
+import { groupBy } from "../base/groups.ts";
 import { oneLine, plural } from "../base/text.ts";
-import { groupBy } from "../inventory/snapshot.ts";
 import type { Report } from "./apply/run.ts";
-import { isAsAsked, type Outcome, type Status } from "./steps.ts";
+import { isAsAsked, type Outcome, type Status, type Step } from "./steps.ts";
 
 const MOST_LINES = 40;
 const MOST_LABELS = 25;
@@ -39,6 +39,21 @@ export function tally(outcomes: Outcome[], steps: number): string {
   return [...counts, ...(steps > outcomes.length ? [`${steps - outcomes.length} not attempted`] : [])].join(", ");
 }
 
+/** Without the tags, places and types that were made along the way, which have rows of their own. */
+function tallyOfAsked({ outcomes, plan }: Report): string {
+  const isAlongTheWay = (step: Step, at: number): boolean =>
+    "reuse" in step &&
+    Boolean(step.reuse) &&
+    !("owner" in step) &&
+    /applied|unchanged/.test(outcomes[at]?.status ?? "");
+  const asked = plan.steps.flatMap((step, at) => (isAlongTheWay(step, at) ? [] : [outcomes[at]]));
+  const counted = asked.length > 0 ? asked : outcomes;
+  return tally(
+    counted.filter((outcome) => outcome !== undefined),
+    counted.length,
+  );
+}
+
 export function reached({ outcomes }: Report): Outcome[] {
   return outcomes.filter((outcome) => outcome !== undefined);
 }
@@ -57,7 +72,7 @@ export function reportText(report: Report): string {
   const isCut = rows.some((row) => /(^… |, )and \d+ more\.?$/.test(row));
   return [
     ...(plan.steps.length > 1 || outcomes.length === 0
-      ? [`${plan.title}: ${tally(outcomes, plan.steps.length) || "nothing to do"}.`]
+      ? [`${plan.title}: ${tallyOfAsked(report) || "nothing to do"}.`]
       : []),
     ...(stoppedBy && outcomes.length < plan.steps.length
       ? [`Stopped with ${plural(plan.steps.length - outcomes.length, "step")} to go. ${stoppedBy}`]

@@ -1,3 +1,5 @@
+import { atMost } from "../base/waiting.ts";
+
 /** A read writes only as it arrives, to note when its API key was last used. */
 const READ_WRITES_FOR_MS = 25;
 /** One stalled write must not hold up everything else. */
@@ -32,21 +34,14 @@ export class Traffic {
   }
 
   /** Call before the process ends. */
-  drain(): Promise<void> {
-    return atMost(3000, Promise.all(this.#underWay));
+  async drain(): Promise<void> {
+    await atMost(3000, Promise.all(this.#underWay));
   }
 }
 
 function tracked(set: Set<Promise<unknown>>, promise: Promise<unknown>): Promise<unknown> {
   set.add(promise);
   return promise.finally(() => set.delete(promise));
-}
-
-function atMost(ms: number, promise: Promise<unknown>): Promise<void> {
-  return new Promise((resolve) => {
-    const timer = setTimeout(resolve, ms);
-    void promise.then(() => resolve(clearTimeout(timer)));
-  });
 }
 
 function untilAborted<Result>(signal: AbortSignal, promise: Promise<Result>): Promise<Result> {

@@ -39,3 +39,10 @@ export function withRepeat(description: string, period: Period | undefined): str
   const rest = description.replace(REPEAT_LINE, (line, words: string) => (parsePeriod(words) ? "" : line)).trim();
   return [rest, period && `Repeats every ${plural(period.count, period.unit)}`].filter(Boolean).join("\n");
 }
+
+/** Said in place of "nothing is low", which nobody can know then. */
+export const NO_MINIMUMS = "no minimums recorded. To set one: items_edit set={minStock}";
+
+export function hasMinimums(things: readonly Thing[]): boolean {
+  return things.some((thing) => minStock(thing) !== undefined);
+}

@@ -168,7 +168,7 @@ function noSuchThing(snapshot: Snapshot, reference: string, kind: Kind): string 
           name,
           things.map((thing) => thing.name),
         ));
-  return `There is no ${kind === "entity" ? "item or place" : kind} ${quote(reference)}.${hint || " Try items_search."}`;
+  return `There is no ${kind === "entity" ? "item or place" : kind} ${quote(reference)}.${hint || " Try items_search, with alternateNames."}`;
 }
 
 /** Models mistype UUIDs. */

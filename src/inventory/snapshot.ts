@@ -1,3 +1,4 @@
+import { groupBy } from "../base/groups.ts";
 import { oneLine } from "../base/text.ts";
 import type { Contents, Tag, ThingType } from "./contents.ts";
 import { type Kind, pathKey, type Resolved, resolve } from "./references.ts";
@@ -162,15 +163,4 @@ export function chainAbove<Node extends { id: string; parentId: string }>(
     chain.add(node);
   }
   return [...chain];
-}
-
-export function groupBy<Value, Key>(values: Iterable<Value>, keyOf: (value: Value) => Key): Map<Key, Value[]> {
-  const groups = new Map<Key, Value[]>();
-  for (const value of values) {
-    const key = keyOf(value);
-    const group = groups.get(key);
-    if (group) group.push(value);
-    else groups.set(key, [value]);
-  }
-  return groups;
 }

@@ -1,4 +1,5 @@
-import { groupBy, type Snapshot } from "../inventory/snapshot.ts";
+import { groupBy } from "../base/groups.ts";
+import type { Snapshot } from "../inventory/snapshot.ts";
 import { hasPhoto, type Thing } from "../inventory/thing.ts";
 
 /** What an insurer asks for, and how to tell that it is missing. */

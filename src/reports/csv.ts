@@ -1,7 +1,8 @@
 import Papa from "papaparse";
+import { groupBy } from "../base/groups.ts";
 import { nameKey } from "../base/text.ts";
 import type { Homebox } from "../homebox/homebox.ts";
-import { groupBy, type Snapshot } from "../inventory/snapshot.ts";
+import type { Snapshot } from "../inventory/snapshot.ts";
 import type { Thing } from "../inventory/thing.ts";
 import { guard, joinList, joinPath, joinPaths, LINK_COLUMNS, RECORD_COLUMNS, writeFields } from "./csv-format.ts";
 

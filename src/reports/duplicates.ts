@@ -1,6 +1,6 @@
 import { distance } from "fastest-levenshtein";
+import { groupBy } from "../base/groups.ts";
 import { fold, squash } from "../base/text.ts";
-import { groupBy } from "../inventory/snapshot.ts";
 import type { Thing } from "../inventory/thing.ts";
 
 export interface Duplicates {

@@ -1,5 +1,6 @@
+import { groupBy } from "../base/groups.ts";
 import { type Worth, worthOf } from "../inventory/money.ts";
-import { groupBy, type Snapshot } from "../inventory/snapshot.ts";
+import type { Snapshot } from "../inventory/snapshot.ts";
 import type { Thing } from "../inventory/thing.ts";
 import { NO_PLACE } from "./spend.ts";
 

@@ -1,6 +1,6 @@
+import { groupBy } from "../../base/groups.ts";
 import { nameKey } from "../../base/text.ts";
 import { pathKey } from "../../inventory/references.ts";
-import { groupBy } from "../../inventory/snapshot.ts";
 import type { Thing } from "../../inventory/thing.ts";
 import { type Job, nameOf } from "./identify.ts";
 import { pair } from "./pairing.ts";

@@ -1,6 +1,6 @@
 import { Failure } from "../../base/failure.ts";
+import { groupBy } from "../../base/groups.ts";
 import { didYouMean, nameKey, quote, squash } from "../../base/text.ts";
-import { groupBy } from "../../inventory/snapshot.ts";
 import { type CellKind, FIELD_PREFIX, fieldNameOf, LINK_COLUMNS } from "../../reports/csv-format.ts";
 import { FIELD_TARGET, kindOf, type Meaning, meaningOf, TARGET_NAMES, type Target } from "./headings.ts";
 import { checkRows, columnIndex, columnLetters, isBlank, type Line, MOST_TITLE_ROWS, type Table } from "./table.ts";

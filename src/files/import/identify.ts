@@ -1,6 +1,7 @@
+import { groupBy } from "../../base/groups.ts";
 import { nameKey, quote, squash } from "../../base/text.ts";
 import { FIELD, fieldKey } from "../../changes/slots.ts";
-import { groupBy, type Snapshot } from "../../inventory/snapshot.ts";
+import type { Snapshot } from "../../inventory/snapshot.ts";
 import type { Thing } from "../../inventory/thing.ts";
 import { areDistinct, factsOfRow, factsOfThing, ID_KEYS, marksOf, signature } from "./facts.ts";
 import type { Problems, Remarks } from "./problems.ts";

@@ -1,4 +1,4 @@
-import { groupBy } from "../../inventory/snapshot.ts";
+import { groupBy } from "../../base/groups.ts";
 import { isSold, type Thing } from "../../inventory/thing.ts";
 import {
   areDistinct,

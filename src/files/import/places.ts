@@ -1,8 +1,8 @@
 import { Failure } from "../../base/failure.ts";
+import { groupBy } from "../../base/groups.ts";
 import { nameKey, quote } from "../../base/text.ts";
 import { fieldKey } from "../../changes/slots.ts";
 import { assetIdIn, pathKey, uuidIn } from "../../inventory/references.ts";
-import { groupBy } from "../../inventory/snapshot.ts";
 import { isOwned, type Thing } from "../../inventory/thing.ts";
 import { splitPath } from "../../reports/csv-format.ts";
 import { ID_FIELDS } from "./headings.ts";

@@ -1,4 +1,5 @@
 import { Failure } from "../../base/failure.ts";
+import { groupBy } from "../../base/groups.ts";
 import { nameKey } from "../../base/text.ts";
 import type { ItemInput } from "../../changes/plan/input.ts";
 import type { Planner } from "../../changes/planner.ts";
@@ -6,7 +7,6 @@ import { type FieldData, fieldsIn, idsIn, type Slots, slotsOf, TAG, typed } from
 import { isStandIn, type Step } from "../../changes/steps.ts";
 import { assetNumber, formatAssetId } from "../../homebox/ids.ts";
 import type { Tag } from "../../inventory/contents.ts";
-import { groupBy } from "../../inventory/snapshot.ts";
 import { fieldValue, type Thing } from "../../inventory/thing.ts";
 import { arrange, type Placed } from "./arrange.ts";
 import { comparable } from "./facts.ts";

@@ -140,7 +140,7 @@ function guess(
     const stemmed = stem(word.text);
     if (scores.size > 0 || stemmed.length < 3) continue;
     const loose = new Map<Entry, number>();
-    const shortestPart = Math.max(3, word.text.length / 3);
+    const shortestPart = Math.max(3, Math.floor(word.text.length / 3) + 1);
     for (const term of index.terms()) {
       const isPart = isEndOf(stemmed, term) || (term.length >= shortestPart && isEndOf(term, word.text));
       const isClose = word.text.length >= 4 && term[0] === word.text[0] && term.length >= 4;

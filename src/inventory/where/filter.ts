@@ -100,6 +100,7 @@ const KEYS: Record<string, Key> = {
   price: keyOn(numberTest, (thing) => thing.purchasePrice, true),
   quantity: keyOn(numberTest, (thing) => thing.quantity, true),
   bought: keyOn(dayTest, (thing) => thing.purchaseDate),
+  sold: keyOn(dayTest, (thing) => thing.soldDate),
   // A lifetime warranty outlasts every date, whatever end date was left beside it.
   warranty: keyOn(dayTest, (thing) => (thing.lifetimeWarranty ? "9999-12-31" : thing.warrantyExpires)),
   added: keyOn(dayTest, (thing) => localDay(thing.createdAt), true),
@@ -122,6 +123,7 @@ const SYNONYMS = new Map(
     purchaseprice: "price",
     qty: "quantity",
     purchasedate: "bought",
+    solddate: "sold",
     warrantyexpires: "warranty",
     photos: "photo",
     path: "in",
@@ -215,7 +217,7 @@ function compileValue(key: string, field: string | undefined, value: Value, snap
   }
   const { test } = entry(KEYS, key) ?? unknownKey(key);
   const matches = test(value, snapshot, key);
-  const asksFor = key === "id" ? matches : key === "type" ? (thing: Thing) => thing.isPlace : never;
+  const asksFor = key === "id" || key === "sold" ? matches : key === "type" ? (thing: Thing) => thing.isPlace : never;
   return { matches, asksFor };
 }
 

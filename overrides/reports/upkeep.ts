@@ -1,0 +1,39 @@
+import { oneLine, plural } from "../../src/base/text.ts";
+import { formatMoney, sumMoney } from "../../src/inventory/money.ts";
+import { dayTest } from "../../src/inventory/where/values.ts";
+import type { ValueOf } from "../../src/mcp/schema.ts";
+import type { Context } from "../context.ts";
+import type { upkeepInput } from "../tools/reports.ts";
+import { someRows } from "./shared.ts";
+
+const [MOST_ROWS, MOST_BYTES] = [100, 20_000];
+
+/** Like spend, it counts what has since been sold or archived. Places have upkeep too. */
+export async function upkeep({ where, done }: ValueOf<typeof upkeepInput>, context: Context): Promise<string> {
+  const isInTime = done ? dayTest({ operator: "", text: done, quoted: false }, "done") : Boolean;
+  const { inventory } = await context.workspace();
+  const [{ snapshot, things, caveats }, maintenance] = await Promise.all([
+    inventory.select(where, context, { scope: () => true }),
+    inventory.maintenance(),
+  ]);
+  const selected = new Map(things.map((thing) => [thing.id, thing]));
+  const rows = maintenance
+    .flatMap(({ itemID, name, completedDate, cost }) => {
+      const thing = selected.get(itemID);
+      return thing && isInTime(completedDate) ? [{ thing, name, day: completedDate, cost: Number(cost) }] : [];
+    })
+    .sort((a, b) => b.day.localeCompare(a.day));
+  const total = `${formatMoney(sumMoney(rows.map(({ cost }) => cost)))} ${inventory.currency}`;
+  const unpriced = rows.filter(({ cost }) => cost === 0).length;
+  return [
+    `${plural(rows.length, "task")} done, costing ${total}${unpriced > 0 ? ` (${unpriced} with no cost)` : ""}.`,
+    ...caveats,
+    ...someRows(
+      rows,
+      ({ thing, name, day, cost }) =>
+        oneLine([snapshot.label(thing), name, day, cost !== 0 && formatMoney(cost)].filter(Boolean).join(" | ")),
+      MOST_ROWS,
+      MOST_BYTES,
+    ),
+  ].join("\n");
+}
