@@ -5,6 +5,7 @@ import { HomeboxError } from "./errors.ts";
 import { baseUrl, Http } from "./http.ts";
 import { checkVersion, type Identity, identify } from "./identity.ts";
 import { Login } from "./login.ts";
+import { Thumbnails } from "./thumbnails.ts";
 
 const RISKS = new Map<string, string>(operations.map(({ id, risk }) => [id, risk]));
 
@@ -16,6 +17,7 @@ export interface Allowed {
 /** A signed-in connection to one collection. Every request to Homebox passes through here. */
 export class Homebox {
   readonly api: Client = createClient((request) => this.send(request));
+  readonly thumbnails = new Thumbnails(this.api, () => this.now());
   readonly url: string;
   /** The base of links that people open. */
   readonly webUrl: string;

@@ -24,11 +24,9 @@ export interface RecordStore {
   remove(owner: string, id: string): Promise<unknown>;
 }
 
-export function recordStore(kind: RecordKind, { api }: Homebox): RecordStore {
-  return { tag: tags, maintenance, attachment: attachments, type: types, template: templates }[kind](api);
+export function recordStore(kind: RecordKind, homebox: Homebox): RecordStore {
+  return { tag: tags, maintenance, attachment: attachments, type: types, template: templates }[kind](homebox);
 }
-
-type Api = Homebox["api"];
 
 /** Keys that we do not know stay, and so go back to Homebox as they came. */
 function stored(record: { id: string }, readOnly: string[], more: Values = {}): Stored {
@@ -37,7 +35,7 @@ function stored(record: { id: string }, readOnly: string[], more: Values = {}): 
   return { id: record.id, values: { ...values, ...more } };
 }
 
-function tags(api: Api): RecordStore {
+function tags({ api }: Homebox): RecordStore {
   const read = (tag: T.TagSummary | T.TagOut): Stored =>
     stored(tag, ["parent", "children"], { parentId: idOrNone(tag.parentId) });
   const body = (values: Values): T.TagUpdate => ({ ...values, parentId: values.parentId || NIL_ID }) as T.TagUpdate;
@@ -49,7 +47,7 @@ function tags(api: Api): RecordStore {
   };
 }
 
-function maintenance(api: Api): RecordStore {
+function maintenance({ api }: Homebox): RecordStore {
   const read = (entry: T.MaintenanceEntry): Stored => stored(entry, ["itemID", "itemName"]);
   const body = (values: Values): T.MaintenanceEntryCreate =>
     ({ ...values, cost: values.cost || "0" }) as T.MaintenanceEntryCreate;
@@ -68,7 +66,7 @@ export function storedAttachments(record: T.EntityOut | undefined): Stored[] {
   }));
 }
 
-function attachments(api: Api): RecordStore {
+function attachments({ api, thumbnails }: Homebox): RecordStore {
   const list = async (id: string): Promise<Stored[]> =>
     storedAttachments(await unlessMissing(api.getEntitiesById({ id })));
   const update: RecordStore["update"] = (id, attachmentId, { title, type, primary }) =>
@@ -92,8 +90,10 @@ function attachments(api: Api): RecordStore {
     async create(id, values, content) {
       // The reply is the whole entity, and does not say which attachment is the new one.
       const known = (await list(id)).map((file) => file.id);
-      const made = storedAttachments(await upload(id, values, content)).findLast((file) => !known.includes(file.id));
+      const record = await upload(id, values, content);
+      const made = storedAttachments(record).findLast((file) => !known.includes(file.id));
       if (!made) throw new DroppedWrite("Homebox took the file, but does not list it.");
+      for (const file of record.attachments ?? []) if (file.id === made.id) thumbnails.uploaded(file);
       // An upload's name loses its slashes and double dots; a title set afterwards keeps them.
       if (!content || made.values.title === values.title) return made;
       const renamed = { ...made.values, title: values.title };
@@ -101,11 +101,14 @@ function attachments(api: Api): RecordStore {
       return { id: made.id, values: renamed };
     },
     update,
-    remove: (id, attachmentId) => api.deleteEntitiesByIdAttachmentsByAttachmentId({ id, attachmentId }),
+    async remove(id, attachmentId) {
+      await thumbnails.drawn(id, attachmentId);
+      return api.deleteEntitiesByIdAttachmentsByAttachmentId({ id, attachmentId });
+    },
   };
 }
 
-function types(api: Api): RecordStore {
+function types({ api }: Homebox): RecordStore {
   const read = (type: T.EntityTypeSummary): Stored =>
     stored(type, ["defaultTemplate", "description"], { defaultTemplateId: idOrNone(type.defaultTemplateId) });
   const body = (values: Values): T.EntityTypeUpdate =>
@@ -118,7 +121,7 @@ function types(api: Api): RecordStore {
   };
 }
 
-function templates(api: Api): RecordStore {
+function templates({ api }: Homebox): RecordStore {
   const read = (template: T.EntityTemplateOut): Stored =>
     stored(template, ["defaultLocation", "defaultTags"], {
       defaultLocationId: template.defaultLocation?.id ?? "",

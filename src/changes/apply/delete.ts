@@ -12,7 +12,8 @@ import { stepsToRelinkTemplates, stepToBringBack } from "./records.ts";
 export const remove: Handler<"delete"> = {
   async apply(step, batch, intend) {
     const id = batch.idOf(step.id);
-    const [record] = await Promise.all([batch.read(id), batch.refresh()]);
+    const record = await batch.homebox.thumbnails.drawn(id);
+    await batch.refresh();
     if (!record) return { status: "unchanged", label: step.label, summary: "already deleted" };
     const [label, slots] = [batch.labelOf(record), slotsOf(thingFromRecord(record))];
     const entries = await recordStore("maintenance", batch.homebox).list(id);
