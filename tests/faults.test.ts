@@ -76,7 +76,9 @@ describe("every tool, with a fault on its first read and then on its first write
         const reply = await callThrough(call, name, given);
         proxy.setRule();
         expectNoHarm(reply.text);
-        const isRepeatable = risk === "read" && !/Saved to|"(lastUsedAt|end)"/.test(healthy.text);
+        // Homebox gives currencies of one name in any order.
+        const isRepeatable =
+          risk === "read" && name !== "currency_list" && !/Saved to|"(lastUsedAt|end)"/.test(healthy.text);
         if (
           isRepeatable &&
           !reply.isError &&
