@@ -9,6 +9,19 @@ export function groupBy<Value, Key>(values: Iterable<Value>, keyOf: (value: Valu
   return groups;
 }
 
+const SCANS_BEFORE_GROUPING = 4;
+
+/** Finds the values with a key. Grouping them all costs several scans, so it waits until it is asked often. */
+export function finder<Value>(values: readonly Value[], keyOf: (value: Value) => string): (key: string) => Value[] {
+  let groups: Map<string, Value[]> | undefined;
+  let scans = 0;
+  return (key) => {
+    if (scans++ < SCANS_BEFORE_GROUPING) return values.filter((value) => keyOf(value) === key);
+    groups ??= groupBy(values, keyOf);
+    return groups.get(key) ?? [];
+  };
+}
+
 /** How many entries give each value. */
 export function tally<T>(entries: T[], keyOf: (entry: T) => string): Record<string, number> {
   return Object.fromEntries([...groupBy(entries, keyOf)].map(([key, same]) => [key, same.length]));

@@ -1,4 +1,4 @@
-import { groupBy } from "../base/groups.ts";
+import { finder } from "../base/groups.ts";
 import { oneLine } from "../base/text.ts";
 import type { Contents, Tag, ThingType } from "./contents.ts";
 import { type Kind, pathKey, type Resolved, resolve } from "./references.ts";
@@ -15,9 +15,9 @@ export class Snapshot {
   readonly unread: number;
   readonly shown: ShownIds;
   readonly #fullPaths = new Map<string, string>();
-  #children: Map<string, Thing[]> | undefined;
-  #byAssetId: Map<string, Thing[]> | undefined;
-  #byName: Map<string, Thing[]> | undefined;
+  readonly #byParent: (id: string) => Thing[];
+  readonly #byAssetId: (assetId: string) => Thing[];
+  readonly #byName: (key: string) => Thing[];
   #cycles: Thing[][] | undefined;
 
   constructor(contents: Contents, shown: ShownIds) {
@@ -27,6 +27,9 @@ export class Snapshot {
     this.types = contents.types;
     this.unread = contents.unread.size;
     this.shown = shown;
+    this.#byParent = finder(this.all, (thing) => thing.parentId);
+    this.#byAssetId = finder(this.all, (thing) => thing.assetId);
+    this.#byName = finder(this.all, nameKeyOf);
   }
 
   /** Finds the one thing or tag that a UUID, asset ID, Homebox URL, path or name stands for, or throws. */
@@ -65,8 +68,7 @@ export class Snapshot {
 
   /** What is directly inside. The empty id gives the top level. */
   children(id: string): readonly Thing[] {
-    this.#children ??= groupBy(this.all, (thing) => thing.parentId);
-    return this.#children.get(id) ?? [];
+    return this.#byParent(id);
   }
 
   /** What is inside at any depth, each container before its contents. */
@@ -77,14 +79,12 @@ export class Snapshot {
   }
 
   withAssetId(assetId: string): readonly Thing[] {
-    this.#byAssetId ??= groupBy(this.all, (thing) => thing.assetId);
-    return (assetId && this.#byAssetId.get(assetId)) || [];
+    return assetId ? this.#byAssetId(assetId) : [];
   }
 
   /** The things whose own name is the last part of a `pathKey`, or the last few: a name can hold a slash. */
   namedAsEndOf(key: string): Thing[] {
-    this.#byName ??= groupBy(this.all, nameKeyOf);
-    return [...key.matchAll(/\//g)].flatMap(({ index }) => this.#byName?.get(key.slice(index)) ?? []);
+    return [...key.matchAll(/\//g)].flatMap(({ index }) => this.#byName(key.slice(index)));
   }
 
   /** The id to show for a thing: its asset ID, or its UUID if it has none or shares one. */

@@ -3,6 +3,7 @@ import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { lockSync } from "proper-lockfile";
 import { codeOf, Failure } from "../../base/failure.ts";
+import { nextTurn } from "../../base/waiting.ts";
 
 /** A killed process's lock is taken over after this long. A live one renews its own every second. */
 const STALE_MS = 5000;
@@ -33,26 +34,20 @@ export class WriteLock {
 
   hold<Result>(signal: AbortSignal, work: () => Promise<Result>): Promise<Result> {
     const key = this.#paths[0] ?? "";
-    const turn = (queues.get(key) ?? Promise.resolve()).then(() => this.#holdAll(this.#paths, signal, work));
+    const releases: (() => void)[] = [];
+    const turn = (queues.get(key) ?? Promise.resolve()).then(async () => {
+      for (const path of this.#paths) releases.unshift(await this.#acquire(path, signal));
+      return work();
+    });
+    // The reply goes out first.
+    const released = turn.then(nextTurn, nextTurn).then(() => {
+      for (const release of this.#loss ? [] : releases) release();
+    });
     queues.set(
       key,
-      turn.catch(() => {}),
+      released.catch(() => {}),
     );
     return turn;
-  }
-
-  async #holdAll<Result>(
-    [path, ...others]: string[],
-    signal: AbortSignal,
-    work: () => Promise<Result>,
-  ): Promise<Result> {
-    if (path === undefined) return work();
-    const release = await this.#acquire(path, signal);
-    try {
-      return await this.#holdAll(others, signal, work);
-    } finally {
-      if (!this.#loss) release();
-    }
   }
 
   async #acquire(path: string, signal: AbortSignal): Promise<() => void> {
