@@ -100,10 +100,6 @@ export function isOwned(thing: Thing): boolean {
   return !thing.isPlace && !thing.archived && !isSold(thing);
 }
 
-export function isPhoto(attachment: Attachment): boolean {
-  return attachment.type === "photo" || attachment.mimeType.startsWith("image/");
-}
-
 /** A link attachment's `path` is its address. */
 export function isLink(attachment: Attachment): boolean {
   return attachment.mimeType === LINK_TYPE;

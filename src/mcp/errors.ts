@@ -1,5 +1,5 @@
 import type { CallToolResult } from "@modelcontextprotocol/server";
-import { Failure, messageOf } from "../base/failure.ts";
+import { codeOf, Failure, messageOf } from "../base/failure.ts";
 import { log } from "../base/log.ts";
 import { clip } from "../base/text.ts";
 
@@ -13,6 +13,8 @@ export function conceal(secret: string): void {
 /** What the caller is told about an error. An unexpected one is logged too. */
 export function explain(error: unknown): string {
   if (error instanceof Failure) return error.message;
+  if (/^(ENOSPC|EDQUOT)$/.test(codeOf(error) ?? ""))
+    return "The data folder's disk is full. Free some space, or set HOMEBOX_MCP_DATA_DIR to another.";
   const cause = logUnexpected(error);
   return `Unexpected fault in the server: ${cause}`;
 }

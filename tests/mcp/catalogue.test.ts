@@ -109,6 +109,12 @@ describe("errors and logs", () => {
     expect((await call("crash")).text).toBe(`Error: Unexpected fault in the server: ${cause}`);
     expect(stderr()).toContain(`unexpected TypeError: ${cause}\n`);
   });
+
+  test("a full disk is named", async () => {
+    const save = async () => Promise.reject(Object.assign(new Error("write"), { code: "ENOSPC" }));
+    const { call } = await serveAndConnect([tool("save", save)]);
+    expect((await call("save")).text).toContain("disk is full");
+  });
 });
 
 describe("oversized replies", () => {

@@ -73,12 +73,18 @@ export class Journal {
       this.#lastTime = Math.max(Date.now(), this.#lastTime + 1);
       const id = this.#lastTime.toString(36);
       const header: Header = { format: JOURNAL_FORMAT, id, at: new Date().toISOString(), ...about };
+      const file = `${id}${undoes ? `-undoes-${undoes}` : ""}.jsonl`;
+      let writer: Writer | undefined;
       try {
-        const writer = this.#writer(id, `${id}${undoes ? `-undoes-${undoes}` : ""}.jsonl`, "ax");
+        writer = this.#writer(id, file, "ax");
         writer.append(header);
         return writer;
       } catch (error) {
-        if (codeOf(error) !== "EEXIST") throw error;
+        if (codeOf(error) === "EEXIST") continue;
+        // A full disk still takes an empty file, which would pass for the latest change.
+        writer?.close();
+        if (writer) rmSync(join(this.folder, file));
+        throw error;
       }
     }
   }
