@@ -19,6 +19,8 @@ export interface Run {
 }
 
 const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\u{10800}-\u{10fff}\u{1e800}-\u{1efff}]/u;
+/** It shares a font with Arabic, whose letters join only in a run that fontkit takes for Arabic. */
+const HEBREW = /([\u0590-\u05ff\ufb1d-\ufb4f]+)/;
 const STAYS_WITH_LAST = /[\p{M}\u200c\u200d]/u;
 const graphemes = new Intl.Segmenter();
 let bidi: Bidi | undefined;
@@ -47,7 +49,9 @@ export function runsOf(text: string, isBold = false): Run[] {
   const fontFor = fontChooser(line, isBold);
   if (!RIGHT_TO_LEFT.test(line)) return byFont(line, fontFor);
   return byDirection(line).flatMap(({ text: part, isBackwards }) => {
-    const runs = byFont(isBackwards ? mirrored(part) : part, fontFor).map((run) => directed(run, isBackwards));
+    const runs = (isBackwards ? mirrored(part).split(HEBREW) : [part])
+      .flatMap((piece) => byFont(piece, fontFor))
+      .map((run) => directed(run, isBackwards));
     return isBackwards ? runs.reverse() : runs;
   });
 }

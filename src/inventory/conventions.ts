@@ -19,7 +19,10 @@ export function isLent(thing: Thing): boolean {
 }
 
 export function minStock(thing: Thing): number | undefined {
-  const minimum = Number.parseFloat(conventionText(thing, "minStock"));
+  // It may have been typed in Homebox: "1,000", "0,5", "2 boxes".
+  const text = conventionText(thing, "minStock");
+  const isGrouped = /^[1-9]\d{0,2}([, ]\d{3})+(?!\d)/.test(text);
+  const minimum = Number.parseFloat(isGrouped ? text.replace(/[, ]/g, "") : text.replace(",", "."));
   return Number.isNaN(minimum) ? undefined : minimum;
 }
 

@@ -1,11 +1,12 @@
 import { groupBy } from "../base/groups.ts";
 import type { Snapshot } from "../inventory/snapshot.ts";
 import { hasPhoto, type Thing } from "../inventory/thing.ts";
+import { serialOf } from "./duplicates.ts";
 
 /** What an insurer asks for, and how to tell that it is missing. */
 const GAPS = {
   insurance: (thing: Thing) => !thing.insured,
-  serial: (thing: Thing) => thing.serialNumber.trim() === "",
+  serial: (thing: Thing) => serialOf(thing) === "",
   photo: (thing: Thing) => !hasPhoto(thing),
   receipt: (thing: Thing) => !thing.attachments.some((file) => file.type === "receipt"),
 };

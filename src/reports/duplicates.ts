@@ -52,12 +52,18 @@ export function findDuplicates(things: readonly Thing[]): Duplicates[] {
   return found;
 }
 
+/** Without separators. Empty for a remark, such as "not visible": a code with no digit is written in capitals. */
+export function serialOf({ serialNumber }: Thing): string {
+  const isCode = /\d/.test(serialNumber) || /^[A-Z-]+$/.test(serialNumber.trim());
+  return isCode ? squash(serialNumber).replace(PLACEHOLDER, "") : "";
+}
+
 function traitsOf(thing: Thing): Traits {
   let traits = known.get(thing);
   if (!traits) {
     const code = (text: string): string => squash(text).replace(PLACEHOLDER, "");
     const words = fold(thing.name).match(/[\p{L}\p{N}\p{M}]+/gu) ?? [];
-    const [serial, model, maker] = [code(thing.serialNumber), code(thing.modelNumber), code(thing.manufacturer)];
+    const [serial, model, maker] = [serialOf(thing), code(thing.modelNumber), code(thing.manufacturer)];
     traits = { thing, serial, model, maker, words, name: words.join("") };
     known.set(thing, traits);
   }

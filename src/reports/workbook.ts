@@ -2,9 +2,12 @@ import writeExcelFile, { type Cell } from "write-excel-file/node";
 import { costOf, sumMoney } from "../inventory/money.ts";
 import type { Snapshot } from "../inventory/snapshot.ts";
 import { type FieldValue, fieldValue, type Thing } from "../inventory/thing.ts";
-import { type CellKind, FIELD_PREFIX, RECORD_COLUMNS, writeFields } from "./csv-format.ts";
+import { type CellKind, FIELD_PREFIX, LINK_COLUMNS, RECORD_COLUMNS, writeFields } from "./csv-format.ts";
+import { type Links, linker } from "./links.ts";
 import { COLORS } from "./look.ts";
 import { byRoom, roomOf } from "./rooms.ts";
+
+const FOR_IMPORT = ["type", "isPlace", "tagPaths", "ref", "parentRef", "fieldTypes"] as const;
 
 interface Column {
   title: string;
@@ -58,25 +61,23 @@ function columnsFor(things: readonly Thing[], snapshot: Snapshot, currency: stri
   });
   const fields = new Map(things.map((thing) => [thing, fieldsByHeader(thing)]));
   const fieldHeaders = new Set([...fields.values()].flatMap((values) => [...values.keys()]));
+  const linksOf = linker(snapshot);
+  const links = new Map(things.map((thing) => [thing, linksOf(thing)]));
+  const link = (title: string, key: keyof Links): Column => ({ title, read: (thing) => links.get(thing)?.[key] });
   const afterPrice = RECORD_COLUMNS.findIndex(({ key }) => key === "purchasePrice") + 1;
   return [
     ...record.slice(0, 1),
-    { title: "Location", read: (thing) => snapshot.path(thing) },
+    link("Location", "location"),
+    link("Inside", "inside"),
     ...record.slice(1, afterPrice),
     { title: `Total (${currency})`, kind: "money", read: (thing) => sumMoney([costOf(thing)]) || undefined },
     ...record.slice(afterPrice),
-    {
-      title: "Tags",
-      read: (thing) =>
-        snapshot
-          .tagsOf(thing)
-          .map(({ name }) => name)
-          .join("; "),
-    },
+    link("Tags", "tags"),
     ...[...fieldHeaders].sort().map((header) => ({
       title: header.slice(FIELD_PREFIX.length),
       read: (thing: Thing) => fields.get(thing)?.get(header),
     })),
+    ...FOR_IMPORT.map((key) => link(LINK_COLUMNS[key], key)),
   ];
 }
 

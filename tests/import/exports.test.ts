@@ -52,6 +52,8 @@ async function addAwkwardThings({ homebox: { api, edit } }: Setup) {
       field("Key", "text", "1"),
       field("Key", "number", -2),
       field("Ok", "boolean", false),
+      field("Min stock", "text", "1,000"),
+      field("Due back", "text", "1/2/2027"),
       field("Price", "text", ""),
     ],
   });
@@ -60,25 +62,13 @@ async function addAwkwardThings({ homebox: { api, edit } }: Setup) {
 }
 
 describe("our own export", () => {
-  test("as CSV imports into an empty collection with nothing lost", async () => {
+  test.each(["csv", "xlsx"])("as %s imports into an empty collection with nothing lost", async (format) => {
     const [from, to] = [await setUp({ household: true }), await setUp()];
     await addAwkwardThings(from);
-    const file = await exported(from, "csv");
+    const file = await exported(from, format);
     expect(await from.preview(file)).toMatch(/^Nothing to import/);
     await to.load(file);
     expect(await contentsOf(to)).toEqual(await contentsOf(from));
-  });
-
-  test("as XLSX keeps each item's values, custom fields, tags and container", async () => {
-    const [from, to] = [await setUp({ household: true }), await setUp({ transport: "stdio" })];
-    await to.load(await exported(from, "xlsx", "-is:place"));
-    const itemsOf = async (setup: Setup) =>
-      (await contentsOf(setup))
-        .filter(({ entityType }) => !entityType[1])
-        .map(({ parent, tags, ...item }) => ({ ...item, tags: tags.map((path: string[]) => path.at(-1)).sort() }));
-    const copies = await itemsOf(to);
-    expect(copies.length).toBeGreaterThan(200);
-    expect(await itemsOf(from)).toEqual(expect.arrayContaining(copies));
   });
 
   test("without places keeps each item's asset ID and container", async () => {

@@ -158,3 +158,32 @@ test.each([
   expect(await refusal(csv)).toMatch(message);
   expect(await held()).toEqual([]);
 });
+
+describe("rows that are easily misread", () => {
+  test("a room's total is skipped, and a product called Total is not", async () => {
+    const { load, held } = await setUp();
+    const totals = "Total,Kitchen,30\nKitchen Total,,30\nSubtotal for kitchen,,30\nTOTAL (USD),,30";
+    await load(`Item,Room,Price\nKettle,Kitchen,20\nPan,Kitchen,10\n${totals}\nTotal Gym,Attic,300`);
+    expect((await held()).map(({ name }) => name).sort()).toEqual(["Kettle", "Pan", "Total Gym"]);
+  });
+
+  test("a last row without a name is a total only if it could be one", async () => {
+    const { preview, refusal } = await setUp();
+    expect(await preview("Item,Price\nKettle,20\nPan,10\n,30")).toContain("Skipped, a total");
+    expect(await refusal("Item,Price\nKettle,20\nPan,10\n,15")).toContain("there is no name");
+  });
+
+  test("an accessory under its device's serial does not overwrite the device", async () => {
+    const { load, preview, refusal } = await setUp();
+    await load("Item,Serial,Price\nAcme laptop,CN0ABC12345,900");
+    for (const name of ["Acme dock", "Acme laptop charger"])
+      expect(await refusal(`Item,Serial,Price\n${name},CN0ABC12345,90`)).toMatch(/Serial number .* trustIds/);
+    expect(await preview("Item,Serial,Price\nAcme work laptop,CN0ABC12345,900")).toContain("1 to update");
+  });
+
+  test("a foreign currency, and a total of no units, are pointed out", async () => {
+    const { preview } = await setUp();
+    const shown = await preview("Item,Total,Qty\nA,₹5000,1\nB,¥3000,1\nC,R$ 20,1\nD,300 zł,1\nE,10,0");
+    for (const said of ["INR", "JPY or CNY", "BRL", "PLN", "gives no unit price"]) expect(shown).toContain(said);
+  });
+});

@@ -82,3 +82,26 @@ test("maintenance that is done is totalled, and what is only booked is not", asy
   expect(await call("reporting_maintenance", { done: "spring" })).toMatchObject({ isError: true });
   expect(await text("tools_search", { q: "maintenance cost history" })).toMatch(/^[^\n]*\n?reporting_maintenance/);
 });
+
+test("a minimum typed in Homebox is read with its comma", async () => {
+  const { text } = await session();
+  const stock = (name, quantity, value) => ({ name, quantity, fields: [{ name: "Min stock", value }] });
+  const items = [stock("Screws", 300, "1,000"), stock("Rice", 0.2, "0,5"), stock("Rope", 3, "2,75 m")];
+  await text("items_add", { items });
+  expect(await text("items_search", { where: "is:low" })).toMatch(/^2 items.*\n.*Rice.*min 0.5\n.*Screws.*min 1000$/);
+});
+
+test("a remark in the place of a serial makes no duplicate", async () => {
+  const { text } = await session();
+  const serials = {
+    Washer: "not visible",
+    Piano: "not visible",
+    Fridge: "keine",
+    Bike: "keine",
+    Fan: "QX-ZK",
+    Blower: "QXZK",
+  };
+  await text("items_add", { items: Object.entries(serials).map(([name, serialNumber]) => ({ name, serialNumber })) });
+  const reply = await text("reporting_audit", { only: "duplicates" });
+  expect(Object.keys(serials).filter((name) => reply.includes(name))).toEqual(["Fan", "Blower"]);
+});

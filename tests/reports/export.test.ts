@@ -160,7 +160,8 @@ test("XLSX has real numbers and dates, and text stays text", async () => {
   });
   expect(saw).toMatchObject({
     Name: FORMULA,
-    Location: "Garage/In/out/工具箱",
+    Location: expect.stringMatching(/^Garage \/ In.+out$/),
+    Inside: "工具箱",
     "Serial number": "00123",
     Lowest: -20,
     Sharp: false,

@@ -72,3 +72,9 @@ test("no text fails to draw, and wrapping keeps within its width and loses nothi
     { seed: 7, numRuns: 300 },
   );
 });
+
+test("Arabic letters join beside Hebrew as they do alone", async () => {
+  await loadFonts(["מקרר ثلاجة"]);
+  const ids = (text: string) => glyphsOf(text).map(({ id }) => id);
+  expect(ids("מקרר ثلاجة").join()).toContain(ids("ثلاجة").join());
+});

@@ -47,6 +47,7 @@ const MARKS: [Origin, string[]][] = [
 
 /** What a heading means only in one program's files. */
 const OWN_WORDS: Partial<Record<Origin, Record<string, Target>>> = {
+  own: { inside: "inside" },
   sortly: { value: "totalPrice" },
   amazon: { website: "purchaseFrom" },
   snipe: { warranty: "warrantyMonths" },
@@ -92,7 +93,7 @@ export function layoutOf({ lines }: Table, mapping: Mapping = []): Layout {
         ...meaning,
         index,
         heading,
-        kind: isFieldHeading(heading) && meaning.rank !== MAPPED ? "text" : kindOf(meaning.target),
+        kind: isVerbatim(meaning) ? "text" : kindOf(meaning.target),
       },
     ];
   });
@@ -115,6 +116,11 @@ function headingsOf({ cells }: Line): string[] {
       .slice(0, LONGEST_HEADING)
       .normalize(),
   );
+}
+
+/** A custom field of an export keeps its text, even under a name that we would read as a number or a day. */
+function isVerbatim({ target, rank }: Meaning): boolean {
+  return target.startsWith(FIELD_TARGET) && rank < 0 && rank !== MAPPED;
 }
 
 function isFieldHeading(heading: string): boolean {

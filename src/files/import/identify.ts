@@ -87,9 +87,14 @@ function judge(row: Row, thing: Thing, key: string, code: string, snapshot: Snap
   if (row.isPlace !== undefined && row.isPlace !== thing.isPlace) return "other";
   if (key === "serialNumber") {
     if (isNamesake) return "same";
-    const words = new Set(nameKey(thing.name).match(/\p{L}{3,}/gu));
-    const isAlike = shares("modelNumber") || (name.match(/\p{L}{3,}/gu) ?? []).some((word) => words.has(word));
-    return code.length >= 6 && /\d/.test(code) && isAlike && !clashes() && !row.uuid ? "same" : "other";
+    if (code.length < 6 || !/\d/.test(code) || clashes() || row.uuid) return "other";
+    if (shares("modelNumber")) return "same";
+    // A charger or a dock is often listed under the serial of what it came with.
+    const [given, held] = [wordsOf(name), wordsOf(nameKey(thing.name))];
+    const { purchasePrice = thing.purchasePrice } = row.values;
+    const pricesAgree = thing.purchasePrice === 0 || purchasePrice === thing.purchasePrice;
+    if (!given.some((word) => held.includes(word))) return "other";
+    return given.at(-1) === held.at(-1) && pricesAgree ? "same" : "unsure";
   }
   // The row is from another collection, which counts its asset IDs from one too.
   if (row.uuid) return isNamesake && !clashes() ? "same" : "other";
@@ -97,9 +102,14 @@ function judge(row: Row, thing: Thing, key: string, code: string, snapshot: Snap
   return key === "assetId" || /^\d{1,5}$/.test(code) || clashes() ? "unsure" : "same";
 }
 
+function wordsOf(name: string): string[] {
+  return name.match(/\p{L}{3,}/gu) ?? [];
+}
+
 function doubtAbout(row: Row, thing: Thing, key: string): string {
   const field = row.fields.find((other) => other.key === key);
-  const id = field ? `${field.name} ${quote(field.text)}` : `Asset ID ${thing.assetId}`;
+  const own = key === "assetId" ? `Asset ID ${thing.assetId}` : `Serial number ${quote(thing.serialNumber)}`;
+  const id = field ? `${field.name} ${quote(field.text)}` : own;
   return (
     `${id} belongs to ${quote(thing.name)}, not ${quote(nameOf(row))}. ` +
     "To rename it, pass trustIds=true. If it is another thing, clear the cell or ignore the column."

@@ -39,8 +39,29 @@ export const NUMBERS: Notation<Decimal, number> = {
   words: { point: "with a decimal point", comma: "with a decimal comma" },
 };
 
+const SIGNS = Object.entries({
+  "€": "EUR",
+  "£": "GBP",
+  "₹": "INR",
+  "₩": "KRW",
+  "₽": "RUB",
+  руб: "RUB",
+  "₺": "TRY",
+  "₴": "UAH",
+  "₪": "ILS",
+  "₱": "PHP",
+  "₫": "VND",
+  "฿": "THB",
+  r$: "BRL",
+  zł: "PLN",
+  kč: "CZK",
+  円: "JPY",
+  元: "CNY",
+  "¥": "JPY or CNY",
+});
+
 /** The currency that an amount names beyond doubt. A dollar sign does not. */
 export function currencyIn(text: string): string | undefined {
   if (/^[$\d.,]*$/.test(text)) return undefined;
-  return text.includes("€") ? "EUR" : text.includes("£") ? "GBP" : CODE.exec(text)?.[0];
+  return CODE.exec(text)?.[0] ?? SIGNS.find(([sign]) => text.toLowerCase().includes(sign))?.[1];
 }

@@ -10,6 +10,7 @@ import { type Column, type Layout, layoutOf, type Mapping } from "./columns.ts";
 import { FIELD_TARGET, ID_FIELDS, type RecordKey } from "./headings.ts";
 import { currencyIn } from "./numbers.ts";
 import { Problems, Remarks } from "./problems.ts";
+import { skipper } from "./skipped.ts";
 import { isBlank, type Line, type Table } from "./table.ts";
 
 export interface RowField {
@@ -53,7 +54,6 @@ interface Pending {
   fieldTypes?: Map<string, string>;
 }
 
-const TOTAL = /^((grand |sub-?)?totals?|sum|summe|gesamt(summe)?|totaal|totale|итого|合计|合計)( value| cost)?:?$/i;
 /** This many characters fit any of Homebox's limits, in any script. */
 const SURELY_SHORT = 80;
 const MOST_TAGS = 100;
@@ -66,8 +66,9 @@ export function readSheet(table: Table, options: Styles & { mapping?: Mapping })
   const [problems, remarks, currencies] = [new Problems(), new Remarks(), new Set<string>()];
   for (const { number } of table.lines)
     if (number < layout.header.number) remarks.add("Skipped, above the headings", number);
+  const reasonToSkip = skipper(layout);
   const lines = body.filter((line) => {
-    const reason = reasonToSkip(line, layout);
+    const reason = reasonToSkip(line);
     if (reason) remarks.add(`Skipped, ${reason}`, line.number);
     return !reason;
   });
@@ -96,29 +97,14 @@ export function readSheet(table: Table, options: Styles & { mapping?: Mapping })
         problems.take(error, number, column.heading);
       }
     }
+    if (pending.totalPrice && row.values.quantity === 0 && row.values.purchasePrice === undefined)
+      remarks.add("The quantity is 0, so the total gives no unit price and is not stored", number);
     problems.within(number, () => finish(row, pending, layout), nameHeading);
     return row;
   });
   problems.refuseIfAny(ADVICE);
   const styles = new Map([...readers].map(([column, { remark }]) => [column, remark]));
   return { ...shape, rows, styles, currencies, notes: table.notes, remarks };
-}
-
-function reasonToSkip(line: Line, { columns, header, body, origin }: Layout): string | undefined {
-  const { cells } = line;
-  const textAt = ({ index }: Column): string => String(cells[index] ?? "").trim();
-  const filled = columns.filter(({ index }) => !isBlank(cells[index]));
-  if (filled.some((column) => column.target === "orderStatus" && /^cancel/i.test(textAt(column)))) return "cancelled";
-  if (filled.length > 1 && filled.every((column) => textAt(column) === column.heading)) return "the headings again";
-  const words = filled.filter(({ kind }) => kind !== "money" && kind !== "number" && kind !== "flag");
-  const [first] = words;
-  const isSum = filled.length > words.length && origin !== "own";
-  if (first) return isSum && words.length === 1 && TOTAL.test(textAt(first)) ? "a total" : undefined;
-  if (cells.slice(header.cells.length).some((cell) => !isBlank(cell))) return undefined;
-  // A template's formulas and tick boxes fill its unused rows.
-  if (filled.every((column) => !/[1-9]/.test(textAt(column)))) return "naming nothing";
-  const isLast = line === body.at(-1) && body.length > 2;
-  return isLast || cells.some((cell) => TOTAL.test(String(cell).trim())) ? "a total" : undefined;
 }
 
 /** An unquoted separator shifts every cell after it. A short row is common, since editors drop empty ends. */

@@ -24,7 +24,7 @@ export function readingLines(
       return isPlain(column) && !style ? [] : `${column.heading} → ${column.target}${style ? ` (${style})` : ""}`;
     });
   const plain = columns.length - mapped.length;
-  const foreign = [...currencies].filter((code) => code && code !== currency.toUpperCase());
+  const foreign = [...currencies].filter((code) => code && !code.includes(currency.toUpperCase()));
   return [
     `Columns: ${[...(mapped.length > 0 ? [some(mapped, 60)] : []), ...(plain > 0 ? [`${plain} of Homebox's own, read as named`] : [])].join("; ")}.`,
     ignored.length > 0
