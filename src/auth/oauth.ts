@@ -27,20 +27,18 @@ export interface OAuth {
   routes: Web;
   /** The holder of the request's token, or the response that asks the client to sign in. */
   identify(request: Request): Promise<Holder | Response>;
+  isLive(grantId: string): Promise<boolean>;
   close(): Promise<void>;
 }
 
 /** `onEnd` hears of each grant that ends, so that what was opened under it can be closed. */
-export async function startOAuth(
-  settings: OAuthSettings,
-  onEnd: (grantId: string, login: Login) => void,
-): Promise<OAuth> {
+export async function startOAuth(settings: OAuthSettings, onEnd: (grantId: string) => void): Promise<OAuth> {
   const checkedAt = new WeakMap<Login, number>();
   let revoking: Promise<unknown> = Promise.resolve();
   const store = await Store.open(settings.folder, settings.secret, (grantId, login) => {
     log("a sign-in has ended");
     revoking = Promise.all([revoking, revokeKey(settings, login)]).catch(logUnexpected);
-    onEnd(grantId, login);
+    onEnd(grantId);
   });
   const strangers = new Quota(60, 10 * 60_000);
   const provider = createProvider(settings, store, strangers);
@@ -54,15 +52,19 @@ export async function startOAuth(
     if (!(await isStillValid(settings, login))) await store.endGrant(grantId).catch(logUnexpected);
   }
 
-  async function holderOf(bearer: string): Promise<Holder | undefined> {
-    const token = await provider.AccessToken.find(bearer);
-    if (token?.aud !== settings.endpoint) return undefined;
-    const { grantId, scopes } = token;
+  async function liveLogin(grantId: string): Promise<Login | undefined> {
     const login = store.loginOf(grantId);
     if (!login || !admits(settings, login.email)) return undefined;
     if (Date.now() - (checkedAt.get(login) ?? 0) > RECHECK_KEY_MS)
       await atMost(WAIT_FOR_RECHECK_MS, recheck(grantId, login));
-    return store.loginOf(grantId) && { grantId, login, write: scopes.has(WRITE) };
+    return store.loginOf(grantId);
+  }
+
+  async function holderOf(bearer: string): Promise<Holder | undefined> {
+    const token = await provider.AccessToken.find(bearer);
+    if (token?.aud !== settings.endpoint) return undefined;
+    const login = await liveLogin(token.grantId);
+    return login && { grantId: token.grantId, login, write: token.scopes.has(WRITE) };
   }
 
   return {
@@ -71,6 +73,7 @@ export async function startOAuth(
       const bearer = bearerOf(request);
       return (bearer && (await holderOf(bearer))) || unauthorized(challengeFor(settings, request, Boolean(bearer)));
     },
+    isLive: async (grantId) => (await liveLogin(grantId)) !== undefined,
     async close() {
       clearInterval(sweeper);
       await Promise.all([store.flushed(), atMost(GRACE_MS, revoking)]);

@@ -126,10 +126,8 @@ export class Store {
         if (model === "Grant") await this.endGrant(id);
         else if (table.delete(id)) await changed();
       },
-      revokeByGrantId: async (grantId) => {
-        this.#trim(model, 0, (payload) => payload.grantId === grantId);
-        await changed();
-      },
+      // The provider asks this of every kind of token at once, which leaves the grant of no use.
+      revokeByGrantId: (grantId) => this.endGrant(grantId),
     };
   }
 

@@ -17,7 +17,8 @@ export async function withDemo<Result>(env: Env, work: (env: Env) => Promise<Res
       HOMEBOX_URL: standIn.url,
       HOMEBOX_API_KEY: standIn.apiKey,
       HOMEBOX_MCP_DATA_DIR: dataDir,
-      READONLY: envText(env, "READONLY") ?? "N",
+      // Home Assistant is real even here, so writing to it has to be asked for.
+      READONLY: envText(env, "READONLY") ?? (envText(env, "HA_URL") ? "Y" : "N"),
     });
   } finally {
     await standIn.close();

@@ -19,8 +19,8 @@ export interface PluginHost {
 export interface Plugins {
   /** How each file of the tools folder is doing. */
   files(): FileStatus[];
-  /** Keys to add to `/health`. */
-  health(): Record<string, unknown>;
+  /** Keys to add to `/health`. What a call threw may quote anyone's things, so it is for the owner alone. */
+  health(isOwner: boolean): Record<string, unknown>;
   routes: SignedInRoute<Caller>[];
   close(): Promise<void>;
 }

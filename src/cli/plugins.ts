@@ -13,7 +13,7 @@ export async function loadPlugins(host: PluginHost): Promise<Plugins> {
   const reviews = await scheduleReviews(host);
   return {
     files: () => folder?.status() ?? [],
-    health: () => ({ plugins: folder?.status(), review: reviews?.latest() }),
+    health: (isOwner) => ({ plugins: folder?.status(isOwner), review: reviews?.latest() }),
     routes: [manifestRoute(host), trackRoute(host)],
     async close() {
       await Promise.all([folder?.close(), reviews?.close()]);

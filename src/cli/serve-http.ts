@@ -13,7 +13,7 @@ export async function serveHttp(app: App): Promise<Running & { url: string }> {
   const settings = readHttpSettings(app.env);
   const { token, oauth } = readAdmission(app.env, app.settings, settings);
   const links = new LinkTable();
-  const people = oauth && (await (await import("./serve-oauth.ts")).admitPeople(app, oauth, links));
+  const people = oauth && (await (await import("./serve-oauth.ts")).admitPeople(app, oauth));
   if (!token && !people) log("No MCP_AUTH_TOKEN is set: any program on this machine can use the server.");
   const isOwner = token ? matcherOf(token) : () => !people;
   const owner = visitor(app, OWNER, app.owner);
@@ -23,12 +23,14 @@ export async function serveHttp(app: App): Promise<Running & { url: string }> {
     async identify(request) {
       if (isOwner(bearerOf(request))) return owner;
       const person = (await people?.identify(request)) ?? unauthorized();
-      return person instanceof Response ? person : visitor(app, person.id, person.access);
+      return person instanceof Response
+        ? person
+        : { ...visitor(app, person.id, person.access), isAdmitted: person.isAdmitted };
     },
     scopeParameter: "collection",
     signedInRoutes: app.plugins?.routes ?? [],
     openRoutes: people?.routes,
-    health: () => app.plugins?.health() ?? {},
+    health: ({ id }) => app.plugins?.health(id === OWNER) ?? {},
   });
   return { ...running, closed: running.closed.then(() => people?.close()) };
 }

@@ -4,7 +4,6 @@ import { ensureDataDir } from "../base/folders.ts";
 import { log } from "../base/log.ts";
 import { atMost } from "../base/waiting.ts";
 import type { Web } from "../mcp/http/listen.ts";
-import type { LinkTable } from "../mcp/links.ts";
 import type { App } from "./app.ts";
 import type { Access } from "./workspaces.ts";
 
@@ -14,6 +13,8 @@ const WAIT_FOR_OWNER_MS = 1000;
 export interface Person {
   id: string;
   access: Access;
+  /** Whether this grant still stands. */
+  isAdmitted(): Promise<boolean>;
 }
 
 export interface People {
@@ -22,12 +23,9 @@ export interface People {
   close(): Promise<void>;
 }
 
-export async function admitPeople(app: App, settings: OAuthSettings, links: LinkTable): Promise<People> {
+export async function admitPeople(app: App, settings: OAuthSettings): Promise<People> {
   await ensureDataDir(app.settings.dataDir);
-  const oauth = await startOAuth(settings, (grantId, { userId }) => {
-    app.workspaces.drop(grantId);
-    links.clear(userId);
-  });
+  const oauth = await startOAuth(settings, (grantId) => app.workspaces.drop(grantId));
   const open = settings.users.length === 0;
   log(`OAuth at ${settings.endpoint} for ${open ? "every Homebox account" : "the accounts in MCP_OAUTH_USERS"}`);
   const ownerId = ownerFinder(app);
@@ -38,7 +36,11 @@ export async function admitPeople(app: App, settings: OAuthSettings, links: Link
       if (holder instanceof Response) return holder;
       // Homebox lets anyone register unless told otherwise, so having an account proves nothing about this machine.
       const guest = open && holder.login.userId !== (await ownerId());
-      return { id: holder.login.userId, access: accessOf(app, holder, guest) };
+      return {
+        id: holder.login.userId,
+        access: accessOf(app, holder, guest),
+        isAdmitted: () => oauth.isLive(holder.grantId),
+      };
     },
   };
 }

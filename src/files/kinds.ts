@@ -22,7 +22,10 @@ export async function kindOf(bytes: Uint8Array): Promise<Kind> {
   // Some signatures are two or three letters, with which a note may open too.
   const isText = !opening.includes(0) && isUtf8(bytes);
   if (PICTURE_EXTENSION.test(ext) && !isText) return { family: "picture", mimeType: mime, extension: ext };
-  if (mime === "application/pdf" || (isPdf && !mime)) {
+  if (
+    mime === "application/pdf" ||
+    (isPdf && !mime && (!isText || Buffer.from(bytes.subarray(-1024)).includes("%%EOF")))
+  ) {
     return { family: "pdf", mimeType: "application/pdf", extension: "pdf" };
   }
   if (isText) return { family: "text", mimeType: "text/plain", extension: "" };

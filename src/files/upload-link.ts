@@ -35,11 +35,19 @@ export async function openUploadLink(links: Links, heading: string, receive: Rec
     const files = await filesIn(request);
     if (files.length > room) throw new Failure(`One link takes at most ${MOST_FILES} files.`);
     const outcomes: string[] = [];
+    const roomAtFirst = room;
     for (const file of files) {
-      checkSize(quote(file.name), file.size);
-      outcomes.push(await receive({ name: file.name, bytes: Buffer.from(await file.arrayBuffer()) }));
-      room--;
+      const label = files.length > 1 ? `${quote(file.name)}: ` : "";
+      try {
+        checkSize(quote(file.name), file.size);
+        outcomes.push(label + (await receive({ name: file.name, bytes: Buffer.from(await file.arrayBuffer()) })));
+        room--;
+      } catch (error) {
+        if (!(error instanceof Failure)) throw error;
+        outcomes.push(label + error.message);
+      }
     }
+    if (roomAtFirst - room < files.length) throw new Failure(outcomes.join("\n"));
     if (!new URL(request.url).searchParams.has("more")) room = 0;
     if (room === 0) close();
     return new Response(outcomes.join("\n"));

@@ -48,5 +48,8 @@ function chooseCollection(collections: Collection[], wanted: string): Collection
       ? `You are in no collection ${quote(wanted)}.${didYouMean(wanted, names)}`
       : `Several collections are named ${quote(wanted)}.`;
   const choices = collections.map(({ id, name }) => `${quote(name)} (${id})`).join(", ");
-  throw new HomeboxError("refused", `${problem} Set HOMEBOX_COLLECTION to one of: ${choices}.`);
+  throw new HomeboxError(
+    "refused",
+    `${problem} Set HOMEBOX_COLLECTION, or the end of the MCP address, to one of: ${choices}.`,
+  );
 }

@@ -10,6 +10,7 @@ type Serve = Parameters<Links["open"]>[0];
 interface Link {
   owner: string;
   serve: Serve;
+  isAdmitted?(): Promise<boolean>;
   expiry: NodeJS.Timeout;
 }
 
@@ -23,19 +24,20 @@ export class LinkTable {
   }
 
   /** Gives the link's path. */
-  add(owner: string, serve: Serve, lifetimeMs: number): string {
+  add(owner: string, serve: Serve, lifetimeMs: number, isAdmitted?: Link["isAdmitted"]): string {
     if (this.#tokensOf(owner).length >= MAX_OPEN_LINKS) {
       throw new Failure(
         `${MAX_OPEN_LINKS} links are already open. Try again when some have expired, in a few minutes.`,
       );
     }
     const token = Buffer.from(crypto.getRandomValues(new Uint8Array(24))).toString("base64url");
-    this.#links.set(token, { owner, serve, expiry: setTimeout(() => this.#remove(token), lifetimeMs) });
+    this.#links.set(token, { owner, serve, isAdmitted, expiry: setTimeout(() => this.#remove(token), lifetimeMs) });
     return `${LINKS_PATH}/${token}`;
   }
 
   /** `visitor` is who the request is signed in as, if anyone. */
   async answer(token: string, request: Request, visitor?: string): Promise<Response> {
+    if ((await this.#links.get(token)?.isAdmitted?.()) === false) this.#remove(token);
     const link = this.#links.get(token);
     if (!link || (visitor !== undefined && visitor !== link.owner)) {
       return new Response("This link has expired or was already used. Ask for a new one.", { status: 404 });
@@ -47,9 +49,8 @@ export class LinkTable {
     }
   }
 
-  /** Closes one owner's links, or everyone's. */
-  clear(owner?: string): void {
-    for (const token of owner === undefined ? [...this.#links.keys()] : this.#tokensOf(owner)) this.#remove(token);
+  clear(): void {
+    for (const token of [...this.#links.keys()]) this.#remove(token);
   }
 
   #tokensOf(owner: string): string[] {

@@ -63,9 +63,9 @@ export class PluginFolder {
     this.#scanSoon();
   }
 
-  status(): FileStatus[] {
+  status(quotesFaults = true): FileStatus[] {
     const own = this.#problem ? [{ file: this.#options.path, problem: this.#problem }] : [];
-    return [...own, ...this.#sorted().map((file) => file.status())];
+    return [...own, ...this.#sorted().map((file) => file.status(quotesFaults))];
   }
 
   async close(): Promise<void> {

@@ -119,19 +119,20 @@ export class PluginFile {
     this.#reported = problem;
   }
 
-  status(): FileStatus {
+  status(quotesFault: boolean): FileStatus {
     const { serving } = this;
     const { fault, hasRecovered, prints } = this.#conduct ?? {};
     const refused = this.#whyNotServed();
+    const failed = quotesFault ? `failed: ${fault}` : "failed.";
     const notes = [
       refused && serving && "Its last good version is still in use.",
-      fault && hasRecovered && `An earlier call failed: ${fault}`,
+      fault && hasRecovered && `An earlier call ${failed}`,
       prints && "It prints, as with console.log. That goes to the server's log.",
     ];
     return {
       file: basename(this.path),
       tool: serving?.about.name,
-      problem: refused ?? (fault && !hasRecovered ? `Its last call failed: ${fault}` : undefined),
+      problem: refused ?? (fault && !hasRecovered ? `Its last call ${failed}` : undefined),
       note: notes.filter(Boolean).join(" ") || undefined,
     };
   }

@@ -7,8 +7,32 @@ type Unchecked = Record<string, unknown> | null | undefined;
 const isText = (value: unknown): value is string => typeof value === "string";
 const isBase64 = (value: unknown): boolean => isText(value) && /^[A-Za-z\d+/\s]*={0,2}\s*$/.test(value);
 
+const isObject = (value: unknown): boolean => typeof value === "object" && value !== null && !Array.isArray(value);
+
+type Checks = Record<string, (value: unknown) => boolean>;
+
+const OPTIONAL_KEYS: Checks = {
+  annotations: isObject,
+  _meta: isObject,
+  title: isText,
+  description: isText,
+  mimeType: isText,
+  size: Number.isFinite,
+};
+const ANNOTATIONS: Checks = {
+  audience: (roles) => Array.isArray(roles) && roles.every((role) => role === "user" || role === "assistant"),
+  priority: (share) => typeof share === "number" && share >= 0 && share <= 1,
+  lastModified: (time) => isText(time) && /^\d{4}-\d\d-\d\dT[\d:.]+(Z|[+-]\d\d:\d\d)$/.test(time),
+};
+
+function passes(given: NonNullable<Unchecked>, checks: Checks): boolean {
+  return Object.entries(checks).every(([key, check]) => given[key] === undefined || check(given[key]));
+}
+
 /** A client refuses the whole result if one block is wrong, and does not say which plug-in made it. */
 function isBlock(block: Unchecked): boolean {
+  const annotations = (block?.annotations ?? {}) as NonNullable<Unchecked>;
+  if (!passes(block ?? {}, OPTIONAL_KEYS) || !passes(annotations, ANNOTATIONS)) return false;
   switch (block?.type) {
     case "text":
       return isText(block.text);

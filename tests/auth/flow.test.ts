@@ -292,6 +292,13 @@ describe("a grant", () => {
     await vi.waitFor(async () => expect(await keyNames(remote.homebox)).toEqual([]));
   });
 
+  test("that is revoked by its access token takes its key with it too", async () => {
+    const remote = await startRemote();
+    const tokens = await signIn(remote);
+    await postForm(remote, "revoke", { client_id: tokens.clientId, token: tokens.access_token });
+    await vi.waitFor(async () => expect(await keyNames(remote.homebox)).toEqual([]));
+  });
+
   test("ends when its key is revoked in Homebox, and not when Homebox is down", async () => {
     const remote = await startRemote({}, { homebox: { standIn: true } });
     const [revoked, kept] = [await signIn(remote), await signIn(remote, { apiKey: remote.homebox.apiKey })];

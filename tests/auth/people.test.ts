@@ -1,6 +1,6 @@
 import { readdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { describe, expect, test, vi } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { PING, tool } from "../mcp/fixture.ts";
 import { bearer, connectWith, keyNames, passwordOf, postForm, signIn, startRemote, statusWith } from "./fixture.ts";
 
@@ -58,6 +58,20 @@ describe("two people", () => {
     expect((await (await remote.fetch(link)).text()).match(/Theremin|Accordion/g)).toEqual(["Theremin"]);
     await postForm(remote, "revoke", { client_id: first.tokens.clientId, token: first.tokens.refresh_token });
     expect((await remote.fetch(link)).status).toBe(404);
+  });
+
+  test("keep a link when another assistant signs out, and lose it when its key is revoked", async () => {
+    const { remote, first } = await twoPeople();
+    const [link] = /https:\S+/.exec(await first.text("reporting_export", { format: "csv" }));
+    const { clientId, refresh_token } = await signIn(remote);
+    await postForm(remote, "revoke", { client_id: clientId, token: refresh_token });
+    expect((await remote.fetch(link)).status).toBe(200);
+    await vi.waitFor(async () => expect(await keyNames(remote.homebox)).toHaveLength(1));
+    const keys = await remote.homebox.api("GET", "/users/self/api-keys");
+    await remote.homebox.api("DELETE", `/users/self/api-keys/${keys.find(({ name }) => name.includes(":")).id}`);
+    vi.setSystemTime(Date.now() + 120_000);
+    onTestFinished(() => void vi.useRealTimers());
+    await vi.waitFor(async () => expect((await remote.fetch(link)).status).toBe(404));
   });
 
   test("cannot use each other's confirmation or undo, even in a shared collection", async () => {

@@ -109,6 +109,15 @@ describe("--demo", () => {
     expect((await runCli(add, { ...env, READONLY: "Y" })).code).toBe(1);
     expect(await readdir(folder)).toEqual([]);
   });
+
+  test("does not turn writing on for a real Home Assistant", async () => {
+    const home = await startProxy("http://127.0.0.1:1");
+    home.setRule(() => ({ status: 200, body: [] }));
+    const args = ["--demo", "call", "ha_call_service", "domain=light", "service=turn_on", "entity_id=light.hall"];
+    const { stderr } = await runCli(args, { HA_URL: home.url, HA_TOKEN: "token" });
+    await home.close();
+    expect([stderr, home.requests]).toEqual([expect.stringContaining("READONLY"), []]);
+  });
 });
 
 test("a picture is saved to a file, which outlives a demo", async () => {

@@ -46,7 +46,7 @@ test("over stdio the link is on loopback, survives a look and a mistake, works o
   expect(await post(link.url, {})).toMatch(/^400 No file came/);
   expect(await post(link.url, { "big.bin": Buffer.alloc((50 << 20) + 1) })).toMatch(/^400 .*the limit is 50 MB/);
   expect(await post(link.url, { "a.png": await solid("red"), "b.png": await solid("blue") })).toBe(
-    "200 Added.\nAdded.",
+    '200 "a.png": Added.\n"b.png": Added.',
   );
   expect(await server.filesOf(id)).toMatchObject([{ primary: true }, { primary: false }]);
   await expect.poll(() => isListening(link.url)).toBe(false);
@@ -121,4 +121,12 @@ test.skipIf(!executablePath)("a phone takes and picks several files, and sees wh
   expect((await server.filesOf(id)).map(({ type }) => type)).toEqual(["photo", "photo", "photo", "receipt"]);
   expect(problems).toEqual([]);
   expect((await fetch(url).catch(() => undefined))?.ok).toBeFalsy();
+});
+
+test("one bad file among several stops no other, and each one's outcome is told", async () => {
+  const id = await server.item("Samovar");
+  const { url } = await linkFor({ ids: ["Samovar"] });
+  const reply = await post(url, { "a.png": await solid("red"), "b.txt": "", "c.txt": "Starts with:\n%PDF-1.4" });
+  expect(reply).toMatch(/^400 "a.png": Added\.\n"b.txt": .*empty\.\n"c.txt": Added\./);
+  expect((await server.filesOf(id)).map(({ title }) => title)).toEqual(["a.png", "c.txt"]);
 });

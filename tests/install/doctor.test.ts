@@ -76,7 +76,7 @@ test.each<[Env, string, RegExp]>([
   [{ HOMEBOX_URL: "ftp://box.test" }, "Address", /should look like http/],
   [{ HOMEBOX_API_KEY: "" }, "Key", /Set HOMEBOX_API_KEY/],
   [{ HOMEBOX_API_KEY: "hb_s3cret" }, "Key", /make a new one under Profile/],
-  [{ HOMEBOX_COLLECTION: "Cabin" }, "Collection", /Set HOMEBOX_COLLECTION to one of: "Owner/],
+  [{ HOMEBOX_COLLECTION: "Cabin" }, "Collection", /Set HOMEBOX_COLLECTION.* to one of: "Owner/],
   [{ HOMEBOX_MCP_FILE_ROOTS: "/no/such/folder" }, "File roots", /ENOENT.*Make the folder/],
 ])("%j fails as %s, with its fix", async (env, subject, fix) => {
   const found = await doctor(env);

@@ -4,6 +4,8 @@ import { eventually, folderWith, plugin } from "./setup.ts";
 
 const FILES = {
   "mine.js": plugin("mine", "return (await context.inventory.select()).map(({ name }) => name).join()"),
+  "fail.js": plugin("fail", 'throw new Error("No price for the ring")'),
+  "odd.js": plugin("odd", 'return [{ type: "text", text: "a", annotations: { priority: "high" } }]'),
   "buy.js": plugin("buy", 'return context.changes.add([{ name: "Kazoo" }])', ""),
 };
 
@@ -14,7 +16,7 @@ async function start(named: boolean) {
     HOMEBOX_MCP_TOOLS_DIR: (await folderWith(FILES)).path,
     MCP_OAUTH_USERS: named ? `${remote.homebox.username},${other.username}` : "",
   });
-  await eventually(() => expect(remote.server.app.plugins.files().filter(({ tool }) => tool)).toHaveLength(2));
+  await eventually(() => expect(remote.server.app.plugins.files().filter(({ tool }) => tool)).toHaveLength(4));
   const arrive = async (account, access: string) => {
     const tokens = await signIn(remote, { ...passwordOf(account), access });
     const request = (path: string, init = {}) =>
@@ -42,4 +44,13 @@ test("someone the owner has not named sees no plug-in, and stores no address", a
   const { tools } = await (await request("manifest")).json();
   expect(tools.map(({ name }) => name).filter((name) => /^(mine|buy|items_get)$/.test(name))).toEqual(["items_get"]);
   expect((await request("url-track", { method: "POST", body: '{"url":"https://client.example"}' })).status).toBe(403);
+});
+
+test("what a call threw reaches its caller, and nobody else", async () => {
+  const { remote, other, arrive } = await start(true);
+  const [caller, bystander] = [await arrive(remote.homebox, "read"), await arrive(other, "read")];
+  expect((await caller.call("fail")).text).toContain("the ring");
+  expect((await caller.call("odd")).text).toContain("must return a string");
+  const { plugins } = await (await bystander.request("health")).json();
+  expect(plugins).toContainEqual({ file: "fail.js", tool: "fail", problem: "Its last call failed." });
 });

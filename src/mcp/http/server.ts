@@ -16,6 +16,8 @@ import type { HttpSettings } from "./settings.ts";
 export interface Visitor<Context> extends Permitted {
   /** Owns the sessions and links that the request opens. */
   id: string;
+  /** Asked whenever a link that they opened is used. */
+  isAdmitted?(): Promise<boolean>;
   /** `scope` is what the request's address has after the endpoint's path, if anything. */
   caller(links: Links, scope: string | undefined): Context;
 }
@@ -39,7 +41,7 @@ export interface HttpOptions<Context> {
   /** Routes that do their own checking, such as those for signing in. */
   openRoutes?: Web;
   /** More for `/health`, shown only to those who may use the server, guests aside. */
-  health(): Record<string, unknown>;
+  health(visitor: Visitor<Context>): Record<string, unknown>;
 }
 
 export async function serveOverHttp<Context extends Permitted>(
@@ -55,7 +57,7 @@ export async function serveOverHttp<Context extends Permitted>(
   const routes = createWeb()
     .get("/health", async ({ req, json }) => {
       const visitor = await visitorOf(req.raw);
-      const details = visitor && !visitor.permissions.guest ? options.health() : {};
+      const details = visitor && !visitor.permissions.guest ? options.health(visitor) : {};
       return json({ status: "ok", name: offer.name, version: offer.version, ...details });
     })
     .route(
@@ -127,7 +129,7 @@ async function admit<Context>(
   }
   const base = settings.publicUrl ?? new URL(req.url).origin;
   const caller = visitor.caller(
-    { remote: true, open: async (...link) => base + links.add(visitor.id, ...link) },
+    { remote: true, open: async (...link) => base + links.add(visitor.id, ...link, visitor.isAdmitted) },
     req.param("scope") || req.query(scopeParameter) || undefined,
   );
   return { request: req.raw, body, owner: visitor.id, caller, base };
