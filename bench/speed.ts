@@ -66,8 +66,18 @@ async function measureReads(server: Spawned, { queries, room }: Work): Promise<v
     ms(await medianOf(51, () => timed(() => server.text("items_search", { where: `in:${room.id}`, limit: 0 })))),
   );
   report("memory", `${memoryMb(server.pid)} MB`);
+}
+
+/** Each server gives one sample, so several idle side by side. */
+async function measureIdle(servers: Spawned[], { queries }: Work): Promise<void> {
+  for (const server of servers) for (const q of queries) await server.text("items_search", { q });
   await sleep(IDLE_SECONDS * 1000);
-  report(`first search after ${IDLE_SECONDS} s idle`, ms(await search(queries[0])));
+  const time = await medianOf(servers.length, async (run) => {
+    await sleep(500);
+    return timed(() => servers[run]?.text("items_search", { q: queries[run] }));
+  });
+  report(`first search after ${IDLE_SECONDS} s idle`, ms(time));
+  await Promise.all(servers.map((server) => server.close()));
 }
 
 async function measureFreshness(server: Spawned, { api }: Bench, { moved }: Work): Promise<void> {
@@ -159,6 +169,8 @@ for await (const bench of homeboxes()) {
   }
   report("spawn to tool list", beside(median(starts), median(floors), "node -e 0"));
   report("first full answer, warm cache", ms(median(answers)));
+
+  await measureIdle(await Promise.all(Array.from({ length: 5 }, start)), work);
 
   const warm = await start();
   await firstAnswer(warm);

@@ -16,6 +16,8 @@ const RETRY_READS = {
   delay: (attempt: number): number => 50 * attempt ** 2,
 };
 
+const JSON_TYPE = { "content-type": "application/json" };
+
 /** The address of Homebox's web app, from whatever form of it the owner typed. A path before `/api` is kept. */
 export function baseUrl(typed: string, setting = "HOMEBOX_URL"): string {
   const address = /^[a-z][a-z\d+.-]*:\/\//i.test(typed) ? typed : `http://${typed}`;
@@ -34,6 +36,8 @@ export class Http {
   readonly url: string;
   /** Homebox's clock minus ours, when they differ by more than the `Date` header can blur. */
   clockSkewMs = 0;
+  /** The quickest answer so far, which bounds the network's delay. */
+  quickestMs = Number.POSITIVE_INFINITY;
   readonly traffic = new Traffic();
   readonly #connection: Connection;
 
@@ -53,20 +57,28 @@ export class Http {
     const isTransfer = request.form !== undefined || request.reply === "binary";
     const timeoutMs = this.#connection.timeoutMs * (isTransfer ? 4 : 1);
     const timer = setTimeout(() => deadline.abort(), timeoutMs);
+    const url = `${this.url}/api/v1/${request.path}${queryString(request.query)}`;
+    const init: RequestInit = {
+      method: request.method,
+      headers: { ...this.#connection.headers, ...headers, ...(request.json !== undefined && JSON_TYPE) },
+      body: request.form ?? JSON.stringify(request.json),
+      signal: deadline.signal,
+      // A redirect may lead to another host, which must not get our credentials.
+      redirect: "manual",
+    };
     try {
-      const response = await ky(`${this.url}/api/v1/${request.path}${queryString(request.query)}`, {
+      const startedAt = performance.now();
+      const response = await ky(url, {
         method: request.method,
-        headers: { ...this.#connection.headers, ...headers },
-        ...(request.form ? { body: request.form } : { json: request.json }),
-        signal: deadline.signal,
-        // A redirect may lead to another host, which must not get our credentials.
-        redirect: "manual",
+        // Given ky's own Request, Node would copy the body through a stream, which is slow.
+        fetch: () => fetch(url, init),
         timeout: false,
         retry: repeatable ? RETRY_READS : 0,
       }).catch((error: unknown) => {
         if (error instanceof HTTPError) return error.response;
         throw error;
       });
+      this.quickestMs = Math.min(this.quickestMs, performance.now() - startedAt);
       this.#noteClock(response);
       return await this.#read(request, response);
     } catch (error) {

@@ -3,6 +3,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { connect } from "../support/client.ts";
+import { startHomebox } from "../support/homebox.ts";
+import { startProxy } from "../support/proxy.ts";
 import { allEntities, changeIn, named, type Session, session, stateOf, tokenIn } from "../support/session.ts";
 
 const pegs = Array.from({ length: 20 }, (_, n) => ({ name: `Peg ${n}`, parent: "Garage" }));
@@ -221,6 +223,27 @@ describe("in the middle of a bulk edit", () => {
     );
     expect(await inAttic(homebox)).toHaveLength(19);
   });
+});
+
+test("across a slow network, things are written side by side, and undone", async () => {
+  const [homebox, seen] = [await startHomebox(), { now: 0, most: 0 }];
+  const proxy = await startProxy(homebox.url);
+  proxy.setRule(async ({ method }) => {
+    if (method === "PATCH") seen.most = Math.max(seen.most, ++seen.now);
+    await new Promise((resolve) => setTimeout(resolve, 20));
+    if (method === "PATCH") seen.now--;
+  });
+  const server = await connect({ ...homebox.env, HOMEBOX_URL: proxy.url, READONLY: "N" });
+  onTestFinished(() => server.close().then(proxy.close).then(homebox.close));
+  await server.text("items_add", { items: pegs });
+  const reply = await server.text("items_edit", { confirm: tokenIn(await server.text("items_edit", moveAll)) });
+  expect(await inAttic(homebox)).toHaveLength(20);
+  expect(seen.most).toBeGreaterThan(1);
+  await server.text("changes_undo", { change: changeIn(reply) });
+  expect(await inAttic(homebox)).toEqual([]);
+  expect(
+    new Set((await allEntities(homebox)).filter(({ name }) => /^Peg/.test(name)).map(({ assetId }) => assetId)).size,
+  ).toBe(20);
 });
 
 describe("a create", () => {
