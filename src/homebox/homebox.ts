@@ -9,8 +9,6 @@ import { Thumbnails } from "./thumbnails.ts";
 
 const RISKS = new Map<string, string>(operations.map(({ id, risk }) => [id, risk]));
 
-const NEARBY_MS = 4;
-
 export interface Allowed {
   write: boolean;
   admin: boolean;
@@ -83,11 +81,6 @@ export class Homebox {
   async headers(): Promise<Record<string, string>> {
     const authorization = await this.#login.header();
     return { ...this.#connection.headers, authorization, "x-tenant": this.identity.collection.id };
-  }
-
-  /** How many things to write at once. On SQLite they only slow each other down, unless there is a network's delay to hide. */
-  get writers(): number {
-    return this.#http.quickestMs < NEARBY_MS ? 1 : 3;
   }
 
   /** The time by Homebox's clock, which stamps `updatedAt`. */

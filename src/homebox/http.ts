@@ -36,8 +36,6 @@ export class Http {
   readonly url: string;
   /** Homebox's clock minus ours, when they differ by more than the `Date` header can blur. */
   clockSkewMs = 0;
-  /** The quickest answer so far, which bounds the network's delay. */
-  quickestMs = Number.POSITIVE_INFINITY;
   readonly traffic = new Traffic();
   readonly #connection: Connection;
 
@@ -67,7 +65,6 @@ export class Http {
       redirect: "manual",
     };
     try {
-      const startedAt = performance.now();
       const response = await ky(url, {
         method: request.method,
         // Given ky's own Request, Node would copy the body through a stream, which is slow.
@@ -78,7 +75,6 @@ export class Http {
         if (error instanceof HTTPError) return error.response;
         throw error;
       });
-      this.quickestMs = Math.min(this.quickestMs, performance.now() - startedAt);
       this.#noteClock(response);
       return await this.#read(request, response);
     } catch (error) {

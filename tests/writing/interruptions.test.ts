@@ -225,7 +225,7 @@ describe("in the middle of a bulk edit", () => {
   });
 });
 
-test("across a slow network, things are written side by side, and undone", async () => {
+test("independent things are written side by side, and undone", async () => {
   const [homebox, seen] = [await startHomebox(), { now: 0, most: 0 }];
   const proxy = await startProxy(homebox.url);
   proxy.setRule(async ({ method }) => {

@@ -9,6 +9,8 @@ import type { Intent } from "./handler.ts";
 import { handlerFor } from "./handlers.ts";
 import { isThrottled } from "./recovery.ts";
 
+/** Homebox's database gains nothing from more than two; the third hides our own work and the network. */
+const WRITERS = 3;
 const LONGEST_WAVE = 48;
 const BATCH_MS = 1000;
 const LATE_REQUEST_MS = 120_000;
@@ -84,7 +86,7 @@ export class Run {
       const work = async (): Promise<void> => {
         while (this.#hasMore() && this.#next < end) await this.#step(this.#next++, batch);
       };
-      await Promise.all(Array.from({ length: Math.min(batch.homebox.writers, end - this.#next) }, work));
+      await Promise.all(Array.from({ length: Math.min(WRITERS, end - this.#next) }, work));
     }
     this.#writer?.pause();
   }
