@@ -82,11 +82,11 @@ function scopeOf({ tags, parentIds, deepSearch }: Args, snapshot: Snapshot): (th
 function holdsOneOf(terms: string[]): (thing: Thing) => boolean {
   const keys = terms.map((term) => fold(term.trim())).filter(Boolean);
   return ({ name, description, serialNumber, modelNumber, manufacturer, notes }) =>
-    keys.some((key) =>
-      [name, description, serialNumber, modelNumber, manufacturer, notes].some(
-        (text) => text !== "" && fold(text).includes(key),
-      ),
-    );
+    keys.length > 0 &&
+    [name, description, serialNumber, modelNumber, manufacturer, notes].some((text) => {
+      const folded = text && fold(text);
+      return keys.some((key) => folded.includes(key));
+    });
 }
 
 function carriesOneOf(tagIds: string[], snapshot: Snapshot): (thing: Thing) => boolean {

@@ -44,18 +44,18 @@ export async function confirmed(token: string, context: Context): Promise<Reply>
 /** Plans something for each of several things, and reports all that are wrong rather than only the first. */
 export function planEach<Input>(
   inputs: readonly Input[],
-  nameOf: (input: Input, at: number) => string,
+  nameOf: (input: Input) => string,
   plan: (input: Input) => unknown,
 ): void {
   const complaints = new Map<string, string>();
   let Kind = Failure;
-  for (const [at, input] of inputs.entries()) {
+  for (const input of inputs) {
     try {
       plan(input);
     } catch (error) {
       if (!(error instanceof Failure)) throw error;
       if (error instanceof UnknownReference) Kind = UnknownReference;
-      if (!complaints.has(error.message)) complaints.set(error.message, inputs.length > 1 ? nameOf(input, at) : "");
+      if (!complaints.has(error.message)) complaints.set(error.message, inputs.length > 1 ? nameOf(input) : "");
     }
   }
   if (complaints.size === 0) return;

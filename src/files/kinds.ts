@@ -22,10 +22,9 @@ export async function kindOf(bytes: Uint8Array): Promise<Kind> {
   // Some signatures are two or three letters, with which a note may open too.
   const isText = !opening.includes(0) && isUtf8(bytes);
   if (PICTURE_EXTENSION.test(ext) && !isText) return { family: "picture", mimeType: mime, extension: ext };
-  if (
-    mime === "application/pdf" ||
-    (isPdf && !mime && (!isText || Buffer.from(bytes.subarray(-1024)).includes("%%EOF")))
-  ) {
+  // A note may quote a PDF's header, but does not end as one does.
+  const isNote = isText && !Buffer.from(bytes.subarray(-1024)).includes("%%EOF");
+  if (mime === "application/pdf" || (isPdf && !mime && !isNote)) {
     return { family: "pdf", mimeType: "application/pdf", extension: "pdf" };
   }
   if (isText) return { family: "text", mimeType: "text/plain", extension: "" };

@@ -1,5 +1,6 @@
 import type { ContentBlock } from "@modelcontextprotocol/server";
 import { Failure } from "../base/failure.ts";
+import { isRecord } from "../base/json.ts";
 import type { Reply } from "../mcp/tool.ts";
 
 type Unchecked = Record<string, unknown> | null | undefined;
@@ -7,13 +8,11 @@ type Unchecked = Record<string, unknown> | null | undefined;
 const isText = (value: unknown): value is string => typeof value === "string";
 const isBase64 = (value: unknown): boolean => isText(value) && /^[A-Za-z\d+/\s]*={0,2}\s*$/.test(value);
 
-const isObject = (value: unknown): boolean => typeof value === "object" && value !== null && !Array.isArray(value);
-
 type Checks = Record<string, (value: unknown) => boolean>;
 
 const OPTIONAL_KEYS: Checks = {
-  annotations: isObject,
-  _meta: isObject,
+  annotations: isRecord,
+  _meta: isRecord,
   title: isText,
   description: isText,
   mimeType: isText,
