@@ -5,7 +5,8 @@ import { Failure } from "../base/failure.ts";
 import { nameKey, quote } from "../base/text.ts";
 import type { EntityChanges } from "../homebox/entity-writes.ts";
 import { checkTexts } from "../homebox/limits.ts";
-import type { Field, FieldValue, Thing } from "../inventory/thing.ts";
+import { CONVENTION_FIELDS, countIn } from "../inventory/conventions.ts";
+import { type Field, type FieldValue, fieldValue, type Thing } from "../inventory/thing.ts";
 
 export type FieldData = Omit<Field, "id">;
 export type Slot = string | number | boolean | FieldData[] | null;
@@ -24,6 +25,10 @@ export interface Edit {
   /** Takes away every other tag. */
   onlyTags?: string[];
   adjustQuantity?: number;
+  /** This many leave the stack for a record of their own, and take their share of `Quantity bought` along. */
+  take?: number;
+  /** Goes on a new line after the notes. */
+  appendNotes?: string;
   /** The warranty ends this long after the purchase. */
   warranty?: Period;
 }
@@ -83,13 +88,16 @@ export function withIds(slots: Slots, idOf: (id: string) => string): Slots {
 }
 
 /** The slots after an edit. Throws if Homebox would not store what changes. */
-export function edited(before: Slots, { set, fields = [], onlyTags, adjustQuantity, warranty }: Edit): Slots {
+export function edited(before: Slots, edit: Edit): Slots {
+  const { set, fields = [], onlyTags, adjustQuantity, take, appendNotes, warranty } = edit;
   const after = { ...before };
   for (const id of onlyTags ? idsIn(before, TAG) : []) after[TAG + id] = null;
   for (const id of onlyTags ?? []) after[TAG + id] = true;
   Object.assign(after, set);
   for (const field of fields) after[fieldKey(field.name)] = withField(fieldsIn(before, fieldKey(field.name)), field);
   if (adjustQuantity) after.quantity = adjusted(Number(after.quantity ?? 0), adjustQuantity);
+  if (take) Object.assign(after, leftAfterTaking(after, take));
+  if (appendNotes) after.notes = after.notes ? `${after.notes}\n${appendNotes}` : appendNotes;
   if (warranty) {
     if (!after.purchaseDate) throw new Failure("A warranty given as a period needs a purchaseDate to count from.");
     after.warrantyExpires = addPeriod(String(after.purchaseDate), warranty);
@@ -107,6 +115,20 @@ function adjusted(quantity: number, by: number): number {
   const sum = Number((quantity + by).toPrecision(15));
   if (sum < 0 && by < 0) throw new Failure(`The quantity is ${quantity}, so ${-by} cannot be taken away.`);
   return Math.round(sum * 1e9) / 1e9;
+}
+
+function leftAfterTaking(stack: Slots, take: number): Slots {
+  const quantity = Number(stack.quantity ?? 0);
+  if (take >= quantity) throw new Failure(`The quantity is ${quantity}, so ${take} cannot be split off.`);
+  const left: Slots = { quantity: adjusted(quantity, -take) };
+  const key = fieldKey(CONVENTION_FIELDS.quantityBought);
+  const [field] = fieldsIn(stack, key);
+  const bought = field && countIn(String(fieldValue(field)));
+  if (field && bought) {
+    const value = adjusted(bought, -Math.min(take, bought));
+    left[key] = withField(fieldsIn(stack, key), { name: field.name, value });
+  }
+  return left;
 }
 
 function withField(

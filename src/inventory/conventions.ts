@@ -7,6 +7,7 @@ export const CONVENTION_FIELDS = {
   lentTo: "Lent to",
   dueBack: "Due back",
   minStock: "Min stock",
+  quantityBought: "Quantity bought",
   macAddress: "MAC address",
 } as const;
 
@@ -19,11 +20,14 @@ export function isLent(thing: Thing): boolean {
 }
 
 export function minStock(thing: Thing): number | undefined {
-  // It may have been typed in Homebox: "1,000", "0,5", "2 boxes".
-  const text = conventionText(thing, "minStock");
+  return countIn(conventionText(thing, "minStock"));
+}
+
+/** A count as it may have been typed in Homebox: "1,000", "0,5", "2 boxes". */
+export function countIn(text: string): number | undefined {
   const isGrouped = /^[1-9]\d{0,2}([, ]\d{3})+(?!\d)/.test(text);
-  const minimum = Number.parseFloat(isGrouped ? text.replace(/[, ]/g, "") : text.replace(",", "."));
-  return Number.isNaN(minimum) ? undefined : minimum;
+  const count = Number.parseFloat(isGrouped ? text.replace(/[, ]/g, "") : text.replace(",", "."));
+  return Number.isNaN(count) ? undefined : count;
 }
 
 export function isLow(thing: Thing): boolean {
