@@ -1,5 +1,5 @@
 // biome-ignore-all lint/suspicious/noExplicitAny: tests read Homebox's replies freely
-import type { Account } from "./homebox.ts";
+import { type Account, upload } from "./homebox.ts";
 
 export function tokenIn(preview: string): string {
   const token = /confirm="(\w+)"$/.exec(preview)?.[1];
@@ -67,4 +67,18 @@ export async function stateOf(homebox: Pick<Account, "api">) {
     count: things.length,
     tags: byJson(tags.map((tag) => [tag.name, tag.color, tag.description, parentOf(tag)])),
   };
+}
+
+/** Attaches a file straight in Homebox, and gives its id. A busy Homebox answers 201 without having stored it. */
+export async function attachTo(
+  { api }: Pick<Account, "api">,
+  id: string,
+  { title, content, type }: { title: string; content: string; type: string },
+): Promise<string> {
+  for (let attempt = 1; attempt <= 5; attempt++) {
+    const { attachments } = await api("POST", `/entities/${id}/attachments`, upload(title, content, { type }));
+    const stored = attachments?.find((file) => file.title === title);
+    if (stored) return stored.id;
+  }
+  throw new Error(`Homebox did not store ${title}`);
 }
