@@ -72,7 +72,7 @@ export const declare: Declare = async (lab) => {
     action({
       name: "ha_call_service",
       description:
-        "Call a Home Assistant service in an allowed domain, as to turn a light on or off. It cannot be undone.",
+        "Call a Home Assistant service in an allowed domain, as to turn a light on or off. A whole area, device, floor or label is previewed first. It cannot be undone.",
       risk: "destructive",
       input: {
         domain,
@@ -81,8 +81,8 @@ export const declare: Declare = async (lab) => {
         entity_id: arg.unlisted(arg.string()),
         data: arg.anyObject("The service's fields"),
         return_response: arg.boolean("For a service that returns data"),
+        confirm: arg.string("The token from a preview, alone"),
       },
-      required: ["domain", "service"],
       run: (code, visit, args) => code.callService(visit, args),
     }),
     ...(presets ? await presetTools(lab, presets) : []),

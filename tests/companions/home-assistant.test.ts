@@ -17,10 +17,18 @@ const states = {
   "scene.evening": { state: "unknown", attributes: { entity_id: ["light.hall"] } },
   "scene.arrive": { state: "unknown", attributes: { entity_id: ["light.hall", "group.doors"] } },
   "script.bed": { state: "off" },
+  "switch.gate_relay": { state: "off", device: "board" },
+  "switch.pond": { state: "off", device: "board" },
+  "lock.gate": { state: "locked", device: "board", wraps: "switch.gate_relay" },
+  "fan.gate": { state: "off", wraps: "switch.gate_relay" },
+  "switch.outside": { state: "off", attributes: { entity_id: ["switch.pond", "switch.gate_relay"] } },
+  "valve.mains": { state: "open", device: "stopcock" },
+  "switch.mains_motor": { state: "off", device: "stopcock" },
+  "switch.let_in": { state: "off", source: "template" },
 };
 
 async function clientFor(env = {}) {
-  const home = await using(fakeHomeAssistant({ states }));
+  const home = await using(fakeHomeAssistant({ states, devices: [{ id: "board", area: "garden" }] }));
   return { home, ...(await labClient({ ...home.env, READONLY: "N", ...env })) };
 }
 
@@ -85,15 +93,36 @@ test.each([
   ["homeassistant,light", "homeassistant.turn_on", { entity_id: "light.hall, COVER.garage" }, "cover.garage"],
   ["homeassistant", "homeassistant.turn_on", { entity_id: ["group.doors"] }, "cover.garage"],
   ["homeassistant", "homeassistant.turn_on", { entity_id: "script.bed" }, "not allowed"],
-  ["homeassistant", "homeassistant.turn_on", { area_id: "garage" }, "each entity_id"],
+  ["homeassistant", "homeassistant.turn_on", { area_id: "garden" }, "lock.gate"],
+  ["", "switch.turn_on", { entity_id: "switch.gate_relay" }, "lock.gate"],
+  ["", "fan.turn_on", { entity_id: "fan.gate" }, "lock.gate"],
+  ["", "switch.turn_on", { entity_id: "switch.outside" }, "lock.gate"],
+  ["", "switch.turn_on", { entity_id: "switch.mains_motor" }, "valve.mains"],
+  ["", "switch.turn_on", { entity_id: "switch.let_in" }, "runs a script"],
+  ["", "switch.turn_on", { area_id: "garten" }, 'no area_id "garten"'],
   ["scene", "scene.apply", { entities: { "lock.front": "unlocked" } }, "lock.front"],
   ["scene", "scene.turn_on", { entity_id: "scene.arrive" }, "cover.garage"],
-  ["scene", "scene.turn_on", { entity_id: "all" }, "each entity_id"],
 ])("with %j allowed, %s %j is refused", async (HA_ALLOWED_DOMAINS, name, data, message) => {
   const { failure, home } = await clientFor({ HA_ALLOWED_DOMAINS });
   const [, domain, service] = /(\w+)\.(.*)/.exec(name) ?? [];
   expect(await failure("ha_call_service", { domain, service, data })).toContain(message);
   expect(home.calls()).toEqual([]);
+});
+
+test.each([
+  ["switch", { entity_id: "all" }, "switch.pond", "lock.gate"],
+  ["switch", { area_id: "garden" }, "switch.pond", "lock.gate"],
+  ["scene", { entity_id: "ALL" }, "scene.evening", "cover.garage"],
+])("a wide %s target %j is previewed, and leaves out what opens a door", async (domain, target, safe, barred) => {
+  const { json, text, failure, home } = await clientFor({ HA_ALLOWED_DOMAINS: domain });
+  const { preview, entities, leftOut } = await json("ha_call_service", { domain, service: "turn_on", target });
+  expect(entities).toEqual([safe]);
+  expect(leftOut.join()).toContain(barred);
+  expect(home.calls()).toEqual([]);
+  const confirm = /confirm="(\w+)"/.exec(preview)?.[1];
+  await text("ha_call_service", { confirm });
+  expect(await failure("ha_call_service", { confirm })).toContain("already used");
+  expect(home.calls()).toEqual([[`/api/services/${domain}/turn_on`, { entity_id: [safe] }]]);
 });
 
 test("the owner can allow locks", async () => {

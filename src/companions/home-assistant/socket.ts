@@ -17,7 +17,7 @@ interface Message {
 /** Sends the commands over one connection. One that Home Assistant refuses, or is too old for, has no result. */
 export async function runCommands(
   contact: Contact,
-  commands: string[],
+  commands: (string | { type: string; [argument: string]: unknown })[],
 ): Promise<{ version?: string; results: unknown[] }> {
   const access_token = tokenOf(contact);
   const { secure, basePath } = endpointOf(contact.host);
@@ -39,8 +39,12 @@ export async function runCommands(
       version ??= message.ha_version;
       if (message.type === "auth_invalid") throw new Failure(TOKEN_ADVICE);
       if (message.type === "auth_required") socket.send(JSON.stringify({ type: "auth", access_token }));
-      if (message.type === "auth_ok")
-        for (const [at, type] of commands.entries()) socket.send(JSON.stringify({ id: at + 1, type }));
+      if (message.type === "auth_ok") {
+        for (const [at, command] of commands.entries()) {
+          const fields = typeof command === "string" ? { type: command } : command;
+          socket.send(JSON.stringify({ id: at + 1, ...fields }));
+        }
+      }
       if (message.type === "result") results.set(message.id ?? 0, message.success ? message.result : undefined);
       if (results.size === commands.length) break;
     }

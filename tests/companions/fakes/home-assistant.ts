@@ -4,7 +4,7 @@ import { fail, serve, type Where } from "./server.ts";
 const HA_TOKEN = "home-assistant-token-for-tests";
 
 export interface Home {
-  states?: Record<string, { state: string; attributes?: object; device?: string }>;
+  states?: Record<string, { state: string; attributes?: object; device?: string; wraps?: string; source?: string }>;
   /** Registry entries, with `area` for a room's name. */
   devices?: ({ id: string; area?: string } & Record<string, unknown>)[];
   /** The floor of each room. Without any, floors are an unknown command, as before 2024.4. */
@@ -13,6 +13,7 @@ export interface Home {
 
 const SERVICES = {
   light: { turn_on: { fields: { brightness: {}, advanced_fields: { fields: { flash: {} } } } }, turn_off: {} },
+  switch: { turn_on: {} },
   lock: { unlock: {} },
   scene: { turn_on: {}, apply: {} },
   script: { turn_on: {} },
@@ -41,7 +42,28 @@ export async function fakeHomeAssistant(home: Home = {}, where?: Where) {
     );
   }, where);
 
-  const commands: Record<string, () => unknown> = {
+  const commands: Record<string, (message: { target: Record<string, string> }) => unknown> = {
+    "config/entity_registry/list": () =>
+      Object.entries(home.states ?? {}).map(([entity_id, { device, wraps }]) => ({
+        entity_id,
+        device_id: device ?? null,
+        options: wraps ? { switch_as_x: { entity_id: wraps } } : {},
+      })),
+    "entity/source": () =>
+      Object.fromEntries(
+        Object.entries(home.states ?? {}).map(([id, { source = "maker" }]) => [id, { domain: source }]),
+      ),
+    extract_from_target: ({ target }) => {
+      const devices = (home.devices ?? []).filter(({ area }) => area === target.area_id).map(({ id }) => id);
+      const inside = Object.entries(home.states ?? {}).filter(([, { device = "" }]) => devices.includes(device));
+      return {
+        referenced_entities: inside.map(([id]) => id),
+        missing_areas: devices.length > 0 ? [] : [target.area_id],
+        missing_devices: [],
+        missing_floors: [],
+        missing_labels: [],
+      };
+    },
     get_states: states,
     "config/device_registry/list": () =>
       (home.devices ?? []).map(({ area = null, ...entry }) => ({ area_id: area, ...entry })),
@@ -61,9 +83,9 @@ export async function fakeHomeAssistant(home: Home = {}, where?: Where) {
     const send = (message: object) => socket.send(JSON.stringify(message));
     send({ type: "auth_required", ha_version: "2026.12.0" });
     socket.on("message", (data) => {
-      const { id, type, access_token } = JSON.parse(String(data));
+      const { id, type, access_token, target } = JSON.parse(String(data));
       if (type === "auth") return send({ type: access_token === HA_TOKEN ? "auth_ok" : "auth_invalid" });
-      const result = commands[type]?.();
+      const result = commands[type]?.({ target });
       send({ id, type: "result", success: Boolean(result), result });
     });
   });

@@ -37,6 +37,15 @@ test.runIf(python)("Home Assistant (needs HA_PYTHON)", async () => {
   expect((await json("ha_get_state", { entity_id: "light.desk" })).state).toBe("off");
   expect(await failure("ha_scene", { scene: "arrive" })).toContain("lock.front");
 
+  const switchOn = (target: object) => ({ domain: "switch", service: "turn_on", target });
+  expect(await failure("ha_call_service", switchOn({ entity_id: "switch.gate_relay" }))).toContain("lock.gate_relay");
+  expect(await failure("ha_call_service", switchOn({ area_id: "moon" }))).toContain('no area_id "moon"');
+  expect((await json("ha_call_service", switchOn({ entity_id: "all" }))).leftOut.join()).toContain("lock.gate_relay");
+  const garden = await json("ha_call_service", switchOn({ area_id: "garden" }));
+  const { changed } = await json("ha_call_service", { confirm: /confirm="(\w+)"/.exec(garden.preview)?.[1] });
+  expect(changed).toMatchObject([{ entity_id: "switch.pond", state: "on" }]);
+  expect((await json("ha_get_state", { entity_id: "lock.gate_relay" })).state).toBe("locked");
+
   // Two integrations, a child and a service make one device.
   expect(await text("homelab_status")).toMatch(/^DOWN Home Assistant Power strip: unavailable[\s\S]*, 1 device\b/m);
   const preview = await text("inventory_reconcile");

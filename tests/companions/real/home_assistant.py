@@ -11,6 +11,7 @@ from types import MappingProxyType
 
 from homeassistant import auth, bootstrap, config_entries, core, loader
 from homeassistant.components import light
+from homeassistant.components.switch import SwitchEntity
 from homeassistant.components.light import ColorMode, LightEntity
 from homeassistant.core_config import async_process_ha_core_config
 from homeassistant.helpers import area_registry, device_registry, entity_registry, floor_registry, service
@@ -35,6 +36,26 @@ class Lamp(LightEntity):
 
     async def async_turn_off(self, **_):
         self._attr_is_on = False
+
+
+class Relay(SwitchEntity):
+    _attr_is_on = False
+
+    def __init__(self, name):
+        self._attr_name = self._attr_unique_id = name
+
+    async def async_turn_on(self, **_):
+        self._attr_is_on = True
+
+
+async def wire_gate(hass):
+    """Two relays in the garden, one of them shown as a lock."""
+    await hass.data["switch"].async_add_entities([Relay("Gate relay"), Relay("Pond")])
+    garden = area_registry.async_get(hass).async_create("Garden")
+    for relay in ("switch.gate_relay", "switch.pond"):
+        entity_registry.async_get(hass).async_update_entity(relay, area_id=garden.id)
+    flow = await hass.config_entries.flow.async_init("switch_as_x", context={"source": "user"})
+    await hass.config_entries.flow.async_configure(flow["flow_id"], {"entity_id": "switch.gate_relay", "target_domain": "lock"})
 
 
 def integration(hass, domain):
@@ -83,11 +104,12 @@ async def main(folder, port):
     await bootstrap.async_load_base_functionality(hass)
     await async_process_ha_core_config(hass, {})
     hass.auth = await auth.auth_manager_from_config(hass, [], [])
-    for domain in ("homeassistant", "network", "http", "api", "websocket_api", "config", "light", "scene"):
+    for domain in ("homeassistant", "network", "http", "api", "websocket_api", "config", "light", "switch", "scene"):
         if not await async_setup_component(hass, domain, config):
             sys.exit(f"{domain} did not start")
     await hass.data["light"].async_add_entities([Lamp()])
     furnish(hass)
+    await wire_gate(hass)
     user = await hass.auth.async_create_user("Owner", group_ids=["system-users"])
     refresh = await hass.auth.async_create_refresh_token(
         user, client_name="tests", token_type="long_lived_access_token", access_token_expiration=timedelta(days=1)
