@@ -13,8 +13,12 @@ export async function copyFiles(
   context: Context,
 ): Promise<void> {
   const { homebox, changes } = await context.workspace();
-  // Homebox stores a file under the hash of its bytes, so equal paths are equal files.
-  const missing = from.attachments.filter(({ path }) => !to.attachments.some((held) => held.path === path));
+  // Homebox stores a file under the hash of its bytes, so equal paths are equal files. As a receipt and as a
+  // manual, or under two titles, one file still says two things.
+  const missing = from.attachments.filter(
+    ({ path, type, title }) =>
+      !to.attachments.some((held) => held.path === path && held.type === type && held.title === title),
+  );
   const mayBePrimary = !to.attachments.some(({ primary }) => primary);
   for (const file of missing.sort((a, b) => Number(b.primary) - Number(a.primary))) {
     const values = { title: file.title, type: file.type, primary: file.primary && mayBePrimary };

@@ -12,6 +12,7 @@ import {
   typed,
 } from "../../src/changes/slots.ts";
 import { FIELD_TEXT_BYTES, NOTES_BYTES } from "../../src/homebox/limits.ts";
+import type { Thing } from "../../src/inventory/thing.ts";
 import type { ValueOf } from "../../src/mcp/schema.ts";
 import type { Reply } from "../../src/mcp/tool.ts";
 import type { Context } from "../context.ts";
@@ -21,6 +22,8 @@ import { confirmed, newPlanner, submit } from "./submit.ts";
 
 /** These say which record it is and where, not what the thing is. */
 const STAYS_AS_KEPT = /^(assetId|entityTypeId|archived|quantity|syncChildEntityLocations)$/;
+/** In these, case and accents are only spelling. In a note or a code they can be the whole point. */
+const IS_A_NAME = /^(name|manufacturer|purchaseFrom|soldTo)$/;
 
 export async function mergeItems(args: ValueOf<typeof mergeInput>, context: Context): Promise<Reply> {
   if (args.confirm) return confirmed(args.confirm, context);
@@ -35,20 +38,28 @@ export async function mergeItems(args: ValueOf<typeof mergeInput>, context: Cont
 
   const planner = await newPlanner(context);
   const slots = merged(slotsOf(keep), slotsOf(duplicate));
-  if (keep.parentId === duplicate.id) slots.parentId = duplicate.parentId;
-  else if (!keep.parentId && duplicate.parentId !== keep.id) slots.parentId = duplicate.parentId;
+  const isInside = (inner: Thing, outer: Thing): boolean =>
+    planner.snapshot.ancestors(inner).some(({ id }) => id === outer.id);
+  if (isInside(keep, duplicate) || (!keep.parentId && !isInside(duplicate, keep))) slots.parentId = duplicate.parentId;
   planner.edit(
     keep,
     { set: { slots }, adjustQuantity: args.addQuantities ? duplicate.quantity : undefined },
     { skipUnchanged: true },
   );
+  const keptEntries = await inventory.maintenance(keep.id);
   await copyFiles(duplicate, keep, planner, context);
   const entryIds = await copyMaintenance(duplicate, keep.id, planner, context);
   for (const child of planner.snapshot.children(duplicate.id)) {
     if (child.id !== keep.id) planner.edit(child, { set: { parent: keep.id } });
   }
-  // Files and maintenance change without a trace, so the delete checks that there is none that was not copied.
-  planner.delete(duplicate, [...duplicate.attachments.map(({ id }) => id), ...entryIds]);
+  // Files and maintenance change without a trace, so the delete checks that each one still has its copy.
+  planner.steps.push({
+    kind: "delete",
+    id: duplicate.id,
+    label: planner.labelOf(duplicate.id),
+    parts: [...duplicate.attachments.map(({ id }) => id), ...entryIds],
+    survivor: { id: keep.id, parts: [...keep.attachments, ...keptEntries].map(({ id }) => id) },
+  });
   const notes = [
     `The duplicate's files, maintenance and contents go to the kept item before it is deleted. Where the two differ, its value is kept in a custom field ending in "(merged)".`,
   ];
@@ -74,7 +85,7 @@ function merged(kept: Slots, other: Slots): Slots {
     if (!held.some((other) => isSame([other], [{ ...field, name }]))) slots[key] = [...held, { ...field, name }];
   };
   for (const [key, value] of Object.entries(other)) {
-    if (STAYS_AS_KEPT.test(key) || key === "parentId" || agree(kept[key], value)) continue;
+    if (STAYS_AS_KEPT.test(key) || key === "parentId" || agree(key, kept[key], value)) continue;
     const joined = `${kept[key]}\n${value}`;
     // A sale would take the thing that stays out of what is owned.
     if ((!kept[key] && !key.startsWith("sold")) || key.startsWith(TAG)) slots[key] = value;
@@ -86,8 +97,9 @@ function merged(kept: Slots, other: Slots): Slots {
   return slots;
 }
 
-function agree(a: Slot | undefined, b: Slot): boolean {
-  return isSame(a, b) || (typeof a === "string" && typeof b === "string" && nameKey(a) === nameKey(b));
+function agree(key: string, a: Slot | undefined, b: Slot): boolean {
+  if (typeof a !== "string" || typeof b !== "string") return isSame(a, b);
+  return IS_A_NAME.test(key) ? nameKey(a) === nameKey(b) : a.trim() === b.trim();
 }
 
 /** A note can be twice as long as a field takes. */

@@ -1,5 +1,6 @@
 import { Failure } from "../../src/base/failure.ts";
 import { Planner } from "../../src/changes/planner.ts";
+import { matching } from "../../src/changes/premises.ts";
 import type { Thing } from "../../src/inventory/thing.ts";
 import type { Context } from "../context.ts";
 import { firstByPlace } from "../reading/columns.ts";
@@ -45,6 +46,7 @@ export async function select(
   await checkBulkSize(things.length, context);
   const planner = new Planner(snapshot);
   planner.targets.notes.push(...caveats);
+  planner.targets.premises.push(...matching(where ?? "", things));
   return { planner, things: firstByPlace(things, things.length, snapshot), isFiltered };
 }
 

@@ -15,15 +15,16 @@ export async function newPlanner(context: Context, options?: TargetOptions): Pro
 }
 
 /** Applies a plan, and fails the call with the whole report if any step did not go through. */
-export async function applied(plan: Plan, context: Context): Promise<Report> {
+export async function applied(plan: Plan, context: Context, precondition?: () => Promise<void>): Promise<Report> {
   const { changes } = await context.workspace();
-  return checked(await changes.apply(plan, context));
+  return checked(await changes.apply(plan, context, precondition));
 }
 
 /** Applies a plan, or with `preview` shows it and gives a token. */
 export async function submit(planner: Planner, plan: Plan, context: Context, preview = false): Promise<string> {
   if (!preview || plan.steps.length === 0) return reportText(await applied(plan, context));
-  return (await context.workspace()).changes.preview(plan, planner.snapshot);
+  const { changes } = await context.workspace();
+  return changes.preview({ ...plan, premises: planner.targets.premises }, planner.snapshot);
 }
 
 /** Applies the plan behind a token, whichever tool previewed it. */

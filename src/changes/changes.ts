@@ -5,7 +5,6 @@ import { Failure, messageOf } from "../base/failure.ts";
 import { log } from "../base/log.ts";
 import { digest } from "../base/store.ts";
 import { background, type Task } from "../base/task.ts";
-import { quote } from "../base/text.ts";
 import type { Allowed, Homebox } from "../homebox/homebox.ts";
 import type { Inventory } from "../inventory/inventory.ts";
 import type { Snapshot } from "../inventory/snapshot.ts";
@@ -17,7 +16,7 @@ import { KeptFiles } from "./journal/kept-files.ts";
 import { WriteLock } from "./journal/lock.ts";
 import { prune, removeOlder } from "./journal/retention.ts";
 import { TOKEN_MS, Tokens } from "./journal/tokens.ts";
-import { changedSince, type Previewed, previewed, previewLines, previewText } from "./preview.ts";
+import { checkNotLapsed, previewed, previewLines, previewText } from "./preview.ts";
 import type { Outcome, Plan, Step } from "./steps.ts";
 
 const SETTLE_EVERY_MS = 5000;
@@ -37,7 +36,7 @@ export class Changes {
   readonly #services: Services;
   readonly #allow: Allowed;
   readonly #lock: WriteLock;
-  readonly #tokens: Tokens<Previewed>;
+  readonly #tokens: Tokens<Plan>;
   readonly #running = new Set<Promise<unknown>>();
   readonly #closing = new AbortController();
   /** Things that turned out to be made after their caller was told "unknown". */
@@ -78,12 +77,16 @@ export class Changes {
     return this.#services.files.keep(bytes);
   }
 
-  async apply(plan: Plan, task: Task): Promise<Report> {
+  /** `precondition` may refuse the plan. It runs once, under the write lock, so no change of ours comes in between. */
+  async apply(plan: Plan, task: Task, precondition?: () => Promise<void>): Promise<Report> {
     if (!this.#allow.write)
       throw new Failure("Writing is off. It needs READONLY=N, and a sign-in that allows writing.");
     let undone = new Set<string>();
+    let checked: Promise<void> | undefined;
     const onLock = async (): Promise<void> => {
       await this.#recover();
+      checked ??= precondition?.();
+      await checked;
       if (plan.undoes) undone = this.journal.undoneSteps(plan.undoes);
     };
     const alreadyDone = (step: Step, batch: Batch): Outcome | undefined =>
@@ -116,24 +119,15 @@ export class Changes {
   /** The text of a preview, ending in its token. `lines` replace the list of steps, where the caller can say it better. */
   async preview(plan: Plan, snapshot: Snapshot, lines = previewLines(plan, snapshot)): Promise<string> {
     this.#tidy();
-    return previewText(plan, lines, await this.#tokens.seal(previewed(plan, snapshot)));
+    const token = await this.#tokens.seal(await previewed(plan, snapshot, this.#services, background));
+    return previewText(plan, lines, token);
   }
 
   /** Applies a previewed plan, once. `check` may refuse it, for a caller with fewer rights than the one who previewed. */
   async confirm(token: string, task: Task, check?: (plan: Plan) => void): Promise<Report> {
-    const { inventory } = this.#services;
-    const { plan } = await this.#tokens.spend(token, async (sealed) => {
-      check?.(sealed.plan);
-      await inventory.mirror.refresh("entity", "tag");
-      const snapshot = await this.snapshot(task);
-      const names = changedSince(sealed, snapshot).map(quote);
-      if (names.length === 0) return;
-      const more = names.length > 5 ? ` and ${names.length - 5} more` : "";
-      throw new Failure(
-        `That preview has lapsed: ${names.slice(0, 5).join(", ")}${more} changed since. Nothing was changed. Ask for a new preview.`,
-      );
-    });
-    return this.apply(plan, task);
+    const plan = await this.#tokens.read(token);
+    check?.(plan);
+    return this.apply(plan, task, () => this.#tokens.spend(token, () => checkNotLapsed(plan, this.#services, task)));
   }
 
   /** Settles what a crash or an outage left open, so that the history is exact. Without writing, it stays "unknown". */

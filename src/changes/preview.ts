@@ -1,7 +1,8 @@
-import { digest } from "../base/store.ts";
-import { oneLine, plural } from "../base/text.ts";
-import { pathKey } from "../inventory/references.ts";
+import { Failure } from "../base/failure.ts";
+import type { Task } from "../base/task.ts";
+import { oneLine, plural, quote } from "../base/text.ts";
 import type { Snapshot } from "../inventory/snapshot.ts";
+import type { Services } from "./apply/batch.ts";
 import {
   describeChange,
   describeNew,
@@ -12,53 +13,58 @@ import {
   recordName,
 } from "./describe.ts";
 import { KEPT_BYTES, KEPT_DAYS } from "./journal/retention.ts";
+import { Observer, type Question, questionsOf } from "./premises.ts";
 import { linesOf, type Row } from "./report.ts";
 import { differingKeys, edited, pick, slotsOf } from "./slots.ts";
 import type { Plan, Step } from "./steps.ts";
 
-/** A plan with what it was made from. It lapses when any of that changes. */
-export interface Previewed {
-  plan: Plan;
-  /** By id, each thing's `updatedAt` and contents. By name, for things to be added, those that have the name already. */
-  stamps: Record<string, string>;
+const MAX_NAMES_SHOWN = 5;
+
+/** A plan with all that it relies on, and with steps that look again when their turn comes. */
+export async function previewed(plan: Plan, snapshot: Snapshot, services: Services, task: Task): Promise<Plan> {
+  const observer = new Observer(services, snapshot, task);
+  const questions = new Map(plan.steps.flatMap(questionsOf).map((question) => [JSON.stringify(question), question]));
+  const premises = [...(plan.premises ?? []), ...(await observer.premises([...questions.values()]))];
+  const steps = await Promise.all(plan.steps.map((step) => guarded(step, snapshot, observer)));
+  return { ...plan, steps, premises };
 }
 
-export function previewed(plan: Plan, snapshot: Snapshot): Previewed {
-  const stamps: Record<string, string> = {};
-  const steps = plan.steps.map((step): Step => {
-    const thing = step.kind === "edit" || step.kind === "delete" ? snapshot.things.get(step.id) : undefined;
-    if (thing) stamps[thing.id] = stampOf(thing.id, snapshot);
-    // Else two previews of one import could both be confirmed.
-    const name = step.kind === "create" && !step.reuse && !step.undoes ? pathKey(String(step.slots.name)) : undefined;
-    if (name) stamps[name] ??= stampOf(name, snapshot);
-    if (!thing?.readAt || (step.kind !== "edit" && step.kind !== "delete") || step.expect) return step;
-    // A long change takes a while to reach its last thing, so each is checked again when its turn comes.
-    const before = slotsOf(thing);
-    if (step.kind === "delete") return { ...step, expect: before };
-    return { ...step, expect: pick(before, differingKeys(before, edited(before, step.edit))) };
-  });
-  return { plan: { ...plan, steps }, stamps };
+/** A long change takes a while to reach its last thing, and the owner may get there first. */
+async function guarded(step: Step, snapshot: Snapshot, observer: Observer): Promise<Step> {
+  if ((step.kind !== "edit" && step.kind !== "delete") || step.expect) return step;
+  const thing = snapshot.things.get(step.id);
+  const before = thing?.readAt ? slotsOf({ ...thing, tagIds: snapshot.tagsOf(thing).map(({ id }) => id) }) : undefined;
+  if (step.kind === "edit")
+    return { ...step, expect: before && pick(before, differingKeys(before, edited(before, step.edit))) };
+  return { ...step, expect: before, parts: step.parts ?? (await observer.parts(step.id)).map(({ id }) => id) };
 }
 
-/** The names of the things that are no longer as they were previewed. */
-export function changedSince({ stamps }: Previewed, snapshot: Snapshot): string[] {
-  const changed = Object.keys(stamps).filter((key) => stamps[key] !== stampOf(key, snapshot));
-  return changed.map(
-    (key) => (snapshot.things.get(key) ?? snapshot.namedAsEndOf(key)[0])?.name ?? "something now deleted",
+/** Asks Homebox about all that a previewed plan relies on, and throws if any answer differs. */
+export async function checkNotLapsed({ premises = [], steps }: Plan, services: Services, task: Task): Promise<void> {
+  const { inventory } = services;
+  const questions = premises.map(({ question }) => question);
+  await inventory.mirror.refresh("entity", "tag");
+  const { snapshot } = await inventory.view(task, questions.some(({ about }) => about === "serial") ? ["details"] : []);
+  if (inventory.mirror.problem) throw inventory.mirror.problem;
+  const now = await new Observer(services, snapshot, task).premises(questions);
+  const broken = questions.filter((_, index) => now[index]?.answer !== premises[index]?.answer);
+  if (broken.length === 0) return;
+
+  const labels = new Map(steps.flatMap((step) => ("id" in step ? [[step.id, step.label]] : [])));
+  const names = [...new Set(broken.map((question) => subjectOf(question, snapshot, labels)))];
+  const more = names.length > MAX_NAMES_SHOWN ? ` and ${names.length - MAX_NAMES_SHOWN} more` : "";
+  throw new Failure(
+    `That preview has lapsed: ${names.slice(0, MAX_NAMES_SHOWN).join(", ")}${more} changed since. Nothing was changed. Ask for a new preview.`,
   );
 }
 
-function stampOf(key: string, snapshot: Snapshot): string {
-  const thing = snapshot.things.get(key);
-  const related = key.startsWith("/") ? snapshot.namedAsEndOf(key) : snapshot.children(key);
-  return digest(
-    thing?.updatedAt ?? "",
-    thing?.parentId ?? "",
-    related
-      .map(({ id }) => id)
-      .sort()
-      .join(),
-  );
+function subjectOf(question: Question, { things, tags, types }: Snapshot, labels: Map<string, string>): string {
+  if (question.about === "collection") return "the collection";
+  if ("value" in question) return `what goes by ${quote(question.value)}`;
+  const { id } = question;
+  const name = (things.get(id) ?? tags.get(id) ?? types.get(id))?.name ?? labels.get(id);
+  if (name === undefined) return "something now deleted";
+  return question.about === "parts" && things.has(id) ? `the files or maintenance of ${quote(name)}` : quote(name);
 }
 
 /** What each step would do, by the mirror. */
@@ -102,7 +108,9 @@ function rowFor(step: Step, snapshot: Snapshot, nameOf: Namer): Row {
     }
     case "delete":
       if (step.undoes) return row("delete, unless changed since");
-      return row(step.parts ? "delete, once the rest is done" : "delete permanently, with its files and maintenance");
+      return row(
+        step.survivor ? "delete, once the rest is done" : "delete permanently, with its files and maintenance",
+      );
     case "add":
       return row(step.owner ? `add ${recordName(step.record, step.values)}` : "add");
     case "change":

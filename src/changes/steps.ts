@@ -1,5 +1,6 @@
 import type { ApiRequest } from "../../generated/client.ts";
 import type { RecordKind, Values } from "../homebox/records.ts";
+import type { Premise } from "./premises.ts";
 import type { Edit, Slots } from "./slots.ts";
 
 /**
@@ -41,6 +42,8 @@ export interface DeleteStep extends Common {
   expect?: Slots;
   /** Only if it has no files or maintenance entries but these. */
   parts?: string[];
+  /** In a merge: only while the thing that stays exists, and has these files and maintenance entries. */
+  survivor?: { id: string; parts: string[] };
 }
 
 interface RecordStep extends Common {
@@ -89,6 +92,8 @@ export interface Plan {
   stopOnFailure?: boolean;
   /** The change that this undoes. */
   undoes?: string;
+  /** What it takes for granted. A preview adds those that follow from the steps, and confirming checks them all. */
+  premises?: Premise[];
 }
 
 /** `unknown`: Homebox gave no answer and could not be asked. It is asked again before the next change. */

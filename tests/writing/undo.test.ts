@@ -198,7 +198,9 @@ describe("a merge", () => {
   test("does not delete a file that came after its preview", async () => {
     const { call, api, box, homebox, preview } = await withTwins();
     await api("POST", `/entities/${box.id}/attachments`, upload("late.txt", "late"));
-    expect(await call("items_merge", { confirm: tokenIn(preview) })).toMatchObject(failure("changed since (files)"));
+    expect(await call("items_merge", { confirm: tokenIn(preview) })).toMatchObject(
+      failure('files or maintenance of "Box"'),
+    );
     expect((await named(homebox, "Box")).attachments).toHaveLength(5);
   });
 

@@ -3,7 +3,7 @@ import { recordStore, storedAttachments } from "../../homebox/records.ts";
 import { thingFromRecord } from "../../inventory/thing.ts";
 import { slotName } from "../describe.ts";
 import { differingKeys, slotsOf, withIds } from "../slots.ts";
-import type { Outcome, Step } from "../steps.ts";
+import type { DeleteStep, Outcome, Step } from "../steps.ts";
 import type { Batch } from "./batch.ts";
 import { type Handler, type IntentOf, notApplied, skipped } from "./handler.ts";
 import { stepsToRelinkTemplates, stepToBringBack } from "./records.ts";
@@ -30,6 +30,11 @@ export const remove: Handler<"delete"> = {
       child && `${quote(child.name)} is in it`,
     ].filter(Boolean);
     if (news.length > 0) return skipped(label, `Kept, because it was changed since (${news.join(", ")}).`);
+    if (step.survivor && !(await isIntact(step.survivor, batch)))
+      return skipped(
+        label,
+        "Kept, because the item that was to stay has been deleted, or has lost files or maintenance.",
+      );
 
     const isPlace = record.entityType?.isLocation;
     const undo: Step[] = [{ kind: "create", id, label: record.name, slots, isPlace }];
@@ -60,6 +65,13 @@ export const remove: Handler<"delete"> = {
     };
   },
 };
+
+async function isIntact(survivor: NonNullable<DeleteStep["survivor"]>, batch: Batch): Promise<boolean> {
+  const record = await batch.read(batch.idOf(survivor.id));
+  if (!record) return false;
+  const held = [...storedAttachments(record), ...(await recordStore("maintenance", batch.homebox).list(record.id))];
+  return survivor.parts.every((part) => held.some(({ id }) => id === part));
+}
 
 function deleted({ id, label, undo }: IntentOf<"delete">, batch: Batch): Outcome {
   batch.mirror.contents.takeWritten(id, undefined);

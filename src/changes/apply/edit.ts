@@ -2,7 +2,6 @@ import type { EntityOut } from "../../../generated/types.ts";
 import { Failure } from "../../base/failure.ts";
 import { quote } from "../../base/text.ts";
 import { homesAtRisk, putBack, writeEntity } from "../../homebox/entity-writes.ts";
-import { chainAbove } from "../../inventory/snapshot.ts";
 import { thingFromRecord } from "../../inventory/thing.ts";
 import { describeChange, slotName, slotText } from "../describe.ts";
 import { changesFor, differingKeys, edited, isSame, pick, type Slots, slotsOf, TAG, withIds } from "../slots.ts";
@@ -131,11 +130,8 @@ export async function stillExists(key: string, slots: Slots, batch: Batch): Prom
 }
 
 async function wouldContainItself(record: EntityOut, parentId: string, batch: Batch): Promise<boolean> {
-  const parent = batch.mirror.contents.things.get(parentId);
-  if (!parent && !(await batch.read(parentId))) throw new Failure("Its new parent is no longer in Homebox.");
-  // The common move, an item into a place that is in nothing but places, needs no walk while no news is on its way.
-  const above = parent ? [parent, ...chainAbove(parent, batch.mirror.contents.things)] : [];
-  const holdsPlaces = record.entityType?.isLocation || Boolean(record.children?.length);
-  if (parent && !holdsPlaces && above.every(({ isPlace }) => isPlace) && batch.mirror.isCurrent) return false;
+  if (!batch.mirror.contents.things.has(parentId) && !(await batch.read(parentId)))
+    throw new Failure("Its new parent is no longer in Homebox.");
+  // Never by the mirror: one missed event would be enough for a ring.
   return (await batch.chainFrom(parentId)).includes(record.id);
 }

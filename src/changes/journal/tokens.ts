@@ -5,6 +5,8 @@ import { Failure } from "../../base/failure.ts";
 import { digest, writeWhole } from "../../base/store.ts";
 
 export const TOKEN_MS = 3_600_000;
+/** Part of each file's name, so that a preview stored in another shape is unknown rather than misread. */
+const FORMAT = "2";
 const TAG_BYTES = 16;
 /** Each key seals one plan, so a fixed nonce is never used twice. */
 const NONCE = Buffer.alloc(12);
@@ -28,15 +30,16 @@ export class Tokens<Sealed> {
     return token;
   }
 
+  /** What a token holds, without spending it. */
+  async read(given: string): Promise<Sealed> {
+    const { sealed, until } = await this.#open(tokenIn(given)).catch(unusable);
+    return until < Date.now() ? unusable() : sealed;
+  }
+
   /** Hands the plan to `check`, and spends the token only if that passes. Of two callers at once, one gets it. */
-  async spend(given: string, check: (sealed: Sealed) => Promise<void>): Promise<Sealed> {
-    const token = /[\da-f]{20}/i.exec(given)?.[0].toLowerCase();
-    if (!token) throw new Failure("confirm takes the token at the end of a preview. Call without confirm to get one.");
-    const { sealed, until } = await this.#open(token).catch(unusable);
-    if (until < Date.now()) unusable();
-    await check(sealed);
-    await unlink(this.#pathOf(token)).catch(unusable);
-    return sealed;
+  async spend(given: string, check: (sealed: Sealed) => Promise<void>): Promise<void> {
+    await check(await this.read(given));
+    await unlink(this.#pathOf(tokenIn(given))).catch(unusable);
   }
 
   async #open(token: string): Promise<{ sealed: Sealed; until: number }> {
@@ -46,8 +49,14 @@ export class Tokens<Sealed> {
   }
 
   #pathOf(token: string): string {
-    return join(this.folder, digest("name", token));
+    return join(this.folder, digest(FORMAT, token));
   }
+}
+
+function tokenIn(given: string): string {
+  const token = /[\da-f]{20}/i.exec(given)?.[0].toLowerCase();
+  if (!token) throw new Failure("confirm takes the token at the end of a preview. Call without confirm to get one.");
+  return token;
 }
 
 function keyOf(token: string): Buffer {

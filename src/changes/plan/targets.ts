@@ -3,6 +3,7 @@ import { didYouMean, nameKey, quote } from "../../base/text.ts";
 import { checkTexts, DEEPEST_TAG } from "../../homebox/limits.ts";
 import { assetIdIn, checkNotReassigned, lookUp, pathKey, pathParts } from "../../inventory/references.ts";
 import type { Snapshot } from "../../inventory/snapshot.ts";
+import type { Premise } from "../premises.ts";
 import { isStandIn, type Step } from "../steps.ts";
 import { nearMisses } from "./near-miss.ts";
 
@@ -19,6 +20,8 @@ export class Targets {
   /** These run before all other steps. */
   readonly steps: Step[] = [];
   readonly notes: string[] = [];
+  /** Why these things were chosen, which the steps do not show. */
+  readonly premises: Premise[] = [];
   readonly #snapshot: Snapshot;
   readonly #options: TargetOptions;
   /** By kind, parent and name; and by the reference as it was given. */

@@ -1,0 +1,196 @@
+import pLimit from "p-limit";
+import { Failure } from "../base/failure.ts";
+import { finder } from "../base/groups.ts";
+import { digest } from "../base/store.ts";
+import type { Task } from "../base/task.ts";
+import { nameKey, squash } from "../base/text.ts";
+import { type RecordKind, recordStore, type Stored } from "../homebox/records.ts";
+import { pathKey } from "../inventory/references.ts";
+import type { Snapshot } from "../inventory/snapshot.ts";
+import type { Thing } from "../inventory/thing.ts";
+import type { Services } from "./apply/batch.ts";
+import { idsIn, type Slots, TAG } from "./slots.ts";
+import type { Step } from "./steps.ts";
+
+/** Something that a plan takes for granted, put as a question that Homebox can be asked again. */
+export type Question =
+  /** A thing's own values, and what is directly in it. */
+  | { about: "thing"; id: string }
+  /** A thing's files and maintenance, which change without moving its `updatedAt`. */
+  | { about: "parts"; id: string }
+  /** That a parent, tag or type exists, and what is above it. */
+  | { about: "target"; id: string }
+  /** Which things have a name or code that the plan gives out. */
+  | { about: "name" | "serial" | "assetId"; value: string }
+  /** Which tags, types or templates have a name that the plan gives out. */
+  | { about: "namesakes"; record: RecordKind; value: string }
+  /** A record's values, and what uses it. */
+  | { about: "record"; record: RecordKind; id: string; owner?: string }
+  /** Whether a filter selects a thing. */
+  | { about: "match"; id: string; where: string }
+  /** Every thing in the collection. */
+  | { about: "collection" };
+
+export interface Premise {
+  question: Question;
+  /** A digest of the answer that the plan went by. */
+  answer: string;
+}
+
+const READERS = 4;
+/** Homebox's bulk actions, its imports, and deleting the collection or the account. */
+const REACHES_EVERYTHING = /^(POST (actions\/|.*\/import$)|DELETE (groups|users\/self)$)/;
+
+/** The premises of choosing these things by a filter. */
+export function matching(where: string, things: readonly Thing[]): Premise[] {
+  return things.map(({ id }) => ({ question: { about: "match", id, where }, answer: digestOf(true) }));
+}
+
+/** What a step relies on, whichever tool planned it. */
+export function questionsOf(step: Step): Question[] {
+  switch (step.kind) {
+    case "create":
+      return [...questionsOfSlots(step.slots), ...(step.undoes ? [] : questionsOfNewThing(step.slots))];
+    case "edit": {
+      const tags = (step.edit.onlyTags ?? []).map((id): Question => ({ about: "target", id }));
+      return [{ about: "thing", id: step.id }, ...questionsOfSlots(step.edit.set ?? {}), ...tags];
+    }
+    case "delete": {
+      // An undo deletes only what has no parts, and sees to that itself.
+      if (step.undoes) return [{ about: "thing", id: step.id }];
+      const ids = step.survivor ? [step.id, step.survivor.id] : [step.id];
+      return ids.flatMap((id): Question[] => [
+        { about: "thing", id },
+        { about: "parts", id },
+      ]);
+    }
+    case "add":
+      if (step.owner) return [{ about: "target", id: step.owner }];
+      return [
+        { about: "target", id: String(step.values.parentId ?? "") },
+        { about: "namesakes", record: step.record, value: String(step.values.name) },
+      ];
+    case "change":
+    case "drop":
+      return [{ about: "record", record: step.record, id: step.id, owner: step.owner }];
+    case "request":
+      return REACHES_EVERYTHING.test(`${step.request.method} ${step.request.path}`) ? [{ about: "collection" }] : [];
+  }
+}
+
+function questionsOfSlots(slots: Slots): Question[] {
+  const ids = [slots.parentId, slots.entityTypeId, ...idsIn(slots, TAG)].filter(Boolean);
+  const targets = ids.map((id): Question => ({ about: "target", id: String(id) }));
+  return slots.assetId ? [...targets, { about: "assetId", value: String(slots.assetId) }] : targets;
+}
+
+/** Without these, two previews of one import could both be confirmed. */
+function questionsOfNewThing(slots: Slots): Question[] {
+  const name: Question = { about: "name", value: String(slots.name) };
+  const serial = String(slots.serialNumber ?? "");
+  return squash(serial) ? [name, { about: "serial", value: serial }] : [name];
+}
+
+/** Answers questions at one moment: from a current snapshot where Homebox's lists can tell, and otherwise live. */
+export class Observer {
+  readonly #services: Services;
+  readonly #snapshot: Snapshot;
+  readonly #task: Task;
+  readonly #withSerial: (serial: string) => Thing[];
+  readonly #lists = new Map<string, Promise<Stored[]>>();
+  readonly #matches = new Map<string, Promise<Set<string>>>();
+
+  constructor(services: Services, snapshot: Snapshot, task: Task) {
+    this.#services = services;
+    this.#snapshot = snapshot;
+    this.#task = task;
+    this.#withSerial = finder(snapshot.all, (thing) => squash(thing.serialNumber));
+    services.journal.loadAliases();
+  }
+
+  premises(questions: Question[]): Promise<Premise[]> {
+    return pLimit(READERS).map(questions, async (question) => {
+      this.#task.signal.throwIfAborted();
+      // What an undo brought back has a new id.
+      const id = "id" in question ? this.#services.journal.currentId(question.id) : "";
+      return { question, answer: digestOf(await this.#look(question, id)) };
+    });
+  }
+
+  async parts(id: string): Promise<Stored[]> {
+    return [...(await this.#list("attachment", id)), ...(await this.#list("maintenance", id))];
+  }
+
+  async #look(question: Question, id: string): Promise<unknown> {
+    const snapshot = this.#snapshot;
+    const thing = snapshot.things.get(id);
+    switch (question.about) {
+      case "thing":
+        return thing && [thing.updatedAt, thing.parentId, idsOf(snapshot.tagsOf(thing)), idsOf(snapshot.children(id))];
+      case "parts":
+        return thing && (await this.parts(id)).sort((a, b) => a.id.localeCompare(b.id));
+      case "target": {
+        if (thing) return [thing, ...snapshot.ancestors(thing)].map((one) => [one.id, one.name, one.archived]);
+        const tag = snapshot.tags.get(id);
+        return tag ? snapshot.tagPath(tag) : snapshot.types.get(id);
+      }
+      case "name":
+        return idsOf(snapshot.namedAsEndOf(pathKey(question.value)));
+      case "serial":
+        return idsOf(this.#withSerial(squash(question.value)));
+      case "assetId":
+        return idsOf(snapshot.withAssetId(question.value));
+      case "namesakes": {
+        const records = await this.#list(question.record, "");
+        return idsOf(records.filter(({ values }) => nameKey(String(values.name)) === nameKey(question.value)));
+      }
+      case "record": {
+        const records = await this.#list(question.record, this.#services.journal.currentId(question.owner ?? ""));
+        const children = records.filter(({ values }) => values.parentId === id);
+        const users = question.owner ? [] : snapshot.all.filter((one) => one.tagIds.includes(id) || one.typeId === id);
+        return [records.find((record) => record.id === id), idsOf(children), idsOf(users)];
+      }
+      case "match":
+        return (await this.#selected(question.where)).has(id);
+      case "collection":
+        return snapshot.all.map((one) => `${one.id} ${one.updatedAt}`).sort();
+    }
+  }
+
+  async #list(kind: RecordKind, owner: string): Promise<Stored[]> {
+    if (owner && !this.#snapshot.things.has(owner)) return [];
+    const key = `${kind} ${owner}`;
+    const records = this.#lists.get(key) ?? recordStore(kind, this.#services.homebox).list(owner);
+    this.#lists.set(key, records);
+    return records;
+  }
+
+  #selected(where: string): Promise<Set<string>> {
+    const ids = this.#matches.get(where) ?? this.#select(where);
+    this.#matches.set(where, ids);
+    return ids;
+  }
+
+  async #select(where: string): Promise<Set<string>> {
+    const { things, isUncertain, caveats } = await this.#services.inventory
+      .selectLive(where, this.#task, Infinity)
+      .catch((error: unknown) => {
+        // As when a place or tag that it names has gone.
+        throw error instanceof Failure ? cannotCheck(error.message) : error;
+      });
+    if (isUncertain) throw cannotCheck(caveats.join(" "));
+    return new Set(idsOf(things));
+  }
+}
+
+function cannotCheck(reason: string): Failure {
+  return new Failure(`The preview's where could not be checked again, so nothing was changed. ${reason}`);
+}
+
+function idsOf(records: readonly { id: string }[]): string[] {
+  return records.map(({ id }) => id).sort();
+}
+
+function digestOf(answer: unknown): string {
+  return digest(JSON.stringify(answer ?? null));
+}
