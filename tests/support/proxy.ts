@@ -31,6 +31,8 @@ export interface Fault {
   delayReplyMs?: number;
   /** Drops the connection. With `after`, Homebox has acted and only the reply is lost. */
   cut?: "before" | "after";
+  /** With `cut: "before"` or a `status`: is given a way to deliver the request later, when its sender has given up. */
+  hold?(deliver: () => Promise<unknown>): void;
   /** Sends half of the body that it announced, then drops the connection. */
   truncate?: boolean;
   /** Answers this without forwarding. The body defaults to a JSON error, and an object is sent as JSON. */
@@ -104,6 +106,7 @@ export async function startProxy(targetUrl: string): Promise<TestProxy> {
     requests.push(seen);
     const fault = await faultFor(seen);
     if (fault.delayMs) await sleep(fault.delayMs, null, { ref: false });
+    fault.hold?.(() => forward(request, body));
     if (fault.cut === "before") return response.destroy();
     if (fault.status || fault.html || fault.body) return answerItself(response, fault);
 
