@@ -7,7 +7,7 @@ import type { Snapshot } from "../inventory/snapshot.ts";
 import type { Thing } from "../inventory/thing.ts";
 import { fieldNames } from "../inventory/where/filter.ts";
 import { recordName } from "./describe.ts";
-import { clearingOf, type EditInput, type ItemInput, valuesOf } from "./plan/input.ts";
+import { checkLists, clearingOf, type EditInput, type ItemInput, valuesOf } from "./plan/input.ts";
 import { type TargetOptions, Targets } from "./plan/targets.ts";
 import { differingKeys, type Edit, edited, fieldKey, type Slots, slotsOf, TAG } from "./slots.ts";
 import type { Plan, Step } from "./steps.ts";
@@ -19,6 +19,13 @@ export interface Attaching {
   title: string;
   type: string;
   primary?: boolean;
+}
+
+interface EditOptions {
+  /** A thing that would not change gets no step. Otherwise that is left to Homebox's live record. */
+  skipUnchanged?: boolean;
+  /** The thing stays where it is, and gets only the rest of the edit. */
+  keepParent?: boolean;
 }
 
 /** Collects the steps of one change. Every reference and value is checked here, before the first request. */
@@ -54,48 +61,30 @@ export class Planner {
 
   /** Gives a stand-in id, which later steps may use as a `parent` or an owner. */
   add(input: ItemInput): string {
-    const edit = this.#editOf(input);
+    const edit = this.#valuesOf(input);
     if (!edit.set.name) throw new Failure("name is required.");
-    const slots = edited({ quantity: 1, entityTypeId: edit.set.entityTypeId ?? this.targets.defaultType(false) }, edit);
-    const [id, label] = [this.targets.standIn(), oneLine(String(slots.name))];
-    this.#claimAssetId(slots, id);
-    this.targets.noteAdded(String(slots.name), String(slots.parentId ?? ""), id);
-    this.#labels.set(id, label);
-    this.#parents.set(id, String(slots.parentId ?? ""));
-    this.steps.push({ kind: "create", id, label, slots });
-    return id;
+    const entityTypeId = edit.set.entityTypeId ?? this.targets.defaultType(false);
+    return this.#create(edited({ quantity: 1, entityTypeId }, edit));
   }
 
-  /**
-   * Gives the slots that would change, going by the mirror. With `skipUnchanged`, a thing for which that is none gets
-   * no step; otherwise it is left to Homebox's live record.
-   */
-  edit(thing: Thing, input: EditInput, { skipUnchanged = false } = {}): string[] {
-    const { set = {}, clear = [], addTags = [], removeTags = [], adjustQuantity } = input;
-    const edit = this.#editOf(set, thing);
-    const cleared = clearingOf(clear, () => this.#fieldsInUse());
-    const both =
-      Object.keys(cleared.set).find((key) => key in edit.set) ??
-      cleared.fields.find(({ name }) => edit.fields.some((field) => fieldKey(field.name) === fieldKey(name)))?.name;
-    if (both) throw new Failure(`${both} is both set and cleared.`);
-    if (adjustQuantity && "quantity" in edit.set) throw new Failure("Give either quantity or adjustQuantity.");
-    for (const tag of removeTags) edit.set[TAG + this.snapshot.resolve(tag, "tag").id] = null;
-    for (const tag of addTags) edit.set[TAG + this.targets.tag(tag)] = true;
-    const whole: Edit = {
-      ...edit,
-      set: { ...cleared.set, ...edit.set },
-      fields: [...cleared.fields, ...edit.fields],
-      onlyTags: edit.onlyTags ?? cleared.onlyTags,
-      adjustQuantity,
-    };
+  /** Gives the slots that would change, going by the mirror. */
+  edit(thing: Thing, input: EditInput, { skipUnchanged = false, keepParent = false }: EditOptions = {}): string[] {
+    const edit = this.#editOf(input, thing);
+    if (keepParent) delete edit.set.parentId;
     const before = slotsOf(thing);
     // The purchase date of a record that is not read yet is found when the step is applied.
-    const keys = differingKeys(before, edited(before, thing.readAt ? whole : { ...whole, warranty: undefined }));
+    const keys = differingKeys(before, edited(before, thing.readAt ? edit : { ...edit, warranty: undefined }));
     if (keys.includes("assetId")) this.#claimAssetId(edit.set, thing.id);
     if (keys.includes("parentId")) this.#move(thing, String(edit.set.parentId ?? ""));
-    if (keys.length > 0 || !skipUnchanged || !thing.readAt)
-      this.steps.push({ kind: "edit", id: thing.id, label: this.labelOf(thing.id), edit: whole });
+    const isNeedless = keys.length === 0 && skipUnchanged && thing.readAt;
+    if (!isNeedless && !(keepParent && isEmpty(edit)))
+      this.steps.push({ kind: "edit", id: thing.id, label: this.labelOf(thing.id), edit });
     return keys;
+  }
+
+  /** Adds a record with these slots, as edited. Gives its stand-in id. */
+  addEdited(slots: Slots, input: EditInput): string {
+    return this.#create(edited(slots, this.#editOf(input)));
   }
 
   /** The thing must be empty by then: see `planRemoval`. */
@@ -134,7 +123,40 @@ export class Planner {
     return this.#fieldNames;
   }
 
-  #editOf(input: ItemInput, thing?: Thing): Edit & ReturnType<typeof valuesOf> {
+  #create(slots: Slots): string {
+    const [id, label] = [this.targets.standIn(), oneLine(String(slots.name))];
+    this.#claimAssetId(slots, id);
+    this.targets.noteAdded(String(slots.name), String(slots.parentId ?? ""), id);
+    this.#labels.set(id, label);
+    this.#parents.set(id, String(slots.parentId ?? ""));
+    this.steps.push({ kind: "create", id, label, slots });
+    return id;
+  }
+
+  #editOf(input: EditInput, thing?: Thing): Edit & { set: Slots } {
+    checkLists(input);
+    const { set = {}, clear = [], addTags = [], removeTags = [], adjustQuantity, appendNotes } = input;
+    const edit = this.#valuesOf(set, thing);
+    const cleared = clearingOf(clear, () => this.#fieldsInUse());
+    const setFields = new Set(edit.fields.map(({ name }) => fieldKey(name)));
+    const both =
+      Object.keys(cleared.set).find((key) => key in edit.set) ??
+      cleared.fields.find(({ name }) => setFields.has(fieldKey(name)))?.name;
+    if (both) throw new Failure(`${both} is both set and cleared.`);
+    if (adjustQuantity && "quantity" in edit.set) throw new Failure("Give either quantity or adjustQuantity.");
+    for (const tag of removeTags) edit.set[TAG + this.snapshot.resolve(tag, "tag").id] = null;
+    for (const tag of addTags) edit.set[TAG + this.targets.tag(tag)] = true;
+    return {
+      ...edit,
+      set: { ...cleared.set, ...edit.set },
+      fields: [...cleared.fields, ...edit.fields],
+      onlyTags: edit.onlyTags ?? cleared.onlyTags,
+      adjustQuantity,
+      appendNotes: appendNotes?.toWellFormed(),
+    };
+  }
+
+  #valuesOf(input: ItemInput, thing?: Thing): Edit & ReturnType<typeof valuesOf> {
     const { parent, tags, type, isPlace } = input;
     const edit = valuesOf(input);
     if (parent) edit.set.parentId = this.targets.parent(parent);
@@ -165,6 +187,10 @@ export class Planner {
       throw new Failure(`${quote(thing.name)} cannot go inside itself, or inside something that it contains.`);
     this.#parents.set(thing.id, parentId);
   }
+}
+
+function isEmpty({ set = {}, fields = [], ...rest }: Edit): boolean {
+  return Object.keys(set).length + fields.length === 0 && !Object.values(rest).some(Boolean);
 }
 
 /** A new place is planned ahead of all else, but may lie inside something that the change adds. */

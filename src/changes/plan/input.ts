@@ -2,6 +2,7 @@ import { entityUpdateFields } from "../../../generated/fields.ts";
 import type { EntityUpdate } from "../../../generated/types.ts";
 import { addPeriod, isDay, localDay, parsePeriod } from "../../base/dates.ts";
 import { Failure } from "../../base/failure.ts";
+import { groupBy } from "../../base/groups.ts";
 import { didYouMean, nameKey, quote } from "../../base/text.ts";
 import { assetNumber, formatAssetId } from "../../homebox/ids.ts";
 import { CONVENTION_FIELDS } from "../../inventory/conventions.ts";
@@ -33,6 +34,18 @@ export interface EditInput {
   addTags?: string[];
   removeTags?: string[];
   adjustQuantity?: number;
+  appendNotes?: string;
+}
+
+/** Far more fields or tags than one thing has, and few enough to plan for every thing of a bulk change at once. */
+const MAX_LIST_ENTRIES = 200;
+
+/** Refuses any of these arguments that is an overlong list. */
+export function checkLists(args: object): void {
+  for (const [name, list] of Object.entries(args)) {
+    if (Array.isArray(list) && list.length > MAX_LIST_ENTRIES)
+      throw new Failure(`${name} has ${list.length} entries: the limit is ${MAX_LIST_ENTRIES}.`);
+  }
 }
 
 const WHERE_KEYS: Record<string, string> = {
@@ -45,6 +58,7 @@ const WHERE_KEYS: Record<string, string> = {
 
 /** The plain values and custom fields of an input, checked. References are the planner's business. */
 export function valuesOf(input: ItemInput): Required<Pick<Edit, "set" | "fields">> & Pick<Edit, "warranty"> {
+  checkLists(input);
   const warranty = parsePeriod(input.warrantyExpires ?? "");
   const set: Slots = {};
   for (const key of PLAIN_KEYS) {
@@ -67,10 +81,9 @@ export function valuesOf(input: ItemInput): Required<Pick<Edit, "set" | "fields"
   ].flatMap(({ value, ...field }) =>
     value === undefined || value === "" ? [] : [{ ...field, name: field.name.trim(), value }],
   );
-  const repeated = fields.find(
-    ({ name }, at) => fields.findIndex((other) => nameKey(other.name) === nameKey(name)) < at,
-  );
-  if (repeated) throw new Failure(`The custom field ${quote(repeated.name)} is given twice.`);
+  for (const [, repeated] of groupBy(fields, ({ name }) => nameKey(name)).values()) {
+    if (repeated) throw new Failure(`The custom field ${quote(repeated.name)} is given twice.`);
+  }
   return { set: { ...set, ...input.slots }, fields, warranty };
 }
 
