@@ -40,7 +40,8 @@ type Answer = State[] | { changed_states: State[]; service_response: unknown };
 export async function callService(visit: Visit, args: ServiceArgs): Promise<object> {
   const tokens = new Tokens<Call>(join(dataDirOf(visit.lab.env), "home-assistant-previews"));
   if (args.confirm) {
-    const confirmed = await tokens.spend(args.confirm, async ({ domain }) => checkDomain(visit.lab.env, domain));
+    const confirmed = await tokens.read(args.confirm);
+    await tokens.spend(args.confirm, async ({ domain }) => checkDomain(visit.lab.env, domain));
     return act(visit, confirmed);
   }
   const call = callOf(args);
