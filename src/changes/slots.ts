@@ -4,9 +4,10 @@ import { addPeriod, type Period } from "../base/dates.ts";
 import { Failure } from "../base/failure.ts";
 import { nameKey, quote } from "../base/text.ts";
 import type { EntityChanges } from "../homebox/entity-writes.ts";
+import { exactNumber } from "../homebox/json.ts";
 import { checkTexts } from "../homebox/limits.ts";
 import { CONVENTION_FIELDS, countIn } from "../inventory/conventions.ts";
-import { type Field, type FieldValue, fieldValue, type Thing } from "../inventory/thing.ts";
+import { booleanIn, type Field, type FieldValue, fieldValue, type Thing } from "../inventory/thing.ts";
 
 export type FieldData = Omit<Field, "id">;
 export type Slot = string | number | boolean | FieldData[] | null;
@@ -20,7 +21,7 @@ export type Slots = Record<string, Slot>;
 /** Worked out against the record as it is when the edit is applied. */
 export interface Edit {
   set?: Slots;
-  /** A null value removes the field. Without a `type`, the value and the present field decide it. */
+  /** A null value removes the field. Without a `type`, a field keeps its own, and a new one is text. */
   fields?: { name: string; value: FieldValue | null; type?: string }[];
   /** Takes away every other tag. */
   onlyTags?: string[];
@@ -35,6 +36,8 @@ export interface Edit {
 
 export const TAG = "tag:";
 export const FIELD = "field:";
+/** An edit may have to switch this off, so it never counts as a difference. */
+export const SYNC_FLAG = "syncChildEntityLocations";
 
 export type PlainKey = Exclude<keyof typeof entityUpdateFields, "id" | "fields" | "tagIds">;
 export const PLAIN_KEYS = Object.entries(entityUpdateFields).flatMap(([key, type]) =>
@@ -66,11 +69,17 @@ export function idsIn(slots: Slots, prefix: typeof TAG): string[] {
 }
 
 export function isSame(a: Slot | undefined, b: Slot | undefined): boolean {
-  return isDeepStrictEqual(a || null, b || null);
+  if (Array.isArray(a) && Array.isArray(b)) return isDeepStrictEqual(a.map(withText), b.map(withText));
+  return (a || null) === (b || null);
+}
+
+/** A number or yes/no field is blank in Homebox's web app unless it has its value as text too. */
+function withText(field: FieldData): FieldData {
+  return { ...field, textValue: field.textValue || String(fieldValue(field)) };
 }
 
 export function differingKeys(a: Slots, b: Slots): string[] {
-  return Object.keys({ ...a, ...b }).filter((key) => !isSame(a[key], b[key]));
+  return Object.keys({ ...a, ...b }).filter((key) => key !== SYNC_FLAG && !isSame(a[key], b[key]));
 }
 
 export function pick(slots: Slots, keys: string[]): Slots {
@@ -146,13 +155,17 @@ function withField(
 }
 
 /** A field keeps its type if the value fits it. Homebox's numbers are whole, so any other is kept as text. */
-export function typed(value: FieldValue, wantedType: string | undefined): Omit<FieldData, "name"> {
-  const blank = { textValue: "", numberValue: 0, booleanValue: false };
-  const [text, type] = [String(value), wantedType ?? typeof value];
-  if (type === "number" && /^-?(0|[1-9]\d{0,14})$/.test(text)) return { ...blank, type, numberValue: Number(text) };
-  if (type === "boolean" && /^(true|yes|false|no)$/i.test(text))
-    return { ...blank, type, booleanValue: /^[ty]/i.test(text) };
-  return { ...blank, type: type === "time" ? type : "text", textValue: text };
+export function typed(value: FieldValue, type: string | undefined): Omit<FieldData, "name"> {
+  const textValue = String(value);
+  const text = { type: "text", textValue, numberValue: 0, booleanValue: false };
+  const booleanValue = booleanIn(textValue);
+  if (type === "number" && isInt64(textValue)) return { ...text, type, numberValue: exactNumber(textValue) };
+  if (type === "boolean" && booleanValue !== undefined) return { ...text, type, booleanValue };
+  return type === "time" ? { ...text, type } : text;
+}
+
+function isInt64(text: string): boolean {
+  return /^(0|-?[1-9]\d*)$/.test(text) && BigInt.asIntN(64, BigInt(text)) === BigInt(text);
 }
 
 /** What to send so that the slots named by `keys` become those of `after`. */
@@ -160,17 +173,19 @@ export function changesFor(thing: Thing, after: Slots, keys: string[]): EntityCh
   const changes: EntityChanges = {};
   for (const key of keys) {
     if (key.startsWith(TAG)) changes.tagIds ??= idsIn(after, TAG);
-    else if (key.startsWith(FIELD)) changes.fields ??= fieldsFor(thing.fields, after);
+    else if (key.startsWith(FIELD)) changes.fields ??= fieldsFor(thing.fields, after, keys);
     else changes[key] = after[key] || { string: "", number: 0, boolean: false }[entityUpdateFields[key as PlainKey]];
   }
   return changes;
 }
 
-/** Fields that stay keep their ids and their order. */
-function fieldsFor(present: readonly Field[], after: Slots): Partial<Field>[] {
-  const wanted = new Map(
-    Object.keys(after).flatMap((key) => (key.startsWith(FIELD) ? [[key, [...fieldsIn(after, key)]]] : [])),
-  );
+/** Fields that stay keep their ids and their order. Those that are not among `keys` go back just as they came. */
+function fieldsFor(present: readonly Field[], after: Slots, keys: string[]): Partial<Field>[] {
+  const wanted = new Map<string, FieldData[]>();
+  for (const key of Object.keys(after).filter((key) => key.startsWith(FIELD))) {
+    const fields = fieldsIn(after, key);
+    wanted.set(key, keys.includes(key) ? fields.map(withText) : [...fields]);
+  }
   const kept = present.flatMap(({ id, name }) => {
     const field = wanted.get(fieldKey(name))?.shift();
     return field ? [{ ...field, id }] : [];

@@ -108,6 +108,8 @@ export interface Outcome {
   id?: string;
   undo?: Step[];
   undoes?: string;
+  /** Why no further step of the change may be tried. */
+  stopsRun?: string;
   /** Homebox's reply to a request, or a record's values as they now are. Never stored. */
   reply?: unknown;
 }

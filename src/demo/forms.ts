@@ -7,7 +7,8 @@ export const fieldForm = z.object({
   type: text,
   name: text,
   textValue: text,
-  numberValue: whole,
+  // One that a JavaScript number would round comes as its digits.
+  numberValue: whole.or(z.string().regex(/^-?\d{16,19}$/)),
   booleanValue: flag,
 });
 export type FieldForm = z.output<typeof fieldForm>;

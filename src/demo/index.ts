@@ -13,12 +13,15 @@ export interface StandInOptions {
   /** Repeats the household up to this many items. */
   total?: number;
   webSocket?: boolean;
-  /** Before v0.26 there are no entity routes. */
+  /** Before v0.26 there are no entity routes, and after it no box is tipped out. */
   version?: string;
   /** `false` is a server with single sign-on only. */
   localLogin?: boolean;
   /** Homebox's own setting: a request is refused once it is a megabyte larger than this. */
   maxUploadMb?: number;
+  database?: "sqlite" | "postgres";
+  /** Of Homebox's time zone. West of UTC, on PostgreSQL, dates read a day early. */
+  utcOffsetHours?: number;
 }
 
 export interface StandIn {
@@ -63,7 +66,8 @@ function straightInto(collection: Collection): Destination {
 export async function startStandIn(options: StandInOptions = {}): Promise<StandIn> {
   const { household = sampleHousehold, total } = options;
   const { version = "v0.26.2", webSocket = true, localLogin = true, maxUploadMb = 10 } = options;
-  const store = newStore({ version, webSocket, localLogin, maxUploadMb });
+  const { database = "sqlite", utcOffsetHours = 0 } = options;
+  const store = newStore({ database, utcOffsetHours, version, webSocket, localLogin, maxUploadMb });
   const person = { name: "Owner", email: "owner@example.com", password: crypto.randomUUID() };
   const { user, collection } = addAccount(store, person);
   const apiKey = addToken(store, { kind: "key", user, name: "homebox-mcp", expiresAt: null }).secret;

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { parseJson } from "../homebox/json.ts";
 import { type Call, Refusal } from "./http.ts";
 
 export const NIL = "00000000-0000-0000-0000-000000000000";
@@ -54,7 +55,7 @@ export function list<T>(item: z.ZodType<T>): z.ZodType<T[]> {
 
 export function readJson<T>({ body }: Call, schema: z.ZodType<T>, refusal?: Refusal): T {
   try {
-    return schema.parse(JSON.parse(String(body)) ?? {});
+    return schema.parse(parseJson(String(body)) ?? {});
   } catch {
     throw refusal ?? new Refusal();
   }

@@ -13,6 +13,7 @@ import {
   type Field,
   insert,
   removeWhere,
+  type Settings,
   sortedBy,
   type Tag,
 } from "./store.ts";
@@ -117,6 +118,10 @@ function setParent(entity: Entity, parent: Entity | undefined): void {
   parent?.children.add(entity);
 }
 
+export function tipsBoxesOut({ version }: Settings): boolean {
+  return /^v?0\.26\./.test(version);
+}
+
 function spillChildren(box: Entity, into: Entity): void {
   if (into !== box) for (const child of childrenOf(box)) setParent(update(child), into);
 }
@@ -126,13 +131,13 @@ export function betweenSteps(): Promise<void> {
   return sleep(1);
 }
 
-export function patchEntity(entity: Entity, links: Links, quantity = entity.details.quantity): void {
+export function patchEntity(entity: Entity, links: Links, quantity = entity.details.quantity, tips = true): void {
   const { parent, type = entity.type, tags = entity.tags } = links;
   if (links.hasNilTag) throw new Refusal();
   update(entity, { type, tags, details: { ...entity.details, quantity } });
   if (!parent) return;
   setParent(entity, parent);
-  if (entity.details.syncChildEntityLocations) spillChildren(entity, parent);
+  if (tips && entity.details.syncChildEntityLocations) spillChildren(entity, parent);
 }
 
 /**
@@ -143,9 +148,10 @@ export async function replaceEntity(
   collection: Collection,
   entity: Entity | undefined,
   { id, parentId, entityTypeId, tagIds, fields, ...details }: ReplaceForm,
+  tips = true,
 ): Promise<void> {
   const { parent, type, tags, hasNilTag } = findLinks(collection, { parentId, entityTypeId, tagIds });
-  if (entity && parent && details.syncChildEntityLocations) spillChildren(entity, parent);
+  if (tips && entity && parent && details.syncChildEntityLocations) spillChildren(entity, parent);
 
   checkStored(details, DETAIL_BYTES);
   if (entity && collection.entities.has(entity.id)) {

@@ -7,6 +7,7 @@ import { type WebSocket, WebSocketServer } from "ws";
 import { messageOf } from "../base/failure.ts";
 import { signIn } from "./accounts.ts";
 import { type Call, json, Refusal, Reply } from "./http.ts";
+import { asRead } from "./reading.ts";
 import { API, dispatch, NO_SUCH_ROUTE } from "./router.ts";
 import type { Collection, EventKind, Store } from "./store.ts";
 
@@ -29,8 +30,9 @@ async function answer(store: Store, request: IncomingMessage): Promise<Reply> {
     if (body.length <= (store.settings.maxUploadMb + 1) * 2 ** 20) call.body = body;
   }
   const result = await dispatch(request.method, path, call);
-  if (result instanceof Reply) return result;
-  return result === undefined ? new Reply(204) : json(200, result);
+  if (result === undefined) return new Reply(204);
+  const isEcho = request.method === "POST" && path.endsWith("/maintenance");
+  return asRead(result instanceof Reply ? result : json(200, result), store.settings, isEcho);
 }
 
 function streamEvents(client: WebSocket, { listeners }: Collection): void {

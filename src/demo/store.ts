@@ -6,6 +6,8 @@ export interface Settings {
   webSocket: boolean;
   localLogin: boolean;
   maxUploadMb: number;
+  database: "sqlite" | "postgres";
+  utcOffsetHours: number;
 }
 
 /** Everything that one stand-in holds. */

@@ -1,35 +1,22 @@
 import type { EntityFieldData, EntityOut, EntityPatch, EntityUpdate } from "../../generated/types.ts";
-import { shouldRepeat, troubleOf, unlessMissing } from "./errors.ts";
+import { shouldRepeat } from "./errors.ts";
 import type { Homebox } from "./homebox.ts";
 import { NIL_ID } from "./ids.ts";
-import { listChildren } from "./listing.ts";
+
+/** `numberValue` is a string of digits where a number would be rounded. */
+export type Field = Omit<EntityFieldData, "numberValue"> & { numberValue: number | string };
 
 /** What is to change, under the keys of a PUT. An empty `parentId` is the top level. */
 export type EntityChanges = Record<string, unknown> & {
   parentId?: string;
   tagIds?: string[];
-  fields?: Partial<EntityFieldData>[];
+  fields?: Partial<Field>[];
 };
-
-/** Where a thing belongs, and where Homebox may tip it. */
-export interface Home {
-  id: string;
-  parentId: string;
-  spillsTo: string;
-}
 
 const PATCHABLE = ["quantity", "parentId", "entityTypeId", "tagIds"];
 
-/**
- * Changes what is named and nothing else: by PATCH where that is enough, since a PUT replaces the whole record.
- * Even a rejected PUT can tip a box out, so `onRejected` hears of each.
- */
-export function writeEntity(
-  homebox: Homebox,
-  record: EntityOut,
-  changes: EntityChanges,
-  onRejected?: () => void,
-): Promise<EntityOut> {
+/** Changes what is named and nothing else: by PATCH where that is enough, since a PUT replaces the whole record. */
+export function writeEntity(homebox: Homebox, record: EntityOut, changes: EntityChanges): Promise<EntityOut> {
   const { id } = record;
   const write = (): Promise<EntityOut> =>
     isPatch(changes)
@@ -38,13 +25,12 @@ export function writeEntity(
   // Both state whole values, and a second PUT completes one that was half applied.
   const attempt = (count: number): Promise<EntityOut> =>
     write().catch(async (error: unknown) => {
-      if (troubleOf(error) === "rejected") onRejected?.();
       return (await shouldRepeat(error, count)) ? attempt(count + 1) : Promise.reject(error);
     });
   return attempt(1);
 }
 
-function isPatch(changes: EntityChanges): boolean {
+export function isPatch(changes: EntityChanges): boolean {
   return changes.parentId !== "" && Object.keys(changes).every((key) => PATCHABLE.includes(key));
 }
 
@@ -58,32 +44,13 @@ function wholeBody(record: EntityOut, changes: EntityChanges): EntityUpdate {
 }
 
 /**
- * With `syncChildEntityLocations` on, a PUT or a move tips the children into the parent, and putting back a child
- * with that flag tips out its own. Lists, outermost first, what `putBack` must see to after the write.
+ * Up to v0.26, a PUT or a move of a thing with `syncChildEntityLocations` on tips its contents into its parent, unless
+ * it is a PUT that switches the flag off. A build with no number is taken to do so too.
  */
-export async function homesAtRisk(homebox: Homebox, record: EntityOut, changes: EntityChanges): Promise<Home[]> {
-  const parentId = changes.parentId ?? record.parent?.id;
-  const isFlagged = changes.syncChildEntityLocations ?? record.syncChildEntityLocations;
-  if (!isFlagged || !parentId || (isPatch(changes) && changes.parentId === undefined)) return [];
-  const homes: Home[] = [];
-  const boxes = new Map([[record.id, parentId]]);
-  for (const [boxId, spillsTo] of boxes) {
-    for (const { id } of await listChildren(homebox, boxId)) {
-      if (boxes.has(id)) continue;
-      homes.push({ id, parentId: boxId, spillsTo });
-      const child = await unlessMissing(homebox.api.getEntitiesById({ id }));
-      if (child?.syncChildEntityLocations) boxes.set(id, boxId);
-    }
-  }
-  return homes;
-}
-
-/** Safe to repeat, also after a crash: a thing is moved only from where it would have been tipped. */
-export async function putBack(homebox: Homebox, homes: Home[], onWritten: (record: EntityOut) => void): Promise<void> {
-  for (const { id, parentId, spillsTo } of homes) {
-    const record = await unlessMissing(homebox.api.getEntitiesById({ id }));
-    if (record?.parent?.id !== spillsTo) continue;
-    const moved = await unlessMissing(writeEntity(homebox, record, { parentId }));
-    if (moved) onWritten(moved);
-  }
+export function wouldTipOut(homebox: Homebox, record: EntityOut, changes: EntityChanges): boolean {
+  const [, major, minor] = /^v?(\d+)\.(\d+)\./.exec(homebox.identity.version) ?? [];
+  const isFixed = Number(major) > 0 || Number(minor) > 26;
+  const isPutOrMove = !isPatch(changes) || changes.parentId !== undefined;
+  const hasParent = Boolean(changes.parentId ?? record.parent);
+  return record.syncChildEntityLocations && isPutOrMove && hasParent && !isFixed;
 }

@@ -1,6 +1,7 @@
 import { type ApiRequest, type Client, createClient } from "../../generated/client.ts";
 import { operations } from "../../generated/operations.ts";
 import type { Connection } from "./connection.ts";
+import { EarlyDates } from "./early-dates.ts";
 import { HomeboxError } from "./errors.ts";
 import { baseUrl, Http } from "./http.ts";
 import { checkVersion, type Identity, identify } from "./identity.ts";
@@ -18,6 +19,7 @@ export interface Allowed {
 export class Homebox {
   readonly api: Client = createClient((request) => this.send(request));
   readonly thumbnails = new Thumbnails(this.api, () => this.now());
+  readonly earlyDates = new EarlyDates(createClient((request) => this.#sendSignedIn(request, {})));
   readonly url: string;
   /** The base of links that people open. */
   readonly webUrl: string;
@@ -69,7 +71,7 @@ export class Homebox {
     }
     if (risk === "admin" && !this.#allow.admin) throw new HomeboxError("refused", "This needs ALLOW_ADMIN=Y.");
     if (!this.#confirmed) await this.signIn();
-    return this.#sendSignedIn(request, { "x-tenant": this.identity.collection.id });
+    return this.#sendCorrected(request, { "x-tenant": this.identity.collection.id });
   }
 
   /** Lets the requests under way finish. */
@@ -95,10 +97,16 @@ export class Homebox {
 
   async #identify(): Promise<Identity> {
     const version = await checkVersion(this.#anonymous, this.url);
-    const signedIn = createClient((request) => this.#sendSignedIn(request, {}));
+    const signedIn = createClient((request) => this.#sendCorrected(request, {}));
     this.#identity = await identify(signedIn, version, this.#identity?.collection.id ?? this.#connection.collection);
     this.#confirmed = true;
     return this.#identity;
+  }
+
+  async #sendCorrected(request: ApiRequest, headers: Record<string, string>): Promise<unknown> {
+    const reply = await this.#sendSignedIn(request, headers);
+    await this.earlyDates.correct(request, reply);
+    return reply;
   }
 
   async #sendSignedIn(request: ApiRequest, headers: Record<string, string>, isRetry = false): Promise<unknown> {

@@ -4,6 +4,7 @@ import { codeOf, Failure } from "../base/failure.ts";
 import { clip, oneLine } from "../base/text.ts";
 import type { Connection } from "./connection.ts";
 import { HomeboxError, Timeout } from "./errors.ts";
+import { parseJson, toJson } from "./json.ts";
 import { Traffic } from "./traffic.ts";
 
 /** Homebox answers most bad input with 500, so that status is no reason to try again. */
@@ -59,7 +60,7 @@ export class Http {
     const init: RequestInit = {
       method: request.method,
       headers: { ...this.#connection.headers, ...headers, ...(request.json !== undefined && JSON_TYPE) },
-      body: request.form ?? JSON.stringify(request.json),
+      body: request.form ?? (request.json === undefined ? undefined : toJson(request.json)),
       signal: deadline.signal,
       // A redirect may lead to another host, which must not get our credentials.
       redirect: "manual",
@@ -110,7 +111,7 @@ export class Http {
     if (request.reply === "text") return text;
     if (request.reply === "none" || status === 204) return undefined;
     try {
-      return JSON.parse(text);
+      return parseJson(text);
     } catch {
       throw this.#notHomebox("incomplete or unreadable data");
     }

@@ -7,7 +7,7 @@ import type { Tag, ThingType } from "./contents.ts";
 import type { Thing } from "./thing.ts";
 
 /** The cache can always be made again, so one in any other format is simply ignored. */
-const FORMAT = digest("1", ...entityTextFields);
+const FORMAT = digest("2", ...entityTextFields);
 const THINGS_PER_LINE = 500;
 
 export interface Cached {

@@ -1,9 +1,10 @@
-import type { EntityFieldData, EntityOut, EntitySummary, ItemAttachment } from "../../generated/types.ts";
+import type { EntityOut, EntitySummary, ItemAttachment } from "../../generated/types.ts";
 import { nameKey } from "../base/text.ts";
+import type { Field } from "../homebox/entity-writes.ts";
 import { LINK_TYPE } from "../homebox/records.ts";
 
 export type Attachment = Required<Pick<ItemAttachment, "id" | "type" | "title" | "mimeType" | "primary" | "path">>;
-export type Field = EntityFieldData;
+export type { Field };
 export type FieldValue = string | number | boolean;
 
 type Relations = "parent" | "tags" | "entityType" | "children" | "attachments" | "fields";
@@ -109,9 +110,22 @@ export function hasPhoto(thing: Thing): boolean {
   return Boolean(thing.imageId) || thing.attachments.some((file) => file.type === "photo" && !file.primary);
 }
 
-export function fieldValue(field: Omit<Field, "id">): FieldValue {
-  if (field.type === "number") return field.numberValue;
-  return field.type === "boolean" ? field.booleanValue : field.textValue;
+/** Homebox's web app shows and edits only a field's text, whatever its type. So the text wins, if there is any. */
+export function fieldValue({ type, textValue, numberValue, booleanValue }: Omit<Field, "id">): FieldValue {
+  if (type === "number") return textValue === "" ? numberValue : (numberIn(textValue) ?? textValue);
+  if (type === "boolean") return textValue === "" ? booleanValue : (booleanIn(textValue) ?? textValue);
+  return textValue;
+}
+
+/** Beyond 15 digits, a number could be rounded. */
+function numberIn(text: string): number | undefined {
+  const isNumber = /^-?\d+(\.\d+)?$/.test(text.trim()) && text.replace(/\D/g, "").length <= 15;
+  return isNumber ? Number(text) : undefined;
+}
+
+export function booleanIn(text: string): boolean | undefined {
+  if (/^(true|yes)$/i.test(text.trim())) return true;
+  return /^(false|no)$/i.test(text.trim()) ? false : undefined;
 }
 
 /** Homebox allows several custom fields with one name. */

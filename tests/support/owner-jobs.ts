@@ -173,7 +173,7 @@ export async function runOwnerJobs(
       await ask("items_edit", { ids: ["Red toolbox"], set: { notes: "Repainted" } });
       assert.deepEqual(
         [(await inside("Red toolbox")).length, (await record("toolbox")).syncChildEntityLocations],
-        [6, true],
+        [6, false],
       );
     },
     "Set one custom field": async () => {

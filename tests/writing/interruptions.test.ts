@@ -5,7 +5,7 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { connect } from "../support/client.ts";
 import { startHomebox } from "../support/homebox.ts";
 import { startProxy } from "../support/proxy.ts";
-import { allEntities, changeIn, named, type Session, session, stateOf, tokenIn } from "../support/session.ts";
+import { allEntities, changeIn, named, type Session, session, tokenIn } from "../support/session.ts";
 
 const pegs = Array.from({ length: 20 }, (_, n) => ({ name: `Peg ${n}`, parent: "Garage" }));
 const moveAll = { where: "in:Garage", set: { parent: "Attic" } };
@@ -89,58 +89,6 @@ test("a write that times out and lands later is reported as unknown, then found 
   await expect.poll(() => text("changes_list", { limit: 1 }), { timeout: 10_000 }).toContain("quantity: 10 → 8");
   await text("changes_undo", { change: changeIn(reply.text) });
   expect((await named(homebox, "Bulbs")).quantity).toBe(10);
-});
-
-describe("a box with syncChildEntityLocations", () => {
-  async function nested(opened: Session) {
-    await opened.text("items_add", {
-      items: [
-        { name: "Trunk", parent: "Garage" },
-        { name: "Tin", parent: "Trunk" },
-        { name: "Coin", parent: "Tin" },
-        { name: "Tray", parent: "Trunk", isPlace: true },
-        { name: "Old hat", parent: "Trunk", archived: true },
-      ],
-    });
-    for (const name of ["Tin", "Trunk"])
-      await opened.homebox.edit((await named(opened.homebox, name)).id, { syncChildEntityLocations: true });
-    return stateOf(opened.homebox);
-  }
-
-  test("keeps its contents and its flag through edits and moves, by any tool", async () => {
-    const opened = await session();
-    const { things } = await nested(opened);
-    await opened.text("items_edit", { ids: ["Trunk", "Tin"], set: { notes: "Oak" } });
-    await opened.text("items_patch", { id: "Trunk", parentId: "Attic" });
-    await opened.text("items_update", { id: "Trunk", parentId: "Office", insured: true });
-    expect((await stateOf(opened.homebox)).things).toEqual({
-      ...things,
-      Trunk: { ...things.Trunk, notes: "Oak", parent: "Office", insured: true },
-      Tin: { ...things.Tin, notes: "Oak" },
-    });
-    expect(await opened.text("items_search", { q: "coin" })).toContain("Office/Trunk/Tin");
-  });
-
-  test("is not refilled after a write that never arrived", async () => {
-    const opened = await session();
-    await nested(opened);
-    opened.proxy.failNext(/PUT/, { cut: "before" });
-    await opened.call("items_edit", { ids: ["Trunk"], set: { notes: "Oak" } });
-    const [hat, garage] = [await named(opened.homebox, "Old hat"), await named(opened.homebox, "Garage")];
-    await opened.api("PATCH", `/entities/${hat.id}`, { parentId: garage.id });
-    await opened.text("changes_list");
-    expect((await named(opened.homebox, "Old hat")).parent.name).toBe("Garage");
-  });
-
-  test("is repaired after a crash between its requests", async () => {
-    const opened = await session();
-    const { things } = await nested(opened);
-    const next = await killedAt(2, opened, ({ text }) =>
-      text("items_edit", { ids: ["Trunk"], set: { parent: "Attic" } }),
-    );
-    expect(await next.text("changes_list")).toContain("parent: Garage → Attic");
-    expect((await stateOf(opened.homebox)).things).toEqual({ ...things, Trunk: { ...things.Trunk, parent: "Attic" } });
-  });
 });
 
 describe("in the middle of a bulk edit", () => {

@@ -50,7 +50,7 @@ describe("each keeps what is not named, and is undone", () => {
     items_update: [
       ({ id }) => ({ id, notes: "", fields: [{ name: "watts", numberValue: 60 }] }),
       ({ Lamp }, was) =>
-        expect(Lamp).toEqual({ ...was, fields: [{ ...was.fields[0], numberValue: 60 }, was.fields[1]] }),
+        expect(Lamp).toEqual({ ...was, fields: [was.fields[0], { ...was.fields[1], textValue: "60" }] }),
     ],
     items_patch: [
       ({ id }) => ({ id, parentId: null, tagIds: [] }),

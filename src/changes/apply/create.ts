@@ -1,13 +1,13 @@
 import { randomUUID } from "node:crypto";
 import type { EntityOut } from "../../../generated/types.ts";
 import { nameKey, quote } from "../../base/text.ts";
-import { writeEntity } from "../../homebox/entity-writes.ts";
 import { troubleOf } from "../../homebox/errors.ts";
 import { thingFromRecord } from "../../inventory/thing.ts";
 import { describeNew, slotName } from "../describe.ts";
-import { changesFor, differingKeys, type Slots, slotsOf, withIds } from "../slots.ts";
+import { changesFor, differingKeys, type Slots, SYNC_FLAG, slotsOf, withIds } from "../slots.ts";
 import { type CreateStep, isStandIn, type Outcome } from "../steps.ts";
 import type { Batch } from "./batch.ts";
+import { checkedWrite, sentences, withSurprises } from "./checked-write.ts";
 import { stillExists } from "./edit.ts";
 import { type Handler, type IntentOf, notApplied } from "./handler.ts";
 
@@ -50,9 +50,11 @@ export const create: Handler<"create"> = {
     if (assetId) slots.assetId = await assetId;
     const thing = thingFromRecord(blank);
     const after = { ...slots, entityTypeId: slots.entityTypeId || thing.typeId };
-    const changes = changesFor(thing, after, differingKeys(slotsOf(thing), after));
-    const outcome = made(intent, await batch.write(() => writeEntity(batch.homebox, blank, changes)), batch);
-    return remarks.length > 0 ? { ...outcome, summary: [`${outcome.summary}.`, ...remarks].join(" ") } : outcome;
+    // Nothing is in it yet, so the flag can tip nothing out.
+    const changes = changesFor(thing, after, [...differingKeys(slotsOf(thing), after), SYNC_FLAG]);
+    const written = await checkedWrite(blank, changes, after, batch);
+    const outcome = made(intent, written.record, batch);
+    return withSurprises({ ...outcome, summary: sentences(outcome.summary, ...remarks) }, written);
   },
 
   async settle(intent, batch, error) {

@@ -1,13 +1,28 @@
 import type { EntityOut } from "../../../generated/types.ts";
 import { Failure } from "../../base/failure.ts";
 import { quote } from "../../base/text.ts";
-import { homesAtRisk, putBack, writeEntity } from "../../homebox/entity-writes.ts";
+import { isPatch, wouldTipOut } from "../../homebox/entity-writes.ts";
 import { thingFromRecord } from "../../inventory/thing.ts";
 import { describeChange, slotName, slotText } from "../describe.ts";
-import { changesFor, differingKeys, edited, isSame, pick, type Slots, slotsOf, TAG, withIds } from "../slots.ts";
+import {
+  changesFor,
+  differingKeys,
+  edited,
+  isSame,
+  pick,
+  type Slots,
+  SYNC_FLAG,
+  slotsOf,
+  TAG,
+  withIds,
+} from "../slots.ts";
 import type { EditStep, Outcome } from "../steps.ts";
 import type { Batch } from "./batch.ts";
+import { checkedWrite, sentences, withSurprises } from "./checked-write.ts";
 import { type Handler, type IntentOf, notApplied, skipped } from "./handler.ts";
+import { putBack } from "./tipped-out.ts";
+
+const FLAG_SWITCHED_OFF = `Switched off its ${SYNC_FLAG}, with which this Homebox would have tipped its contents out.`;
 
 export const edit: Handler<"edit"> = {
   async apply(step, batch, intend) {
@@ -27,53 +42,55 @@ export const edit: Handler<"edit"> = {
     if (keys.length === 0)
       return left ? skipped(label, left) : { status: "unchanged", label, summary: "already so", id: thing.id };
 
-    const changes = changesFor(thing, { ...before, ...pick(wanted, keys) }, keys);
-    const homes = await homesAtRisk(batch.homebox, record, changes);
+    const whole = { ...before, ...pick(wanted, keys) };
+    const changes = changesFor(thing, whole, keys);
+    const switchesFlagOff = wouldTipOut(batch.homebox, record, changes);
+    if (switchesFlagOff) changes[SYNC_FLAG] = false;
     const intent = {
       kind: "edit",
       label,
       id: thing.id,
       before: pick(before, keys),
       after: pick(wanted, keys),
-      homes,
       stamp: record.updatedAt,
+      ...(switchesFlagOff && { switchesFlagOff }),
     } as const;
     intend(intent);
-    const onRejected = (): void => intend({ ...intent, wasRejected: true });
-    const written = await batch.write(() => writeEntity(batch.homebox, record, changes, onRejected));
-    const outcome = await finish(intent, written, batch);
-    return left ? { ...outcome, status: "partial", summary: `${outcome.summary}. ${left}` } : outcome;
+    const written = await checkedWrite(record, changes, whole, batch);
+
+    // What a PUT changed is ours to undo, asked for or not. A PATCH sends nothing else, so the rest is someone else's.
+    const held = slotsOf(thingFromRecord(written.record));
+    const changed = differingKeys(before, held).filter((key) => keys.includes(key) || !isPatch(changes));
+    const done = { ...intent, before: pick(before, changed), after: pick(held, changed) };
+    const outcome = withSurprises(await finish(done, written.record, batch), written);
+    return left ? { ...outcome, status: "partial", summary: sentences(outcome.summary, left) } : outcome;
   },
 
   async settle(intent, batch) {
     const record = await batch.read(intent.id);
     batch.mirror.contents.takeWritten(intent.id, record);
     if (!record) return notApplied(intent);
-    // If the write never arrived, nothing was tipped out, and whatever has left the box was taken by its owner.
-    const didArrive = record.updatedAt !== intent.stamp || intent.wasRejected;
-    return finish(didArrive ? intent : { ...intent, homes: [] }, record, batch);
+    await putBack(intent, record.updatedAt, batch);
+    return finish(intent, record, batch);
   },
 };
 
-/** Puts back what was tipped out, even by a rejected write, and reports what Homebox really holds. */
+/** Reports how much of the intent Homebox really holds. */
 async function finish(intent: IntentOf<"edit">, record: EntityOut, batch: Batch): Promise<Outcome> {
-  const { id, before, after, homes } = intent;
-  await putBack(batch.homebox, homes, (child) => batch.mirror.contents.takeWritten(child.id, child));
+  const { id, before, after } = intent;
   if ("parentId" in after) await batch.moved(id);
   const held = slotsOf(thingFromRecord(record));
   const applied = Object.keys(after).filter((key) => isSame(held[key], after[key]));
-  if (applied.length === 0) return notApplied(intent);
+  const flag = intent.switchesFlagOff && !held[SYNC_FLAG] ? FLAG_SWITCHED_OFF : "";
+  if (applied.length === 0) return { ...notApplied(intent), summary: sentences(notApplied(intent).summary, flag) };
   const lost = Object.keys(after).filter((key) => !applied.includes(key));
   const label = batch.labelOf(record);
-  const summary = describeChange(before, after, applied, batch.nameOf);
+  const notStored = `Not stored: ${lost.map((key) => slotName(key, after, batch.nameOf)).join(", ")}.`;
   return {
     status: lost.length > 0 ? "partial" : "applied",
     label,
     id,
-    summary:
-      lost.length > 0
-        ? `${summary}. Not stored: ${lost.map((key) => slotName(key, after, batch.nameOf)).join(", ")}.`
-        : summary,
+    summary: sentences(describeChange(before, after, applied, batch.nameOf), lost.length > 0 ? notStored : "", flag),
     undo: [{ kind: "edit", id, label, edit: { set: pick(before, applied) }, expect: pick(after, applied) }],
   };
 }

@@ -1,4 +1,3 @@
-import type { Home } from "../../homebox/entity-writes.ts";
 import type { Stored, Values } from "../../homebox/records.ts";
 import type { Slots } from "../slots.ts";
 import type { AddStep, ChangeStep, Outcome, Step } from "../steps.ts";
@@ -12,13 +11,19 @@ export type Intent = {
   mayLandUntil?: number;
 } & (
   | { kind: "create"; id: string; name: string; marker: string; madeId?: string }
-  | { kind: "edit"; id: string; before: Slots; after: Slots; homes: Home[]; stamp: string; wasRejected?: boolean }
+  | ({ kind: "edit"; id: string; before: Slots; after: Slots; stamp: string; switchesFlagOff?: true } & TippedOut)
   | { kind: "delete"; id: string; undo: Step[] }
   | { kind: "add"; step: AddStep; known: Stored[] }
   | { kind: "change"; step: ChangeStep; before: Values; known: Stored[] }
   | { kind: "drop"; step: Pick<ChangeStep, "record" | "id" | "owner">; name: string; undo: Step[] }
   | { kind: "request" }
 );
+
+/** Only in journals of version 0.1.0: where each thing in a box belongs, and where Homebox may have tipped it. */
+interface TippedOut {
+  homes?: { id: string; parentId: string; spillsTo: string }[];
+  wasRejected?: boolean;
+}
 
 export type IntentOf<Kind> = Extract<Intent, { kind: Kind }>;
 

@@ -133,6 +133,7 @@ export class Run {
     }
     this.#outcomes[index] = outcome;
     if (isFinal) this.#record(index, { ...outcome, undoes: done ? undefined : step.undoes });
+    this.#stoppedBy ??= outcome.stopsRun;
     if (this.#plan.stopOnFailure && !isAsAsked(outcome, this.#plan))
       this.#stoppedBy ??= "Going on could have lost data.";
     this.#task.progress(++this.#finished, this.#plan.steps.length, this.#plan.title);

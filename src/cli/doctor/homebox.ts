@@ -22,6 +22,11 @@ const ADDRESS_HINTS: [RegExp, string][] = [
   [/error 40[13] /, "A proxy before Homebox wants a login: put it in HOMEBOX_HEADERS, or let /api through."],
 ];
 
+const EARLY_DATES =
+  "Homebox runs on PostgreSQL in a time zone west of UTC, so it reads every date a day early. homebox-mcp allows for " +
+  "that, but Homebox's web app shows the day before, and moves a thing's dates back each time it saves it.\n" +
+  "Start Homebox with TZ=UTC.";
+
 /** Each step needs the one before it, so the first failure ends the list. Nothing is written. */
 export async function* checkHomebox(connection: Connection, peopleSignIn: boolean): AsyncGenerator<Finding> {
   const address = await check("Address", () => reach(connection));
@@ -44,7 +49,9 @@ export async function* checkHomebox(connection: Connection, peopleSignIn: boolea
   if (login.level === "FAIL") return;
   const collection = await check("Collection", () => signIn.then(describeCollection));
   yield collection;
-  if (collection.level === "ok") yield await check("WebSocket", () => trySocket(homebox));
+  if (collection.level !== "ok") return;
+  if (await homebox.earlyDates.areEarly()) yield { subject: "Dates", ...warn(EARLY_DATES) };
+  yield await check("WebSocket", () => trySocket(homebox));
 }
 
 function anonymous(connection: Connection): Client {

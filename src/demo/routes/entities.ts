@@ -11,6 +11,7 @@ import {
   patchEntity,
   removeEntity,
   replaceEntity,
+  tipsBoxesOut,
 } from "../inventory.ts";
 import { newRow } from "../stamps.ts";
 import { announce, insert } from "../store.ts";
@@ -45,7 +46,7 @@ export const entityRoutes: Routes = {
     const form = readJson(call, replaceForm);
     checkForm("EntityUpdate", form, ["name"], { ...NAME_LIMITS, purchaseFrom: 255, soldTo: 255 });
     const entity = [...call.store.collections.values()].map(({ entities }) => entities.get(call.id)).find(Boolean);
-    await replaceEntity(call.collection, entity, form);
+    await replaceEntity(call.collection, entity, form, tipsBoxesOut(call.store.settings));
     return entityView(found(entity));
   },
 
@@ -54,7 +55,7 @@ export const entityRoutes: Routes = {
     const form = readJson(call, patchForm);
     const links = findLinks(collection, form);
     const entity = collection.entities.get(id);
-    if (entity) patchEntity(entity, links, form.quantity ?? undefined);
+    if (entity) patchEntity(entity, links, form.quantity ?? undefined, tipsBoxesOut(call.store.settings));
     if (entity || !links.parent) announce(collection, "entity");
     return entityView(found(entity));
   },

@@ -79,7 +79,8 @@ function fieldsOf(collection: Collection): Field[] {
 }
 
 export const listingRoutes: Routes = {
-  "GET /entities"({ collection, query }) {
+  "GET /entities"({ store, collection, query }) {
+    if (store.settings.database === "postgres" && Number(query.get("pageSize")) < -1) throw new Refusal();
     const rows = ordered(filtered(collection, query), query.get("orderBy"));
     const { items, ...paging } = paged(rows, query);
     const unsold = items.map(({ details }) => (details.soldDate ? 0 : details.purchasePrice));
