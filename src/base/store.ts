@@ -1,6 +1,6 @@
 import { createHash, randomUUID } from "node:crypto";
 import { mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
-import { dirname } from "node:path";
+import { dirname, join } from "node:path";
 
 /** Replaces a file whole or not at all, readable by its owner only. */
 export async function writeWhole(
@@ -9,7 +9,8 @@ export async function writeWhole(
   { flush = false } = {},
 ): Promise<void> {
   await mkdir(dirname(path), { recursive: true, mode: 0o700 });
-  const draft = `${path}.${randomUUID()}.tmp`;
+  // Hidden, so that what a crash leaves behind is not listed as a file.
+  const draft = join(dirname(path), `.${randomUUID()}.tmp`);
   try {
     await writeFile(draft, data, { mode: 0o600, flush });
     await rename(draft, path);

@@ -1,7 +1,8 @@
 import { createHash } from "node:crypto";
-import { mkdir, readdir, stat, writeFile } from "node:fs/promises";
+import { lstat, readdir, readFile, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { codeOf, Failure } from "../base/failure.ts";
+import { writeWhole } from "../base/store.ts";
 import { quote } from "../base/text.ts";
 import { safeName } from "./names.ts";
 import { locate, type Reach } from "./roots.ts";
@@ -40,12 +41,23 @@ export async function listFolder(folder: string | undefined, reach: Reach): Prom
 export async function saveToInbox({ name, bytes }: NamedFile, inbox: string): Promise<string> {
   const { stem, extension } = safeName(name);
   const mark = createHash("sha256").update(bytes).digest("hex").slice(0, 8);
-  const saved = `${stem}-${mark}${extension}`;
   try {
-    await mkdir(inbox, { recursive: true, mode: 0o700 });
-    await writeFile(join(inbox, saved), bytes, { flag: "wx", mode: 0o600 });
+    for (let copy = 1; ; copy++) {
+      const saved = `${stem}-${mark}${copy > 1 ? `-${copy}` : ""}${extension}`;
+      if (await holdsSomethingElse(join(inbox, saved), bytes)) continue;
+      await writeWhole(join(inbox, saved), bytes, { flush: true });
+      return saved;
+    }
   } catch (error) {
-    if (codeOf(error) !== "EEXIST") throw new Failure(`The inbox folder cannot be written to (${codeOf(error)}).`);
+    throw new Failure(`The inbox folder cannot be written to (${codeOf(error)}).`);
   }
-  return saved;
+}
+
+/** A name proves nothing. The same bytes, or a cut-off start of them, may be replaced; a file edited since may not. */
+async function holdsSomethingElse(path: string, bytes: Uint8Array): Promise<boolean> {
+  const stats = await lstat(path).catch(() => undefined);
+  if (!stats) return false;
+  if (!stats.isFile() || stats.size > bytes.length) return true;
+  const held = await readFile(path);
+  return !held.equals(bytes.subarray(0, held.length));
 }

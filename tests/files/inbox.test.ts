@@ -1,4 +1,4 @@
-import { mkdir, readdir, rm, utimes, writeFile } from "node:fs/promises";
+import { mkdir, readdir, readFile, rm, utimes, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { PRODUCTS } from "../../src/demo/routes/products.ts";
@@ -109,3 +109,26 @@ test.each([[[0, 0, 0.5, 0.5]], [[100, 200, 600, 700]], [[60, 10, 20, 30]], [[10,
     expect(reply).toMatchObject({ isError: true, text: expect.stringContaining("in percent") });
   },
 );
+
+/** Sends a photo through a new upload link, and gives the path that it got. */
+async function sendToInbox(name: string, bytes: Uint8Array) {
+  const [url] = /http:\S+/.exec(await server.text("items_attach"));
+  const body = new FormData();
+  body.set("file", new Blob([bytes]), name);
+  const reply = await (await fetch(url, { method: "POST", body })).text();
+  return join(server.inbox, /In the inbox as (\S+)/.exec(reply)[1]);
+}
+
+test("a photo that is sent again replaces a cut-off copy, but not one that was edited since", async () => {
+  const [photo, edited] = [await solid("red"), await solid("blue")];
+  const path = await sendToInbox("image.png", photo);
+  const whole = await readFile(path);
+  for (const length of [0, 40, whole.length]) {
+    await writeFile(path, whole.subarray(0, length));
+    expect(await sendToInbox("image.png", photo)).toBe(path);
+    expect(await readFile(path)).toEqual(whole);
+  }
+  await writeFile(path, edited);
+  expect(await readFile(await sendToInbox("image.png", photo))).toEqual(whole);
+  expect(await readFile(path)).toEqual(edited);
+});
