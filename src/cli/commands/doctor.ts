@@ -6,6 +6,7 @@ import { name, version } from "../about.ts";
 import type { Run } from "../command.ts";
 import { check, type Finding } from "../doctor/finding.ts";
 import { checkHomebox } from "../doctor/homebox.ts";
+import { checkKeyExpiry } from "../doctor/key-expiry.ts";
 import { checkMachine } from "../doctor/machine.ts";
 import { pluginFindings } from "../doctor/plugins.ts";
 import { checkSettings } from "../doctor/settings.ts";
@@ -35,7 +36,10 @@ async function* findings(env: Env): AsyncGenerator<Finding> {
   yield settings;
   if (settings.level === "FAIL") return;
   const { connection, dataDir, transport } = readSettings(env);
-  yield* checkHomebox(connection, transport === "http" && envFlag(env, "MCP_OAUTH", false));
+  for await (const finding of checkHomebox(connection, transport === "http" && envFlag(env, "MCP_OAUTH", false))) {
+    yield finding;
+    if (finding.subject === "Key" && finding.level === "ok") yield* checkKeyExpiry(connection);
+  }
   yield* checkMachine(env, dataDir);
   if (envText(env, "HOMEBOX_MCP_TOOLS_DIR")) yield* await pluginFindings(env);
 }
