@@ -3,7 +3,7 @@ import { log } from "../base/log.ts";
 import type { Credentials } from "../homebox/connection.ts";
 import { HomeboxError } from "../homebox/errors.ts";
 import { Homebox } from "../homebox/homebox.ts";
-import { admits, type OAuthSettings } from "./settings.ts";
+import { admits, LIFETIMES, type OAuthSettings } from "./settings.ts";
 
 /** A person's Homebox account, and the key with which one grant reaches it. */
 export interface Login {
@@ -32,7 +32,9 @@ export async function logIn(
   if ("apiKey" in credentials) return admitted ? { ...person, apiKey: credentials.apiKey } : undefined;
   try {
     if (!admitted) return undefined;
-    const { id, token } = await api.postUsersSelfApiKeys({ body: { name: keyName } });
+    // After v0.26, Homebox gives a key without a date only 30 days.
+    const expiresAt = new Date(Date.now() + LIFETIMES.Grant * 1000).toISOString();
+    const { id, token } = await api.postUsersSelfApiKeys({ body: { name: keyName, expiresAt } });
     return { ...person, apiKey: token, keyId: id };
   } finally {
     await api.postUsersLogout().catch((error) => log(`A Homebox session was left open: ${messageOf(error)}`));

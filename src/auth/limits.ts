@@ -3,6 +3,7 @@ import { isIP } from "node:net";
 import ipaddr from "ipaddr.js";
 import pLimit from "p-limit";
 import { isPublicAddress } from "../files/public-fetch.ts";
+import { HomeboxError } from "../homebox/errors.ts";
 
 const MAX_ADDRESSES = 10_000;
 
@@ -74,13 +75,21 @@ export class PasswordGate {
         this.#perAddress.giveBack(address);
         return result;
       } catch (error) {
-        // Homebox counts every failed login, whatever its cause.
-        this.#wrong++;
-        this.#forgottenAt = Date.now() + PAUSE_MS;
+        if (isTurnedDown(error)) {
+          this.#wrong++;
+          this.#forgottenAt = Date.now() + PAUSE_MS;
+        } else {
+          this.#perAddress.giveBack(address);
+        }
         throw error;
       }
     });
   }
+}
+
+/** Homebox counts each login that it turns down. While it is out of reach, no password is wrong. */
+function isTurnedDown(error: unknown): boolean {
+  return error instanceof HomeboxError && (error.trouble === "refused" || error.status === 429);
 }
 
 function secondsUntil(time: number): number {

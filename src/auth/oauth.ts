@@ -1,3 +1,4 @@
+import { errors } from "oidc-provider";
 import { log } from "../base/log.ts";
 import { atMost } from "../base/waiting.ts";
 import { conceal, logUnexpected } from "../mcp/errors.ts";
@@ -6,6 +7,7 @@ import type { Web } from "../mcp/http/listen.ts";
 import { GRACE_MS } from "../mcp/running.ts";
 import { isStillValid, type Login, revokeKey } from "./homebox-login.ts";
 import { Quota } from "./limits.ts";
+import { NOT_ADMITTED } from "./pages.ts";
 import { createProvider } from "./provider.ts";
 import { challengeFor, oauthRoutes } from "./routes.ts";
 import { admits, type OAuthSettings, WRITE } from "./settings.ts";
@@ -28,6 +30,8 @@ export interface OAuth {
   /** The holder of the request's token, or the response that asks the client to sign in. */
   identify(request: Request): Promise<Holder | Response>;
   isLive(grantId: string): Promise<boolean>;
+  /** Has the grant's key checked at its next use, however lately that was done. */
+  doubt(login: Login): void;
   close(): Promise<void>;
 }
 
@@ -41,7 +45,7 @@ export async function startOAuth(settings: OAuthSettings, onEnd: (grantId: strin
     onEnd(grantId);
   });
   const strangers = new Quota(60, 10 * 60_000);
-  const provider = createProvider(settings, store, strangers);
+  const provider = createProvider(settings, store, strangers, checkGrant);
   await store.sweep();
   const sweeper = setInterval(() => store.sweep().catch(logUnexpected), SWEEP_MS).unref();
 
@@ -60,6 +64,14 @@ export async function startOAuth(settings: OAuthSettings, onEnd: (grantId: strin
     return store.loginOf(grantId);
   }
 
+  /** A client that is given tokens which never work asks for more for ever. Refused, it opens the sign-in page. */
+  async function checkGrant(grantId: string): Promise<void> {
+    if (await liveLogin(grantId)) return;
+    const why = store.loginOf(grantId) ? NOT_ADMITTED : "This sign-in has ended. Connect again.";
+    await store.endGrant(grantId);
+    throw new errors.CustomOIDCProviderError("invalid_grant", why);
+  }
+
   async function holderOf(bearer: string): Promise<Holder | undefined> {
     const token = await provider.AccessToken.find(bearer);
     if (token?.aud !== settings.endpoint) return undefined;
@@ -74,6 +86,7 @@ export async function startOAuth(settings: OAuthSettings, onEnd: (grantId: strin
       return (bearer && (await holderOf(bearer))) || unauthorized(challengeFor(settings, request, Boolean(bearer)));
     },
     isLive: async (grantId) => (await liveLogin(grantId)) !== undefined,
+    doubt: (login) => void checkedAt.delete(login),
     async close() {
       clearInterval(sweeper);
       await Promise.all([store.flushed(), atMost(GRACE_MS, revoking)]);

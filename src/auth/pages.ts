@@ -19,6 +19,9 @@ button:first-of-type { background: var(--accent); border-color: var(--accent); c
 small { display: block; opacity: .8 }
 [role=alert] { padding: .65rem; border-left: 4px solid #c33; background: #c332 }`;
 
+export const NOT_ADMITTED =
+  "This account may not use this server. Its owner can add your email address, spelt exactly as in your Homebox profile.";
+
 export interface Consent {
   clientName: string;
   /** The site that publishes the client's description. Any other client chose its own name. */
@@ -40,6 +43,19 @@ export function errorPage(problem: string): Html {
     "Sign-in failed",
     `<h1>Sign-in failed</h1><p role="alert">${escapeHtml(problem)}</p><p>Go back to your assistant and connect again.</p>`,
   );
+}
+
+const WHAT_NEXT = "<p>Go back to your assistant. If it is not connected, connect again from there.</p>";
+
+/** For someone who comes back to a form on which they signed in. */
+export function signedInPage(): Html {
+  return page("Already signed in", `<h1>You have already signed in</h1>${WHAT_NEXT}`);
+}
+
+/** For a form of which nothing is known any more. Its sign-in may well have worked. */
+export function closedPage(): Html {
+  const why = "<p>It has been used, has expired, or was opened in another browser.</p>";
+  return page("Page closed", `<h1>This page is closed</h1>${why}${WHAT_NEXT}`);
 }
 
 /** A name that a stranger may have chosen, kept short and free of invisible characters. */

@@ -2,8 +2,8 @@ import Provider, { type ClientMetadata, type Configuration, errors } from "oidc-
 import { fetchPublic } from "../files/public-fetch.ts";
 import { logUnexpected } from "../mcp/errors.ts";
 import { addressOf, type Quota } from "./limits.ts";
-import { errorPage } from "./pages.ts";
-import { isEndpoint, type OAuthSettings, type PresetClient, READ, scopesOf, WRITE } from "./settings.ts";
+import { closedPage, errorPage } from "./pages.ts";
+import { isEndpoint, LIFETIMES, type OAuthSettings, type PresetClient, READ, scopesOf, WRITE } from "./settings.ts";
 import type { Store } from "./store.ts";
 
 export const OAUTH_PATH = "/oauth";
@@ -11,13 +11,19 @@ export const SIGN_IN_PATH = `${OAUTH_PATH}/sign-in`;
 export const AUTHORIZE_PATH = `${OAUTH_PATH}/authorize`;
 export const REGISTER_PATH = `${OAUTH_PATH}/register`;
 
-const MINUTE = 60;
-const DAY = 24 * 60 * MINUTE;
 const GRANT_TYPES = ["authorization_code", "refresh_token"];
 const MAX_CLIENT_CHARACTERS = 8000;
 
-/** The OAuth 2.1 server. `strangers` limits the fetching of client metadata documents. */
-export function createProvider(settings: OAuthSettings, store: Store, strangers: Quota): Provider {
+/**
+ * The OAuth 2.1 server. `strangers` limits the fetching of client metadata documents.
+ * `checkGrant` runs before tokens are given, and throws to refuse them.
+ */
+export function createProvider(
+  settings: OAuthSettings,
+  store: Store,
+  strangers: Quota,
+  checkGrant: (grantId: string) => Promise<void>,
+): Provider {
   const { publicUrl, preset } = settings;
   const provider = new Provider(publicUrl, {
     adapter: (model) => store.adapter(model),
@@ -47,23 +53,21 @@ export function createProvider(settings: OAuthSettings, store: Store, strangers:
     // Tokens are never cookies, so a page on another origin gains nothing by asking.
     clientBasedCORS: () => true,
     interactions: { url: (_context, { uid }) => `${publicUrl}${SIGN_IN_PATH}/${uid}` },
-    findAccount: (_context, accountId) => ({ accountId, claims: () => ({ sub: accountId }) }),
+    async findAccount(_context, accountId, token) {
+      if (token?.grantId) await checkGrant(token.grantId);
+      return { accountId, claims: () => ({ sub: accountId }) };
+    },
     expiresWithSession: () => false,
     issueRefreshToken: (_context, client) => client.grantTypeAllowed("refresh_token"),
-    rotateRefreshToken: true,
+    // The store rotates them, since the provider allows no grace.
+    rotateRefreshToken: false,
     clockTolerance: 0,
-    ttl: {
-      AuthorizationCode: MINUTE,
-      Interaction: 15 * MINUTE,
-      Session: MINUTE,
-      AccessToken: 60 * MINUTE,
-      IdToken: 60 * MINUTE,
-      RefreshToken: 90 * DAY,
-      // In practice a grant ends with its last refresh token.
-      Grant: 3650 * DAY,
-    },
-    renderError(context, { error, error_description }) {
-      const { html, headers } = errorPage(`The request cannot be used: ${error_description ?? error}.`);
+    ttl: { ...LIFETIMES },
+    renderError(context, { error, error_description }, cause) {
+      const { html, headers } =
+        cause instanceof errors.SessionNotFound
+          ? closedPage()
+          : errorPage(`The request cannot be used: ${error_description ?? error}.`);
       context.set(headers);
       context.body = html;
     },
@@ -74,6 +78,10 @@ export function createProvider(settings: OAuthSettings, store: Store, strangers:
     if (context.path === AUTHORIZE_PATH) context.query = { ...context.query, scope: scopeToAsk(context.query.scope) };
     await next();
     if (context.oidc?.route === "discovery") Object.assign(context.body, { scopes_supported: scopesOf(settings) });
+    const isRefresh = context.oidc?.route === "token" && context.oidc.params?.grant_type === "refresh_token";
+    if (isRefresh && context.status === 200) {
+      Object.assign(context.body, { refresh_token: await store.rotate(context.oidc.params.refresh_token) });
+    }
   });
   return provider;
 }

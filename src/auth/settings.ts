@@ -26,6 +26,21 @@ export interface OAuthSettings {
 export const READ = "inventory:read";
 export const WRITE = "inventory:write";
 
+const MINUTE = 60;
+const DAY = 24 * 60 * MINUTE;
+
+/** In seconds, by the provider's name for each record. */
+export const LIFETIMES = {
+  AuthorizationCode: MINUTE,
+  Interaction: 15 * MINUTE,
+  Session: MINUTE,
+  AccessToken: 60 * MINUTE,
+  IdToken: 60 * MINUTE,
+  RefreshToken: 90 * DAY,
+  // In practice a grant ends with its last refresh token.
+  Grant: 3650 * DAY,
+};
+
 export function scopesOf({ canWrite }: OAuthSettings): string[] {
   return canWrite ? [READ, WRITE] : [READ];
 }

@@ -1,3 +1,4 @@
+import type { HttpBindings } from "@hono/node-server";
 import type Provider from "oidc-provider";
 import { errors, type Interaction, type InteractionResults } from "oidc-provider";
 import type { Html } from "../base/html.ts";
@@ -9,7 +10,7 @@ import { readBody } from "../mcp/http/body.ts";
 import { createWeb, type Web } from "../mcp/http/listen.ts";
 import { isRefusal, type Login, logIn } from "./homebox-login.ts";
 import { addressOf, PasswordGate, Quota, TooSoon } from "./limits.ts";
-import { type Consent, consentPage, errorPage, plainName } from "./pages.ts";
+import { type Consent, closedPage, consentPage, errorPage, NOT_ADMITTED, plainName, signedInPage } from "./pages.ts";
 import { SIGN_IN_PATH } from "./provider.ts";
 import { type OAuthSettings, READ, WRITE } from "./settings.ts";
 import type { Store } from "./store.ts";
@@ -17,8 +18,7 @@ import type { Store } from "./store.ts";
 const MAX_FORM_BYTES = 8192;
 /** A key cannot be guessed, so this only spares Homebox the load. */
 const KEYS_PER_MINUTE = 30;
-const NOT_ADMITTED =
-  "This account may not use this server. Its owner can add your email address, spelt exactly as in your Homebox profile.";
+const REMEMBER_SIGN_IN_SECONDS = 24 * 60 * 60;
 
 interface Form {
   allow: boolean;
@@ -36,24 +36,24 @@ interface Problem {
 /** The one page on which a person signs in and says what the client may do. */
 export function signInRoutes(settings: OAuthSettings, provider: Provider, store: Store): Web {
   const authenticate = authenticator(settings);
-  return createWeb().on(["GET", "POST"], `${SIGN_IN_PATH}/:uid`, async ({ req, env: { incoming, outgoing } }) => {
+  const inTurn = turnTaker();
+  // The provider forgets an interaction as soon as it is over, but Back returns to its page.
+  const signedIn = store.adapter("SignedIn");
+
+  /** Shows the page or, given its form, acts on it. */
+  async function visit(uid: string, { incoming, outgoing }: HttpBindings, form?: Form): Promise<Response> {
     // The interaction's cookie is same-site and bound to this path, so a form on another site cannot finish it.
     const interaction = await provider.interactionDetails(incoming, outgoing).catch(unlessExpired);
-    const consent = interaction?.uid === req.param("uid") && (await describe(interaction, provider, settings));
-    if (!interaction || !consent)
-      return respond(errorPage("This page has expired, or was opened in another browser."), 400);
-    if (req.method !== "POST") return respond(consentPage(consent), 200);
-    const { origin } = new URL(settings.publicUrl);
-    if ((req.header("origin") ?? origin) !== origin) return respond(errorPage("The form came from another site."), 403);
-
+    const consent = interaction?.uid === uid && (await describe(interaction, provider, settings));
+    if (!interaction || !consent) {
+      return (await signedIn.find(uid)) ? respond(signedInPage(), 200) : respond(closedPage(), 400);
+    }
     const finish = async (result: InteractionResults): Promise<Response> => {
       const location = await provider.interactionResult(incoming, outgoing, result);
       return new Response(null, { status: 303, headers: { location } });
     };
-    // A form sent twice makes one key.
     if (interaction.result) return finish(interaction.result);
-    const form = await readForm(req.raw);
-    if (!form) return respond(errorPage("The form is too large."), 413);
+    if (!form) return respond(consentPage(consent), 200);
     if (!form.allow) return finish({ error: "access_denied", error_description: "The person cancelled." });
     const outcome = await authenticate(form, addressOf(incoming), `homebox-mcp: ${plainName(consent.clientName)}`);
     if ("problem" in outcome) {
@@ -64,9 +64,33 @@ export function signInRoutes(settings: OAuthSettings, provider: Provider, store:
     const write = form.write && consent.canWrite;
     const grantId = await saveGrant(provider, interaction, outcome.userId, write);
     await store.addLogin(grantId, outcome);
+    await signedIn.upsert(uid, {}, REMEMBER_SIGN_IN_SECONDS);
     log(`sign-in ok, ${write ? "read and write" : "read-only"}`);
     return finish({ login: { accountId: outcome.userId, remember: false }, consent: { grantId } });
+  }
+
+  return createWeb().on(["GET", "POST"], `${SIGN_IN_PATH}/:uid`, async ({ req, env }) => {
+    const uid = req.param("uid");
+    if (req.method !== "POST") return visit(uid, env);
+    const { origin } = new URL(settings.publicUrl);
+    if ((req.header("origin") ?? origin) !== origin) return respond(errorPage("The form came from another site."), 403);
+    const form = await readForm(req.raw);
+    if (!form) return respond(errorPage("The form is too large."), 413);
+    // A second tap on Allow waits for the first and finds its result, so only one key is made.
+    return inTurn(uid, () => visit(uid, env, form));
   });
+}
+
+/** Runs the work for one key in order of arrival. */
+function turnTaker(): (key: string, work: () => Promise<Response>) => Promise<Response> {
+  const latest = new Map<string, Promise<Response>>();
+  return (key, work) => {
+    const turn = Promise.allSettled([latest.get(key)]).then(work);
+    latest.set(key, turn);
+    return turn.finally(() => {
+      if (latest.get(key) === turn) latest.delete(key);
+    });
+  };
 }
 
 function respond({ html, headers }: Html, status: number): Response {

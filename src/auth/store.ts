@@ -2,6 +2,7 @@ import { generateKeyPair, randomBytes } from "node:crypto";
 import { promisify } from "node:util";
 import type { Adapter, AdapterPayload, JWK } from "oidc-provider";
 import type { Login } from "./homebox-login.ts";
+import { epochSeconds, grantNamedBy, isJustSpent, successorOf } from "./refresh.ts";
 import { openVault, type Vault } from "./vault.ts";
 
 /** One of the provider's records. */
@@ -28,7 +29,7 @@ const SAVED = ["Client", "Grant", ...TOKENS];
 /** Anyone can make these, so they are capped. */
 const MAX_UNSAVED_ENTRIES = 2000;
 const MAX_UNUSED_CLIENTS = 200;
-/** Of each kind. Spent refresh tokens are kept so that a thief's use of one is noticed. */
+/** Of each kind. */
 const MAX_TOKENS_PER_GRANT = 50;
 /** The time in which a new grant must get its first token. */
 const SETTLING_SECONDS = 15 * 60;
@@ -81,13 +82,33 @@ export class Store {
     return this.#save();
   }
 
+  /**
+   * Spends a refresh token, and gives the one to use next. A repeat within the grace gets the same one, so a grant
+   * never has two that a thief and the owner could each go on using.
+   */
+  async rotate(tokenId: string): Promise<string | undefined> {
+    const table = this.#table("RefreshToken");
+    const token = table.get(tokenId)?.payload;
+    if (!token) return undefined;
+    const { grantId } = token;
+    if (!token.consumed) {
+      const payload = successorOf(token);
+      token.consumed = epochSeconds();
+      table.set(payload.jti, { payload, expiresAt: payload.exp * 1000 });
+      this.#trim("RefreshToken", MAX_TOKENS_PER_GRANT, ({ jti }) => grantNamedBy(jti) === grantId);
+    }
+    const next = this.#unspentToken(grantId)?.jti;
+    await this.#save();
+    return next;
+  }
+
   /** Forgets what has expired, and ends the grants that no token can use any more. */
   async sweep(): Promise<void> {
     for (const table of this.#tables.values()) {
       for (const [id, entry] of table) if (hasExpired(entry)) table.delete(id);
     }
     const alive = new Set(TOKENS.flatMap((model) => this.#payloads(model)).map((token) => token.grantId));
-    const settled = Date.now() / 1000 - SETTLING_SECONDS;
+    const settled = epochSeconds() - SETTLING_SECONDS;
     const dead = [...new Set([...this.#table("Grant").keys(), ...this.#logins.keys()])].filter(
       (id) => !alive.has(id) && (this.#table("Grant").get(id)?.payload.iat ?? 0) < settled,
     );
@@ -111,15 +132,12 @@ export class Store {
         this.#keepWithinLimits(model, payload.grantId);
         await changed();
       },
-      find: async (id) => {
-        const entry = table.get(id);
-        return entry && !hasExpired(entry) ? entry.payload : undefined;
-      },
+      find: async (id) => (model === "RefreshToken" ? this.#findRefreshToken(id) : this.#find(model, id)),
       findByUid: async () => undefined,
       findByUserCode: async () => undefined,
       consume: async (id) => {
         const entry = table.get(id);
-        if (entry) entry.payload.consumed = Math.floor(Date.now() / 1000);
+        if (entry) entry.payload.consumed = epochSeconds();
         await changed();
       },
       destroy: async (id) => {
@@ -129,6 +147,23 @@ export class Store {
       // The provider asks this of every kind of token at once, which leaves the grant of no use.
       revokeByGrantId: (grantId) => this.endGrant(grantId),
     };
+  }
+
+  #find(model: string, id: string): AdapterPayload | undefined {
+    const entry = this.#table(model).get(id);
+    return entry && !hasExpired(entry) ? entry.payload : undefined;
+  }
+
+  /** The provider ends the grant of a token that it is told was `consumed`. */
+  #findRefreshToken(id: string): AdapterPayload | undefined {
+    const token = this.#find("RefreshToken", id);
+    if (token) return isJustSpent(token) ? { ...token, consumed: undefined } : token;
+    const successor = this.#unspentToken(grantNamedBy(id));
+    return successor && { ...successor, jti: id, consumed: true };
+  }
+
+  #unspentToken(grantId: string | undefined): AdapterPayload | undefined {
+    return this.#payloads("RefreshToken").findLast((token) => token.grantId === grantId && !token.consumed);
   }
 
   #keepWithinLimits(model: string, grantId: string | undefined): void {

@@ -6,7 +6,7 @@ import { StreamableHTTPClientTransport, UnauthorizedError } from "@modelcontextp
 import { chromium } from "playwright-core";
 import { expect, onTestFinished, test } from "vitest";
 import { callsOf, newClient } from "../support/client.ts";
-import { appFor, startRemote } from "./fixture.ts";
+import { appFor, keyNames, startRemote } from "./fixture.ts";
 
 const executablePath = (process.env.PATH ?? "")
   .split(delimiter)
@@ -29,13 +29,14 @@ test.skipIf(!executablePath)("a person signs in from a phone-sized browser, unde
   const page = await browser.newPage({ viewport: { width: 360, height: 740 }, isMobile: true });
   await page.goto(String(app.saved.authorizationUrl));
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
+  const formAddress = page.url();
   await page.getByLabel("Read and write").check();
   await page.getByLabel("Email").fill(remote.homebox.username);
   await page.getByLabel("Password").fill("mistyped");
   await page.keyboard.press("Enter");
   expect(await page.getByRole("alert").textContent()).toBe("The email or password is wrong.");
   await page.getByLabel("Password").fill(remote.homebox.password);
-  await page.getByRole("button", { name: "Allow" }).click();
+  await page.getByRole("button", { name: "Allow" }).dblclick();
   await page.getByText("Connected").waitFor();
 
   await first.finishAuth(new URL(page.url()).searchParams);
@@ -44,6 +45,10 @@ test.skipIf(!executablePath)("a person signs in from a phone-sized browser, unde
   onTestFinished(() => client.close());
   expect(app.saved.tokens.scope).toContain("inventory:write");
   expect(await callsOf(client).text("inventory_overview")).toContain("Garage");
+
+  expect(await keyNames(remote.homebox)).toHaveLength(1);
+  await page.goto(formAddress);
+  expect(await page.textContent("h1")).toBe("You have already signed in");
 
   // The browser is not remembered, so a second grant takes a second sign-in.
   await page.goto(String(app.saved.authorizationUrl));

@@ -68,6 +68,32 @@ describe("the official client signs in", () => {
     await client.close();
   });
 
+  test.each(["sdk 1", "current"])("and stays so when parallel calls all refresh, with %s", async (era) => {
+    const remote = await startRemote();
+    const { client } = await signInWithSdk(remote, appFor(REDIRECT), { era });
+    for (const calls of [2, 8, 1]) {
+      later(61 * MINUTE);
+      const replies = Array.from({ length: calls }, () => client.callTool({ name: "inventory_overview" }));
+      for (const { content } of await Promise.all(replies)) expect(content[0].text).toContain("Garage");
+    }
+    expect(await keyNames(remote.homebox)).toHaveLength(1);
+    await client.close();
+  });
+
+  test("and is sent to the page that says why, once the person is taken off the list", async () => {
+    const remote = await startRemote();
+    const app = appFor(REDIRECT);
+    const forget = (what) => delete app.saved[what];
+    const { client } = await signInWithSdk(remote, { ...app, invalidateCredentials: forget }, { era: "current" });
+    forget("authorizationUrl");
+    await remote.restart({ MCP_OAUTH_USERS: "someone.else@example.com" });
+    await expect(client.callTool({ name: "inventory_overview" })).rejects.toThrow(UnauthorizedError);
+    const page = await browserOf(remote)(app.saved.authorizationUrl);
+    expect((await page.submit(passwordOf(remote.homebox))).text).toContain("may not use this server");
+    await vi.waitFor(async () => expect(await keyNames(remote.homebox)).toEqual([]));
+    await client.close();
+  });
+
   test("with a client ID metadata document, from any loopback port", async () => {
     const remote = await startRemote();
     const id = "https://app.example/client.json";
@@ -195,15 +221,6 @@ describe("what is refused", () => {
     expect(await statusWith(remote, tokens)).toBe(401);
   });
 
-  test("a reused refresh token, which also ends its successor", async () => {
-    const remote = await startRemote();
-    const first = await signIn(remote);
-    const second = await refresh(remote, first);
-    expect(await statusWith(remote, second)).toBe(200);
-    expect((await refresh(remote, first)).error).toBe("invalid_grant");
-    expect(await statusWith(remote, second)).toBe(401);
-  });
-
   test("a token for another audience", async () => {
     const remote = await startRemote();
     const tokens = await signIn(remote);
@@ -312,6 +329,16 @@ describe("a grant", () => {
     expect((await refresh(remote, revoked)).error).toBe("invalid_grant");
     await remote.homebox.close();
     expect(await statusWith(remote, kept)).toBe(200);
+  });
+
+  test("outlives the 30 days that a newer Homebox gives a key by default", async () => {
+    const remote = await startRemote({}, { homebox: { version: "nightly" } });
+    const tokens = await signIn(remote);
+    const { token } = await remote.homebox.api("POST", "/users/self/api-keys", { name: "Undated" });
+    later(60 * 24 * 60 * MINUTE);
+    await expect(remote.homebox.api("GET", "/users/self", undefined, { authorization: token })).rejects.toThrow("401");
+    const { text } = await connectWith(remote, await refresh(remote, tokens));
+    expect(await text("inventory_overview")).toContain("Garage");
   });
 
   test("whose code was never collected leaves no key behind", async () => {

@@ -1,7 +1,18 @@
-import { afterEach, describe, expect, test, vi } from "vitest";
+import { afterEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { addressOf } from "../../src/auth/limits.ts";
 import { apiFor } from "../support/homebox.ts";
-import { authorize, browserOf, keyNames, passwordOf, register, signIn, startRemote, statusWith } from "./fixture.ts";
+import { startProxy } from "../support/proxy.ts";
+import {
+  authorize,
+  browserOf,
+  keyNames,
+  passwordOf,
+  redeem,
+  register,
+  signIn,
+  startRemote,
+  statusWith,
+} from "./fixture.ts";
 
 afterEach(() => vi.useRealTimers());
 
@@ -61,6 +72,47 @@ describe("the page", () => {
     const down = await page.submit({ apiKey: remote.homebox.apiKey });
     expect(down.text).toContain("Homebox is not answering");
     expect(down.text).not.toContain(remote.homebox.url);
+  });
+
+  test("makes one key when Allow is tapped several times", async () => {
+    const remote = await startRemote();
+    const { client_id } = await register(remote);
+    const page = await authorize(remote, client_id);
+    const taps = await Promise.all([1, 2, 3].map(() => page.submit(passwordOf(remote.homebox))));
+    expect(await keyNames(remote.homebox)).toHaveLength(1);
+    expect(taps.map(({ text }) => text).join()).not.toContain("failed");
+    const { back } = taps.find((tap) => tap.back);
+    expect(await statusWith(remote, await redeem(remote, client_id, back))).toBe(200);
+  });
+
+  test("reports no failure to someone who comes back to it after signing in", async () => {
+    const remote = await startRemote();
+    const page = await openPage(remote);
+    await page.submit(passwordOf(remote.homebox));
+    expect((await page.submit(passwordOf(remote.homebox))).text).toContain("You have already signed in");
+    expect(await keyNames(remote.homebox)).toHaveLength(1);
+    await remote.restart();
+    for (const address of [page.address, page.address.replace("sign-in", "authorize")]) {
+      const { text } = await browserOf(remote)(address);
+      expect(text).toContain("This page is closed");
+      expect(text).not.toContain("failed");
+    }
+  });
+
+  test("holds no attempt against someone while Homebox is down", async () => {
+    const remote = await startRemote();
+    const proxy = await startProxy(remote.homebox.url);
+    onTestFinished(proxy.close);
+    await remote.restart({ HOMEBOX_URL: proxy.url });
+    const page = await openPage(remote);
+    const attempt = () => page.submit(passwordOf(remote.homebox));
+    proxy.setRule(({ path }) => path.endsWith("/login") && { status: 502, html: true });
+    for (let count = 0; count < 10; count++) expect((await attempt()).status).toBe(503);
+    proxy.setRule();
+    await proxy.down();
+    for (let count = 0; count < 4; count++) expect((await attempt()).status).toBe(503);
+    await proxy.up();
+    expect((await attempt()).back.searchParams.has("code")).toBe(true);
   });
 
   test("sends people to an API key where Homebox has single sign-on only", async () => {

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { addToken, collectionsOf, findUser } from "../accounts.ts";
 import { created, found, Refusal, type Routes, type SignedInCall } from "../http.ts";
 import { checkForm, checkStored, moment, readJson, text } from "../input.ts";
+import { daysFromNow } from "../stamps.ts";
 import { announce, removeWhere, type Token } from "../store.ts";
 
 const profileForm = z.object({ name: text, email: text });
@@ -60,7 +61,9 @@ export const userRoutes: Routes = {
   "GET /users/self/api-keys": (call) => keysOf(call).reverse().map(keyView),
 
   "POST /users/self/api-keys"(call) {
-    const { name, expiresAt = null } = readJson(call, keyForm);
+    const { name, expiresAt: asked } = readJson(call, keyForm);
+    // Homebox's main branch, whose builds are called nightly, lets no key last for ever.
+    const expiresAt = asked ?? (call.store.settings.version === "nightly" ? daysFromNow(30) : null);
     checkForm("APIKeyCreate", { name }, ["name"], { name: 255 });
     const key = addToken(call.store, { kind: "key", user: call.user, name, expiresAt });
     return created({ ...keyView(key), token: key.secret });
