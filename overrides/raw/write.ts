@@ -1,5 +1,6 @@
 import type { Operation, OperationId, RawTool } from "../../generated/operations.ts";
 import { Failure } from "../../src/base/failure.ts";
+import { checkLists } from "../../src/changes/plan/input.ts";
 import type { RecordKind } from "../../src/homebox/records.ts";
 import type { Reply } from "../../src/mcp/tool.ts";
 import type { Context } from "../context.ts";
@@ -59,6 +60,7 @@ export async function runWrite(
   context: Context,
 ): Promise<Reply> {
   if (operation.confirm && confirm) return confirmed(String(confirm), context);
+  checkLists(args);
   const missing = tool.input.required?.filter((name) => args[name] === undefined) ?? [];
   if (missing.length > 0) throw new Failure(`${missing.join(" and ")} must be given.`);
   if (operation.id === "postActionsWipeInventory" && args.wipeLocations !== true) {

@@ -4,7 +4,9 @@ import { defineTool, type HomeboxTool } from "../context.ts";
 export const importInput = arg.object({
   csv: arg.string("The text"),
   source: arg.string("Path or URL"),
-  mapping: arg.list(arg.object({ column: arg.string(), field: arg.string() }, ["column", "field"])),
+  mapping: arg.list(arg.object({ column: arg.string(), field: arg.string() }, ["column", "field"]), undefined, {
+    maxItems: 1000,
+  }),
   dateOrder: arg.oneOf(["dmy", "mdy", "ymd"]),
   decimal: arg.oneOf(["point", "comma"]),
   confirm: arg.string(),

@@ -29,38 +29,45 @@ const itemKeys: Record<string, Schema> = {
 export type ItemArgs = ItemInput & { location?: string; warranty?: string };
 
 /** All keys work; only these are spelled out in the tool list. */
-function item(listed: string, description?: string, required: string[] = []): Typed<ItemArgs> {
+function itemProperties(listed: string): Record<string, Schema> {
   const shown = listed.split(" ");
   const keys = [...new Set([...shown, ...Object.keys(itemKeys)])];
   const properties = keys.map((key) => [
     key,
     shown.includes(key) ? itemKeys[key] : arg.unlisted(itemKeys[key] as Schema),
   ]);
-  return arg.object(Object.fromEntries(properties), required, description) as Schema;
+  return Object.fromEntries(properties);
 }
+
+const newItem = arg.object(
+  itemProperties(
+    "name parent quantity tags manufacturer modelNumber serialNumber purchasePrice purchaseFrom purchaseDate warrantyExpires insured notes fields isPlace",
+  ),
+  ["name"],
+) as Typed<ItemArgs>;
+
+const newValues = arg.object(
+  {
+    ...itemProperties("parent lentTo dueBack minStock soldTo soldPrice soldDate archived"),
+    appendNotes: arg.unlisted(arg.string()),
+  },
+  [],
+  "Also any key of items_add",
+) as Typed<ItemArgs & { appendNotes?: string }>;
 
 const selection = { ids: names(), where: arg.string() };
 
-export const addInput = arg.object(
-  {
-    items: arg.list(
-      item(
-        "name parent quantity tags manufacturer modelNumber serialNumber purchasePrice purchaseFrom purchaseDate warrantyExpires insured notes fields isPlace",
-        undefined,
-        ["name"],
-      ),
-    ),
-  },
-  ["items"],
-);
+export const addInput = arg.object({ items: arg.list(newItem) }, ["items"]);
 
 export const editInput = arg.object({
   ...selection,
-  set: item("parent lentTo dueBack minStock soldTo soldPrice soldDate archived", "Also any key of items_add"),
+  set: newValues,
   clear: names("Keys or custom fields to empty; lentTo ends a loan"),
   addTags: names(),
   removeTags: names(),
+  appendNotes: arg.string("Adds a line to the notes"),
   adjustQuantity: arg.number(),
+  take: arg.number("Move, lend or sell only this many of a stack: they become a record of their own"),
   confirm,
 });
 

@@ -2,7 +2,7 @@ import { addDays } from "../../src/base/dates.ts";
 import { Failure } from "../../src/base/failure.ts";
 import { groupBy } from "../../src/base/groups.ts";
 import { nameKey, plural, quote, squash } from "../../src/base/text.ts";
-import type { ItemInput } from "../../src/changes/plan/input.ts";
+import type { EditInput, ItemInput } from "../../src/changes/plan/input.ts";
 import { planRemoval } from "../../src/changes/plan/removal.ts";
 import { Planner } from "../../src/changes/planner.ts";
 import { formatMoney, sumMoney } from "../../src/inventory/money.ts";
@@ -14,6 +14,7 @@ import type { Reply } from "../../src/mcp/tool.ts";
 import type { Context } from "../context.ts";
 import type { addInput, editInput, ItemArgs, removeInput, shiftInput } from "../tools/writing.ts";
 import { checkBulkSize, select } from "./selection.ts";
+import { checkWholeStack, planTake, stackToTakeFrom } from "./stacks.ts";
 import { confirmed, newPlanner, planEach, submit } from "./submit.ts";
 
 export async function addItems({ items }: ValueOf<typeof addInput>, context: Context): Promise<Reply> {
@@ -34,29 +35,63 @@ export async function addItems({ items }: ValueOf<typeof addInput>, context: Con
 }
 
 export async function editItems(
-  { confirm, ids, where, set, ...edit }: ValueOf<typeof editInput>,
+  { confirm, ids, where, take, set: { appendNotes, ...set } = {}, ...edit }: ValueOf<typeof editInput>,
   context: Context,
 ): Promise<Reply> {
   if (confirm) return confirmed(confirm, context);
-  const input = { ...edit, set: inputOf(set ?? {}) };
-  const { fields = [], ...plain } = input.set;
-  const given = [...Object.values(plain), ...fields.map(({ value }) => value), ...Object.values(edit)].flat();
-  if (given.every((value) => value === undefined)) {
-    throw new Failure(
-      "Nothing to change: give set, clear, addTags, removeTags or adjustQuantity. An empty value is ignored; only clear empties a field.",
-    );
-  }
+  if (appendNotes && edit.appendNotes && appendNotes !== edit.appendNotes)
+    throw new Failure("appendNotes is given twice, in set and beside it.");
+  const input = { appendNotes, ...edit, set: inputOf(set) };
+  if (take === undefined) checkChangesSomething(input);
   const { planner, things, isFiltered } = await select({ ids, where }, context);
+  const isSale = set.soldTo !== undefined || set.soldPrice !== undefined;
+  const isUndated = isSale && !set.soldDate && things.some(({ soldDate }) => !soldDate);
+  const notes = isUndated ? ["No soldDate is recorded."] : [];
+
+  if (take !== undefined) {
+    const stack = await stackToTakeFrom(things, take, input, planner, context);
+    if (take < stack.quantity) {
+      await planTake(stack, take, input, planner, context);
+      const plan = planner.plan(`Take ${take} of ${stack.name}`, { notes, stopOnFailure: true });
+      return submit(planner, plan, context, isFiltered);
+    }
+    checkChangesSomething(input);
+  }
+  notes.push(...planEdits(things, input, planner, isFiltered));
+  return submit(planner, planner.plan(`Edit ${subject(things)}`, { notes }), context, isFiltered);
+}
+
+function checkChangesSomething({ set: { fields = [], ...plain } = {}, ...rest }: EditInput): void {
+  const given = [...Object.values(plain), ...fields.map(({ value }) => value), ...Object.values(rest)].flat();
+  if (given.some((value) => value !== undefined)) return;
+  throw new Failure(
+    "Nothing to change: give set, clear, addTags, removeTags, appendNotes or adjustQuantity. An empty value is ignored; only clear empties a field.",
+  );
+}
+
+/** Plans one edit for several things, and gives the notes for the reply. */
+function planEdits(things: Thing[], input: EditInput, planner: Planner, isFiltered: boolean): string[] {
+  const selected = new Set(things);
+  // "Everything on the shelf into the box" may well match the box too.
+  const destination = isFiltered && input.set?.parent ? planner.targets.parent(input.set.parent) : undefined;
+  const isCarried = (thing: Thing): boolean => planner.snapshot.ancestors(thing).some((above) => selected.has(above));
+  const notes: string[] = [];
+  let isMove = false;
   planEach(
     things,
     ({ name }) => name,
-    (thing) => planner.edit(thing, input, { skipUnchanged: isFiltered }),
+    (thing) => {
+      notes.push(...checkWholeStack(thing, input));
+      const keepParent = thing.id === destination || isCarried(thing);
+      isMove = planner.edit(thing, input, { skipUnchanged: isFiltered, keepParent }).includes("parentId") || isMove;
+    },
   );
-  const already = things.length - planner.steps.length;
-  const notes = already > 0 ? [`${already} of the ${things.length} that match need no change.`] : [];
-  const isSale = plain.soldTo !== undefined || plain.soldPrice !== undefined;
-  if (isSale && !plain.soldDate && things.some(({ soldDate }) => !soldDate)) notes.push("No soldDate is recorded.");
-  return submit(planner, planner.plan(`Edit ${subject(things)}`, { notes }), context, isFiltered);
+  const carried = isMove ? things.filter(isCarried) : [];
+  if (carried.length > 0) notes.push(`Left inside a container that is selected too: ${subject(carried)}.`);
+  const accountedFor = new Set([...carried, ...planner.steps].map((one) => "id" in one && one.id));
+  const already = things.filter(({ id }) => !accountedFor.has(id)).length;
+  if (already > 0) notes.push(`${already} of the ${things.length} that match need no change.`);
+  return notes;
 }
 
 export async function removeItems(

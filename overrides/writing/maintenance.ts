@@ -1,5 +1,5 @@
 import type { MaintenanceEntry } from "../../generated/types.ts";
-import { addPeriod, type Period, parsePeriod } from "../../src/base/dates.ts";
+import { addPeriod, daysBetween, localDay, type Period, parsePeriod } from "../../src/base/dates.ts";
 import { Failure } from "../../src/base/failure.ts";
 import { nameKey, quote } from "../../src/base/text.ts";
 import { dayOf } from "../../src/changes/plan/input.ts";
@@ -10,6 +10,10 @@ import type { ValueOf } from "../../src/mcp/schema.ts";
 import type { Context } from "../context.ts";
 import type { maintenanceInput } from "../tools/writing.ts";
 import { newPlanner, submit } from "./submit.ts";
+
+/** Work finishes a task that is not yet due if it was done lately, or not long before the due day. */
+const MAX_DAYS_AGO = 31;
+const MAX_DAYS_EARLY = 90;
 
 /** Updates the open entry of that name, else adds one. Finishing a task that repeats books the next. */
 export async function logMaintenance(args: ValueOf<typeof maintenanceInput>, context: Context): Promise<string> {
@@ -24,7 +28,9 @@ export async function logMaintenance(args: ValueOf<typeof maintenanceInput>, con
   const [open] = namesakes
     .filter((entry) => !entry.completedDate)
     .sort((a, b) => a.scheduledDate.localeCompare(b.scheduledDate));
-  const entry = logged ?? open;
+  const isLatest = !namesakes.some((entry) => completedDate && entry.completedDate > completedDate);
+  const isHistory = open && completedDate && !logged && !(isLatest && finishes(completedDate, open));
+  const entry = logged ?? (isHistory ? undefined : open);
   if (namesakes.length === 0) refuseNearMiss(args.name, entries);
 
   const name = entry?.name ?? args.name;
@@ -57,12 +63,40 @@ export async function logMaintenance(args: ValueOf<typeof maintenanceInput>, con
       `${quote(thing.name)} has no open task ${quote(name)}, and a new one needs a scheduledDate or completedDate.`,
     );
 
-  const next = isRebooking ? scheduledDate : completedDate && period && addPeriod(completedDate, period);
+  const title = `Log ${name} for ${thing.name}`;
+  if (isHistory) {
+    const forNextTime = {
+      ...(isRebooking && { scheduledDate }),
+      ...(args.repeatEvery && { description: withRepeat(open.description, period) }),
+    };
+    if (Object.keys(forNextTime).length > 0)
+      planner.steps.push({
+        ...common,
+        kind: "change",
+        id: open.id,
+        values: forNextTime,
+        expect: { completedDate: "" },
+      });
+    const note = `This is logged as an earlier time, so the task due ${forNextTime.scheduledDate ?? open.scheduledDate} stays open.`;
+    return submit(planner, planner.plan(title, { stopOnFailure: true, notes: [note] }), context);
+  }
+
+  const repeatsOn = completedDate && isLatest && period && addPeriod(completedDate, period);
+  const next = isRebooking ? scheduledDate : repeatsOn;
   const booked = namesakes.some(
     (other) => other !== entry && !other.completedDate && (!isRebooking || other.scheduledDate === next),
   );
   if (next && !booked) add({ description: description ?? "", scheduledDate: next });
-  return submit(planner, planner.plan(`Log ${name} for ${thing.name}`, { stopOnFailure: true }), context);
+  return submit(planner, planner.plan(title, { stopOnFailure: true }), context);
+}
+
+/** Whether work done on this day was for the open task, rather than an earlier round that is being written down. */
+function finishes(day: string, { scheduledDate, description }: MaintenanceEntry): boolean {
+  const [due, daysAgo] = [scheduledDate || localDay(), daysBetween(day, localDay())];
+  if (daysAgo <= 0) return true;
+  const period = repeatOf(description);
+  if (period && addPeriod(day, period) <= due) return false;
+  return daysAgo <= MAX_DAYS_AGO || daysBetween(day, due) <= MAX_DAYS_EARLY;
 }
 
 function periodOf(text: string): Period | undefined {

@@ -8,6 +8,7 @@ export const CONVENTION_FIELDS = {
   dueBack: "Due back",
   minStock: "Min stock",
   quantityBought: "Quantity bought",
+  splitFrom: "Split from",
   macAddress: "MAC address",
 } as const;
 

@@ -7,6 +7,8 @@ export { parseJson } from "../base/json.ts";
 
 const DECIMAL = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
 const OPENS_LIKE_JSON_LIST = /^\s*\[\s*["'{[]/;
+const ADDING = /^(add(?!ress)|append|prepend|adjust|incre|extra$|more$|plus$|delta$)/;
+const REMOVING = /^(remov|delet|decre|subtract|reduc|drop|untag|minus$)/;
 
 /** Brings a call's arguments to their declared types, or fails naming the first that cannot be. */
 export function coerceArguments(args: unknown, schema: Schema): Record<string, unknown> {
@@ -125,10 +127,34 @@ function toObject(value: unknown, schema: Schema, path: string): Record<string, 
 }
 
 function unknownArgument(key: string, prefix: string, schema: Schema): Failure {
-  const suggestion = didYouMean(clip(key, 100), Object.keys(schema.properties ?? {}));
+  const hint = hintFor(clip(key, 100), Object.keys(schema.properties ?? {}));
   return new Failure(
-    `Unknown argument ${quote(prefix + key)}.${suggestion} ${keysNote(schema, "Known: ") || "There are none"}.`,
+    `Unknown argument ${quote(prefix + key)}.${hint} ${keysNote(schema, "Known: ") || "There are none"}.`,
   );
+}
+
+/** `addNotes` looks like `notes`, which would replace what was to be added to. Such a key is never suggested. */
+function hintFor(key: string, known: string[]): string {
+  const verb = verbOf(key);
+  if (!verb) return didYouMean(key, known);
+  const alike = known.filter((other) => verbOf(other) === verb);
+  const isNearReplacing = didYouMean(key, known) !== "";
+  return (
+    didYouMean(key, alike) ||
+    (isNearReplacing
+      ? " A plain key replaces the whole value. For a part, items_edit takes appendNotes, addTags, removeTags and adjustQuantity, beside set."
+      : "")
+  );
+}
+
+/** Whether a key's name says that it adds to a value, or takes from it. */
+function verbOf(key: string): "add" | "remove" | undefined {
+  const words = key
+    .replace(/[A-Z][a-z]|[_-]/g, " $&")
+    .toLowerCase()
+    .split(/[ _-]+/);
+  if (words.some((word) => ADDING.test(word))) return "add";
+  return words.some((word) => REMOVING.test(word)) ? "remove" : undefined;
 }
 
 function keysNote(schema: Schema, lead: string): string {

@@ -1,6 +1,7 @@
 import { distance } from "fastest-levenshtein";
 import { groupBy } from "../base/groups.ts";
 import { fold, squash } from "../base/text.ts";
+import { conventionText } from "../inventory/conventions.ts";
 import type { Thing } from "../inventory/thing.ts";
 
 export interface Duplicates {
@@ -21,6 +22,8 @@ interface Traits {
   maker: string;
   name: string;
   words: string[];
+  /** The id of the stack that it was taken from, if it was. */
+  stack: string;
 }
 
 /** Kept from one audit to the next, since most things stay as they were. */
@@ -64,7 +67,7 @@ function traitsOf(thing: Thing): Traits {
     const code = (text: string): string => squash(text).replace(PLACEHOLDER, "");
     const words = fold(thing.name).match(/[\p{L}\p{N}\p{M}]+/gu) ?? [];
     const [serial, model, maker] = [serialOf(thing), code(thing.modelNumber), code(thing.manufacturer)];
-    traits = { thing, serial, model, maker, words, name: words.join("") };
+    traits = { thing, serial, model, maker, words, name: words.join(""), stack: conventionText(thing, "splitFrom") };
     known.set(thing, traits);
   }
   return traits;
@@ -96,7 +99,13 @@ function clusters(group: Traits[]): Traits[][] {
   return made;
 }
 
+/** Parts of one stack are alike on purpose. */
+function wasSplitFrom({ stack }: Traits, other: Traits): boolean {
+  return stack !== "" && [other.stack, other.thing.assetId, other.thing.id].includes(stack);
+}
+
 function maySame(a: Traits, b: Traits): boolean {
+  if (wasSplitFrom(a, b) || wasSplitFrom(b, a)) return false;
   if ((a.serial && b.serial) || (a.model && b.model && a.model !== b.model)) return false;
   if (!a.maker.includes(b.maker) && !b.maker.includes(a.maker)) return false;
   const within = (one: Traits, other: Traits): boolean => one.words.every((word) => other.words.includes(word));

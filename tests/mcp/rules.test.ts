@@ -24,8 +24,8 @@ describe("the default list", () => {
     expect(names(await listWith({ READONLY: "N", ALLOW_ADMIN: "Y" }))).toEqual([...READS, ...WRITES].sort());
   });
 
-  test("costs at most 3,000 tokens", async () => {
-    expect(countTokens(JSON.stringify({ tools: await listWith({ READONLY: "N" }) }))).toBeLessThanOrEqual(3000);
+  test("costs at most 3,600 tokens", async () => {
+    expect(countTokens(JSON.stringify({ tools: await listWith({ READONLY: "N" }) }))).toBeLessThanOrEqual(3600);
   });
 });
 

@@ -54,13 +54,19 @@ export function fieldTest(value: Value, key: string): Test<FieldValue> {
   if (isOrdered && !asNumber && !asDay)
     throw new Failure(`${key}: can only be ordered by a number or a date, not ${quote(value.text)}.`);
   const asText = isOrdered ? undefined : textTest(value, key);
+  const isExactText = value.operator === "=" && value.quoted;
+  // "1.10" is not 1.1, 007 is not 7, and a SIM's number has more digits than arithmetic can tell apart.
+  const isCode = !isOrdered && (value.quoted || /^0\d|\d{16}/.test(value.text));
   const asFlag = /^(true|yes)$/i.test(value.text) ? true : /^(false|no)$/i.test(value.text) ? false : undefined;
   return (stored) => {
     if (typeof stored === "boolean") return stored === asFlag;
     const text = String(stored).trim();
-    if (asDay && isDay(text)) return asDay(text);
+    if (asDay && isDay(text) && !isExactText) return asDay(text);
     const number = parseNumber(text);
-    if (asNumber && number !== undefined) return asNumber(number);
+    if (asNumber && number !== undefined) {
+      const isAsWritten = isCode || (value.operator === "=" && typeof stored === "string");
+      return isAsWritten ? text === value.text.trim() : asNumber(number);
+    }
     return asText?.(text) ?? false;
   };
 }
