@@ -1,4 +1,4 @@
-import { appendFileSync, mkdirSync, writeFileSync } from "node:fs";
+import { appendFileSync, mkdirSync, renameSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { assetNumber, formatAssetId } from "../../homebox/ids.ts";
 import { lineOf, readLines } from "../journal/lines.ts";
@@ -18,7 +18,7 @@ export class AssetIds {
     const lines = readLines<{ highest: number }>(path);
     this.#highest = lines.reduce((most, { highest }) => Math.max(most, highest), 0);
     for (const assetId of inUse) this.#highest = Math.max(this.#highest, assetNumber(assetId) ?? 0);
-    if (lines.length > 100) writeFileSync(path, lineOf({ highest: this.#highest }));
+    if (lines.length > 100) this.#compact();
   }
 
   /** The ID for a thing being created, no lower than Homebox's own. Things get theirs in the order of asking. */
@@ -36,5 +36,12 @@ export class AssetIds {
   retire(assetId: string): void {
     this.#highest = Math.max(this.#highest, assetNumber(assetId) ?? 0);
     appendFileSync(this.#path, lineOf({ highest: this.#highest }), { mode: 0o600 });
+  }
+
+  /** Written aside first: a file that was cut short would forget the IDs of deleted things. */
+  #compact(): void {
+    const draft = `${this.#path}.tmp`;
+    writeFileSync(draft, lineOf({ highest: this.#highest }), { mode: 0o600, flush: true });
+    renameSync(draft, this.#path);
   }
 }
