@@ -1,4 +1,4 @@
-import { type Holder, startOAuth } from "../auth/oauth.ts";
+import { type Holder, type OAuth, startOAuth } from "../auth/oauth.ts";
 import type { OAuthSettings } from "../auth/settings.ts";
 import { ensureDataDir } from "../base/folders.ts";
 import { log } from "../base/log.ts";
@@ -8,6 +8,8 @@ import type { App } from "./app.ts";
 import type { Access } from "./workspaces.ts";
 
 const WAIT_FOR_OWNER_MS = 1000;
+const CONNECT_AGAIN =
+  "Homebox no longer accepts this sign-in: its API key was revoked or has expired. Connect again from your assistant.";
 
 /** A person who has signed in. Their sessions and links are theirs across clients; each grant has its own access. */
 export interface Person {
@@ -38,18 +40,22 @@ export async function admitPeople(app: App, settings: OAuthSettings): Promise<Pe
       const guest = open && holder.login.userId !== (await ownerId());
       return {
         id: holder.login.userId,
-        access: accessOf(app, holder, guest),
+        access: accessOf(app, oauth, holder, guest),
         isAdmitted: () => oauth.isLive(holder.grantId),
       };
     },
   };
 }
 
-function accessOf({ settings }: App, { grantId, login, write }: Holder, guest: boolean): Access {
+function accessOf({ settings }: App, oauth: OAuth, { grantId, login, write }: Holder, guest: boolean): Access {
   const { permissions, connection } = settings;
+  const onKeyRefused = (): string => {
+    oauth.doubt(login);
+    return CONNECT_AGAIN;
+  };
   return {
     id: grantId,
-    connection: { ...connection, credentials: { apiKey: login.apiKey } },
+    connection: { ...connection, credentials: { apiKey: login.apiKey }, onKeyRefused },
     permissions: { write: write && permissions.write, admin: write && permissions.admin, guest },
   };
 }

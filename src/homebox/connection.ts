@@ -8,6 +8,8 @@ export interface Connection {
   webUrl?: string;
   /** Missing credentials fail the first call, not the start. */
   credentials?: Credentials;
+  /** For a key that is not from the settings: hears that Homebox refused it, and says what the caller should do. */
+  onKeyRefused?: () => string;
   /** Name or id. Defaults to the user's own. */
   collection?: string;
   /** Extra headers for a proxy in front of Homebox. */

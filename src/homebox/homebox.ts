@@ -124,7 +124,7 @@ export class Homebox {
       const advice = this.#login.usesKey
         ? "Homebox refused the API key (401). It may be revoked, expired or mistyped: make a new one under Profile and set HOMEBOX_API_KEY."
         : "Homebox refused the login (401). Check HOMEBOX_USERNAME and HOMEBOX_PASSWORD.";
-      throw new HomeboxError("refused", advice, 401);
+      throw new HomeboxError("refused", this.#connection.onKeyRefused?.() ?? advice, 401);
     }
   }
 }

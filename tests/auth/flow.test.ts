@@ -331,6 +331,19 @@ describe("a grant", () => {
     expect(await statusWith(remote, kept)).toBe(200);
   });
 
+  test("whose key is revoked in mid-conversation says to connect again, and then asks for a sign-in", async () => {
+    const remote = await startRemote();
+    const tokens = await signIn(remote);
+    const { call, text } = await connectWith(remote, tokens);
+    await text("inventory_overview");
+    const keys = await remote.homebox.api("GET", "/users/self/api-keys");
+    await remote.homebox.api("DELETE", `/users/self/api-keys/${keys.find(({ name }) => name.includes(":")).id}`);
+    const reply = await call("tools_read", { name: "users_api_keys_list" });
+    expect(reply.text).toContain("Connect again");
+    expect(reply.text).not.toContain("HOMEBOX_API_KEY");
+    await vi.waitFor(async () => expect(await statusWith(remote, tokens)).toBe(401));
+  });
+
   test("outlives the 30 days that a newer Homebox gives a key by default", async () => {
     const remote = await startRemote({}, { homebox: { version: "nightly" } });
     const tokens = await signIn(remote);
