@@ -28,7 +28,9 @@ export async function addRecord(kind: RecordKind, { id, ...args }: Args, context
   if (kind === "attachment")
     planner.attach(owner ?? "", { url: String(values.url), title: String(values.title), type: String(values.type) });
   else planner.addRecord(kind, values, owner);
-  return storedReply(kind, planner, `Add ${recordName(kind, values)}`, owner, context);
+  return storedReply(kind, planner, `Add ${recordName(kind, values)}`, owner, context, () =>
+    checkFitsIn(kind, values, undefined, context),
+  );
 }
 
 export async function changeRecord(kind: RecordKind, args: Args, context: Context): Promise<string> {
@@ -37,7 +39,9 @@ export async function changeRecord(kind: RecordKind, args: Args, context: Contex
   const { id: _id, entryId: _entryId, attachmentId: _attachmentId, ...given } = args;
   const values = checkedValues(kind, given, planner.snapshot, { id, values: held });
   planner.steps.push({ kind: "change", record: kind, id, owner, label, values });
-  return storedReply(kind, planner, `Edit ${recordName(kind, held)}`, owner, context);
+  return storedReply(kind, planner, `Edit ${recordName(kind, held)}`, owner, context, () =>
+    checkFitsIn(kind, values, id, context),
+  );
 }
 
 export async function dropRecord(kind: RecordKind, args: Args, context: Context): Promise<string> {
@@ -88,7 +92,6 @@ function checkedValues(kind: RecordKind, args: Args, snapshot: Snapshot, held?: 
     if (key === "fields") values[key] = templateFields(value as Values[], (held?.values.fields ?? []) as Values[]);
   }
   checkTexts(kind, values);
-  if (kind === "tag" && values.parentId) checkTagParent(String(values.parentId), held?.id, snapshot);
   if (values.primary === true && (values.type ?? held?.values.type) !== "photo")
     throw new Failure("Only a photo can be primary.");
   return values;
@@ -113,6 +116,40 @@ function templateFields(given: Values[], held: Values[]): Values[] {
   return [...byName.values()];
 }
 
+/** Holds new values against the other tags, types or templates as they are now. Without `id`, the record is new. */
+async function checkFitsIn(kind: RecordKind, values: Values, id: string | undefined, context: Context): Promise<void> {
+  if (kind === "attachment" || kind === "maintenance") return;
+  const { homebox, inventory } = await context.workspace();
+  if (values.parentId) {
+    await inventory.mirror.refresh("tag");
+    checkTagParent(String(values.parentId), id, await inventory.read(context));
+  }
+  const records = await recordStore(kind, homebox).list("");
+  const held = records.find((record) => record.id === id);
+  const wanted = addressOf({ ...held?.values, ...values });
+  // Twins that were made in Homebox can still be edited.
+  if (held && addressOf(held.values) === wanted) return;
+  const twin = records.find((record) => addressOf(record.values) === wanted);
+  if (!twin) return;
+  const name = quote(String(twin.values.name));
+  throw new Failure(
+    `There is a ${RECORD_NOUNS[kind]} ${name} already (${twin.id}), and a second would make both ambiguous. ` +
+      `Nothing was changed. ${wayOut(kind, twin.id, id)}`,
+  );
+}
+
+/** Tags of one name under different parents are told apart by their paths. */
+function addressOf({ name, parentId }: Values): string {
+  return `${parentId || ""}/${nameKey(String(name))}`;
+}
+
+function wayOut(kind: RecordKind, twinId: string, id: string | undefined): string {
+  if (!id) return "Use that one, or choose another name.";
+  if (kind === "tag") return `To join the two, call tags_merge with keep="${twinId}" and duplicate="${id}".`;
+  if (kind === "type") return "To join the two, give its things the other type by items_edit, then delete it.";
+  return "Choose another name.";
+}
+
 function checkTagParent(parentId: string, id: string | undefined, snapshot: Snapshot): void {
   const depthOf = (tagId = ""): number => snapshot.tagAncestors(snapshot.resolve(tagId, "tag")).length + 1;
   const family = id ? [...snapshot.tagFamily(id)] : [];
@@ -128,8 +165,9 @@ async function storedReply(
   title: string,
   owner: string | undefined,
   context: Context,
+  precondition: () => Promise<void>,
 ): Promise<string> {
-  const { id: change, outcomes } = await applied(planner.plan(title), context);
+  const { id: change, outcomes } = await applied(planner.plan(title), context, precondition);
   const { snapshot } = (await context.workspace()).inventory;
   const { id, summary: changed, reply } = outcomes.at(-1) ?? {};
   const entity = kind === "attachment" ? snapshot.things.get(owner ?? "") : undefined;

@@ -49,7 +49,10 @@ export async function copyMaintenance(
     : [];
   const entries = await store.list(from.id);
   for (const { values } of entries) {
-    if (!held.includes(JSON.stringify(values))) planner.addRecord("maintenance", values, toId);
+    // One entry that is there already stands for one, not for all that look like it.
+    const twin = held.indexOf(JSON.stringify(values));
+    if (twin < 0) planner.addRecord("maintenance", values, toId);
+    else held.splice(twin, 1);
   }
   return entries.map(({ id }) => id);
 }

@@ -1,5 +1,6 @@
 import { operationsById } from "../../generated/operations.ts";
 import { Failure, UnknownReference } from "../../src/base/failure.ts";
+import { nameKey, quote } from "../../src/base/text.ts";
 import type { Report } from "../../src/changes/apply/run.ts";
 import type { TargetOptions } from "../../src/changes/plan/targets.ts";
 import { Planner } from "../../src/changes/planner.ts";
@@ -16,6 +17,7 @@ export async function newPlanner(context: Context, options?: TargetOptions): Pro
 
 /** Applies a plan, and fails the call with the whole report if any step did not go through. */
 export async function applied(plan: Plan, context: Context, precondition?: () => Promise<void>): Promise<Report> {
+  await checkNoCollectionAsPlace(plan, context);
   const { changes } = await context.workspace();
   return checked(await changes.apply(plan, context, precondition));
 }
@@ -23,6 +25,7 @@ export async function applied(plan: Plan, context: Context, precondition?: () =>
 /** Applies a plan, or with `preview` shows it and gives a token. */
 export async function submit(planner: Planner, plan: Plan, context: Context, preview = false): Promise<string> {
   if (!preview || plan.steps.length === 0) return reportText(await applied(plan, context));
+  await checkNoCollectionAsPlace(plan, context);
   const { changes } = await context.workspace();
   return changes.preview({ ...plan, premises: planner.targets.premises }, planner.snapshot);
 }
@@ -63,6 +66,21 @@ export function planEach<Input>(
   const lines = [...complaints].slice(0, 10).map(([message, name]) => (name ? `${name}: ${message}` : message));
   throw new Kind(
     [...lines, "Nothing was changed."].join(lines.some((line) => line.includes("\n")) || lines.length > 1 ? "\n" : " "),
+  );
+}
+
+/** Whoever moves a thing to "Cabin/Kitchen", and has a collection called Cabin, does not mean a new place. */
+async function checkNoCollectionAsPlace({ steps }: Plan, context: Context): Promise<void> {
+  const names = steps.flatMap((step) =>
+    step.kind === "create" && step.reuse && !step.slots.parentId ? [nameKey(String(step.slots.name))] : [],
+  );
+  if (names.length === 0) return;
+  const { collection, otherCollections } = await (await context.workspace()).homebox.signIn();
+  const other = otherCollections.find(({ name }) => names.includes(nameKey(name)));
+  if (!other) return;
+  throw new Failure(
+    `${quote(other.name)} is another collection, not a place in ${quote(collection.name)}, and Homebox cannot move things between collections. ` +
+      "Nothing was changed. Add the thing in that collection instead. If a new place here is meant, make it first by items_add with isPlace.",
   );
 }
 

@@ -56,6 +56,8 @@ export interface TestProxy {
   failNext(match: RegExp, fault: Fault): void;
   /** Refuses new WebSockets and drops the open ones, until called with `false`. */
   refuseWebSocket(refuse?: boolean): void;
+  /** Keeps the open WebSockets up, but passes on no more of what Homebox says. */
+  muteWebSocket(): void;
   /** Drops every connection and refuses new ones, until `up`. */
   down(): Promise<void>;
   up(): Promise<void>;
@@ -160,6 +162,9 @@ export async function startProxy(targetUrl: string): Promise<TestProxy> {
     refuseWebSocket(refuse = true) {
       refusingWebSocket = refuse;
       if (refuse) dropTunnels();
+    },
+    muteWebSocket() {
+      for (const tunnel of tunnels) tunnel.cork();
     },
     down,
     async up() {
