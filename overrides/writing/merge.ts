@@ -87,10 +87,11 @@ function merged(kept: Slots, other: Slots): Slots {
   for (const [key, value] of Object.entries(other)) {
     if (STAYS_AS_KEPT.test(key) || key === "parentId" || agree(key, kept[key], value)) continue;
     const joined = `${kept[key]}\n${value}`;
+    // Fields are added, never set: the duplicate may hold a "(merged)" one from an earlier merge.
+    if (key.startsWith(FIELD))
+      for (const { name, ...field } of fieldsIn(other, key)) addField(kept[key] ? `${name} (merged)` : name, field);
     // A sale would take the thing that stays out of what is owned.
-    if ((!kept[key] && !key.startsWith("sold")) || key.startsWith(TAG)) slots[key] = value;
-    else if (key.startsWith(FIELD))
-      for (const { name, ...field } of fieldsIn(other, key)) addField(`${name} (merged)`, field);
+    else if ((!kept[key] && !key.startsWith("sold")) || key.startsWith(TAG)) slots[key] = value;
     else if (/^(notes|description)$/.test(key) && Buffer.byteLength(joined) <= NOTES_BYTES) slots[key] = joined;
     else for (const piece of piecesOf(String(value))) addField(`${key} (merged)`, typed(piece, "text"));
   }

@@ -195,6 +195,15 @@ describe("a merge", () => {
     return { ...opened, preview: await opened.text("items_merge", { keep: "Tub", duplicate: "Box" }) };
   }
 
+  test("of a thing that was itself merged keeps the values of all three", async () => {
+    const { text, confirmed, homebox } = await session();
+    await text("items_add", { items: ["Pan", "Pot", "Wok"].map((name) => ({ name, serialNumber: `${name}-1` })) });
+    await confirmed("items_merge", { keep: "Pot", duplicate: "Pan" });
+    await confirmed("items_merge", { keep: "Wok", duplicate: "Pot" });
+    const { fields } = await named(homebox, "Wok");
+    expect(fields.map(({ textValue }) => textValue).sort()).toEqual(["Pan", "Pan-1", "Pot", "Pot-1"]);
+  });
+
   test("does not delete a file that came after its preview", async () => {
     const { call, api, box, homebox, preview } = await withTwins();
     await api("POST", `/entities/${box.id}/attachments`, upload("late.txt", "late"));
