@@ -15,7 +15,9 @@ const taken = new Set(handWritten.map((tool) => tool.name));
 export const tools: HomeboxTool[] = [
   ...handWritten,
   ...[...rawReadTools, ...rawWriteTools].filter((tool) => !taken.has(tool.name)),
-].map(lookingTwice);
+]
+  .map(lookingTwice)
+  .map(writingOnce);
 
 /** What was made in Homebox a moment ago may not be in the mirror yet, so a miss is checked with Homebox first. */
 function lookingTwice(tool: HomeboxTool): HomeboxTool {
@@ -26,4 +28,10 @@ function lookingTwice(tool: HomeboxTool): HomeboxTool {
       return tool.run(args, context);
     });
   return { ...tool, run };
+}
+
+/** A write that is sent again after a cancel or a timeout finishes its job, and does nothing twice. */
+function writingOnce(tool: HomeboxTool): HomeboxTool {
+  if (tool.risk === "read") return tool;
+  return { ...tool, run: async (args, context) => (await import("./writing/repeats.ts")).runOnce(tool, args, context) };
 }

@@ -1,5 +1,4 @@
 import { setMaxListeners } from "node:events";
-import { tmpdir, userInfo } from "node:os";
 import { join } from "node:path";
 import { Failure, messageOf } from "../base/failure.ts";
 import { log } from "../base/log.ts";
@@ -9,13 +8,17 @@ import type { Allowed, Homebox } from "../homebox/homebox.ts";
 import type { Inventory } from "../inventory/inventory.ts";
 import type { Snapshot } from "../inventory/snapshot.ts";
 import type { Batch, Services } from "./apply/batch.ts";
-import { type Recovered, recover } from "./apply/recovery.ts";
+import { refusalOf } from "./apply/collisions.ts";
+import { type OpenStep, recover } from "./apply/recovery.ts";
 import { type Report, Run } from "./apply/run.ts";
+import type { Call } from "./call.ts";
+import { Jobs } from "./journal/jobs.ts";
 import { Journal } from "./journal/journal.ts";
 import { KeptFiles } from "./journal/kept-files.ts";
 import { WriteLock } from "./journal/lock.ts";
 import { prune, removeOlder } from "./journal/retention.ts";
 import { TOKEN_MS, Tokens } from "./journal/tokens.ts";
+import { type Undone, undoneSteps } from "./journal/undone.ts";
 import { checkNotLapsed, previewed, previewLines, previewText } from "./preview.ts";
 import type { Outcome, Plan, Step } from "./steps.ts";
 
@@ -32,6 +35,7 @@ export interface ChangesOptions {
 /** The one way to write to Homebox: plan, confirm, apply, journal. */
 export class Changes {
   readonly journal: Journal;
+  readonly jobs: Jobs;
   readonly maxBulkItems: number;
   readonly #services: Services;
   readonly #allow: Allowed;
@@ -39,13 +43,12 @@ export class Changes {
   readonly #tokens: Tokens<Plan>;
   readonly #running = new Set<Promise<unknown>>();
   readonly #closing = new AbortController();
-  /** Things that turned out to be made after their caller was told "unknown". */
-  #lateCreates: Recovered[] = [];
   #tidiedAt = 0;
   #settler: NodeJS.Timeout | undefined;
 
   constructor(homebox: Homebox, inventory: Inventory, { folder, dataDir, allow, maxBulkItems }: ChangesOptions) {
     this.journal = new Journal(join(folder, "journal"));
+    this.jobs = new Jobs(join(folder, "jobs"), this.journal);
     this.maxBulkItems = maxBulkItems;
     this.#services = {
       homebox,
@@ -56,12 +59,7 @@ export class Changes {
     this.#allow = allow;
     setMaxListeners(0, this.#closing.signal);
     this.#tokens = new Tokens(join(folder, "previews"));
-    // Processes on one machine may have different data folders, and containers that share one have different machines.
-    const name = digest(homebox.identity.collection.id);
-    this.#lock = new WriteLock([
-      join(dataDir, "locks", name),
-      join(tmpdir(), `homebox-mcp-${process.getuid?.() ?? userInfo().username}-${name}`),
-    ]);
+    this.#lock = new WriteLock(dataDir, digest(homebox.identity.collection.id));
   }
 
   /** What to plan against. Unlike a read, it never comes from the cache alone. */
@@ -78,21 +76,23 @@ export class Changes {
   }
 
   /** `precondition` may refuse the plan. It runs once, under the write lock, so no change of ours comes in between. */
-  async apply(plan: Plan, task: Task, precondition?: () => Promise<void>): Promise<Report> {
+  async apply(plan: Plan, task: Task & { call?: Call }, precondition?: () => Promise<void>): Promise<Report> {
     if (!this.#allow.write)
       throw new Failure("Writing is off. It needs READONLY=N, and a sign-in that allows writing.");
-    let undone = new Set<string>();
+    let undone = new Map<string, Undone>();
+    let open: OpenStep[] = [];
     let checked: Promise<void> | undefined;
     const onLock = async (): Promise<void> => {
-      await this.#recover();
+      open = await recover(this.#services);
       checked ??= precondition?.();
       await checked;
-      if (plan.undoes) undone = this.journal.undoneSteps(plan.undoes);
+      if (plan.undoes) undone = undoneSteps(this.journal, plan.undoes);
     };
-    const alreadyDone = (step: Step, batch: Batch): Outcome | undefined =>
-      step.undoes && undone.has(step.undoes)
+    const onBegin = (change: string): void => task.call?.began(change, plan);
+    const instead = (step: Step, batch: Batch): Outcome | undefined =>
+      step.undoes && undone.get(step.undoes)?.isWhole
         ? { status: "unchanged", label: step.label, summary: "already undone" }
-        : this.#madeLate(step, batch);
+        : refusalOf(step, open, batch);
     const stop = new AbortController();
     const abort = (): void => stop.abort();
     for (const signal of [task.signal, this.#closing.signal]) signal.addEventListener("abort", abort);
@@ -103,11 +103,13 @@ export class Changes {
       this.#services,
       this.#lock,
       { signal: stop.signal, progress },
-      { onLock, alreadyDone },
-    ).toEnd();
+      { onLock, onBegin, instead },
+    ).toEnd(task.call?.repeats?.change);
     this.#running.add(running);
     try {
-      return await running;
+      const report = await running;
+      task.call?.reported(report);
+      return report;
     } finally {
       this.#running.delete(running);
       for (const signal of [task.signal, this.#closing.signal]) signal.removeEventListener("abort", abort);
@@ -133,7 +135,7 @@ export class Changes {
   /** Settles what a crash or an outage left open, so that the history is exact. Without writing, it stays "unknown". */
   async settle(task: Task = background): Promise<void> {
     if (this.#allow.write && this.journal.pending().length > 0)
-      await this.#lock.hold(task.signal, () => this.#recover());
+      await this.#lock.hold(task.signal, () => recover(this.#services));
   }
 
   /** Lets the steps under way finish, and starts no more. */
@@ -143,38 +145,7 @@ export class Changes {
     await Promise.allSettled(this.#running);
   }
 
-  async #recover(): Promise<void> {
-    const made = (await recover(this.#services)).filter(
-      ({ intent, outcome }) => intent.kind === "create" && outcome.status === "applied",
-    );
-    if (made.length > 0) this.#lateCreates = made;
-  }
-
-  /** A caller who never heard back tends to ask again. The same name in the same place is then the same thing. */
-  #madeLate(step: Step, batch: Batch): Outcome | undefined {
-    if (step.kind !== "create" || step.undoes) return undefined;
-    const late = this.#lateCreates.find(({ change, outcome }) => {
-      const thing = batch.mirror.contents.things.get(outcome.id ?? "");
-      const isRecent = Date.now() - Number.parseInt(change, 36) < TOKEN_MS;
-      return (
-        isRecent &&
-        thing?.name === step.slots.name &&
-        thing?.parentId === (step.slots.parentId ?? "") &&
-        thing.serialNumber === (step.slots.serialNumber ?? "")
-      );
-    });
-    if (!late?.outcome.id) return undefined;
-    this.#lateCreates = this.#lateCreates.filter((other) => other !== late);
-    batch.made(step.id, late.outcome.id);
-    return {
-      status: "unchanged",
-      label: late.outcome.label,
-      id: late.outcome.id,
-      summary: `already added by change ${late.change}, whose reply was lost`,
-    };
-  }
-
-  /** A box may be standing tipped out, so an open step does not wait for the next call. */
+  /** A request may land late, so an open step does not wait for the next call. */
   #settleSoon(): void {
     clearTimeout(this.#settler);
     const attempt = (): void => {
@@ -193,8 +164,9 @@ export class Changes {
   #tidy(): void {
     if (Date.now() - this.#tidiedAt < TIDY_EVERY_MS) return;
     this.#tidiedAt = Date.now();
-    Promise.all([prune(this.journal, this.#services.files.folder), removeOlder(this.#tokens.folder, TOKEN_MS)]).catch(
-      (error: unknown) => log(`Could not tidy the journal: ${messageOf(error)}`),
+    const expired = [this.#tokens.folder, this.jobs.folder].map((folder) => removeOlder(folder, TOKEN_MS));
+    Promise.all([prune(this.journal, this.#services.files.folder), ...expired]).catch((error: unknown) =>
+      log(`Could not tidy the journal: ${messageOf(error)}`),
     );
   }
 }

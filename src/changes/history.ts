@@ -1,16 +1,26 @@
 import { Failure } from "../base/failure.ts";
 import { oneLine } from "../base/text.ts";
 import type { Entry, Journal, Listed } from "./journal/journal.ts";
+import { restOf, undoneSteps } from "./journal/undone.ts";
 import { tally } from "./report.ts";
 import type { Outcome, Plan, Step } from "./steps.ts";
 
 /** The steps that would undo what is left of a change, last first. */
 export function undoPlan(journal: Journal, listed: Listed): Plan {
   const entry = journal.read(listed);
+  if (entry.problem) throw new Failure(`Change ${entry.id} cannot be undone. ${entry.problem}`);
   const steps = stepsLeft(journal, entry);
   const { id: undoes, title, stopOnFailure } = entry;
-  if (steps.length > 0) return { title: `Undo "${title}"`, steps, notes: [], undoes, stopOnFailure };
-  if (!hasUndo(entry)) throw new Failure(`Change ${entry.id} (${entry.title}) holds nothing that can be undone.`);
+  const notes = [...entry.unsettled.values()].map(
+    ({ label }) =>
+      `${label}: Homebox may still apply this, so it cannot be undone yet. changes_list will tell within two minutes.`,
+  );
+  if (steps.length > 0) return { title: `Undo "${title}"`, steps, notes, undoes, stopOnFailure };
+  if (notes.length > 0) throw new Failure(notes.map(oneLine).join("\n"));
+  if (!hasUndo(entry)) {
+    const why = outcomesOf(entry).every(({ status }) => status === "failed") ? " It was not applied." : "";
+    throw new Failure(`Change ${entry.id} (${oneLine(title)}) holds nothing that can be undone.${why}`);
+  }
   const latest = journal.list().find(({ undoes }) => undoes === entry.id);
   throw new Failure(`Change ${entry.id} is already undone, by ${latest?.id}. Undoing that one makes it again.`);
 }
@@ -18,13 +28,19 @@ export function undoPlan(journal: Journal, listed: Listed): Plan {
 /** The newest change that is no undo itself and has something left to undo, besides what an undo chose to leave alone. */
 export function latestUndoable(journal: Journal): Listed | undefined {
   const all = journal.list();
+  const undos = new Set(all.filter(({ undoes }) => undoes).map(({ id }) => id));
   return all.find((listed) => {
     if (listed.undoes) return false;
+    // What an undo left alone may have been freed since, by undoing a later change.
+    const freedBy = all.find(({ undoes = "" }) => undoes > listed.id && !undos.has(undoes))?.id ?? "";
     const attempts = all
-      .filter(({ undoes }) => undoes === listed.id)
+      .filter(({ id, undoes }) => undoes === listed.id && id > freedBy)
       .flatMap((undoing) => outcomesOf(journal.read(undoing)));
-    const leftAlone = new Set(attempts.flatMap(({ status, undoes }) => (status === "skipped" ? [undoes] : [])));
-    return stepsLeft(journal, journal.read(listed)).some(({ undoes }) => !leftAlone.has(undoes));
+    const leftAlone = new Set(
+      attempts.flatMap(({ status, undoes }) => (/skipped|partial/.test(status) ? [undoes] : [])),
+    );
+    const entry = journal.read(listed);
+    return entry.unsettled.size > 0 || stepsLeft(journal, entry).some(({ undoes }) => !leftAlone.has(undoes));
   });
 }
 
@@ -46,12 +62,12 @@ function historyLine(journal: Journal, entry: Entry, wasUndoTried: boolean): str
   const [only] = outcomes;
   const what =
     entry.steps === 1 && only?.status === "applied" ? `${only.label}: ${only.summary}` : tally(outcomes, entry.steps);
-  const isUndone = wasUndoTried && journal.undoneSteps(entry.id).size > 0;
+  const isUndone = wasUndoTried && undoneSteps(journal, entry.id).size > 0;
   const state = [
     entry.end === undefined && outcomes.length < entry.steps && "interrupted, or still running",
     entry.end && `stopped: ${entry.end}`,
     isUndone && (stepsLeft(journal, entry).length > 0 ? "partly undone" : "undone"),
-    !hasUndo(entry) && "nothing to undo",
+    entry.problem ?? (!hasUndo(entry) && entry.unsettled.size === 0 && "nothing to undo"),
   ];
   const time = new Date(entry.at).toLocaleString("sv").slice(0, 16);
   return oneLine([`${entry.id} ${time} ${entry.title}`, what, ...state].filter(Boolean).join(" | "));
@@ -62,9 +78,9 @@ function hasUndo({ outcomes }: Entry): boolean {
 }
 
 function stepsLeft(journal: Journal, { id, outcomes }: Entry): Step[] {
-  const done = journal.undoneSteps(id);
+  const done = undoneSteps(journal, id);
   return [...outcomes]
     .sort(([a], [b]) => b - a)
     .flatMap(([index, { undo = [] }]) => undo.map((step, part) => ({ ...step, undoes: `${index}.${part}` })))
-    .filter(({ undoes }) => !done.has(undoes));
+    .flatMap((step) => restOf(step, done.get(step.undoes)) ?? []);
 }

@@ -10,7 +10,7 @@ import type { Snapshot } from "../inventory/snapshot.ts";
 import type { Thing } from "../inventory/thing.ts";
 import type { Services } from "./apply/batch.ts";
 import { idsIn, type Slots, TAG } from "./slots.ts";
-import type { Step } from "./steps.ts";
+import { reachesEverything, type Step } from "./steps.ts";
 
 /** Something that a plan takes for granted, put as a question that Homebox can be asked again. */
 export type Question =
@@ -38,8 +38,6 @@ export interface Premise {
 }
 
 const READERS = 4;
-/** Homebox's bulk actions, its imports, and deleting the collection or the account. */
-const REACHES_EVERYTHING = /^(POST (actions\/|.*\/import$)|DELETE (groups|users\/self)$)/;
 
 /** The premises of choosing these things by a filter. */
 export function matching(where: string, things: readonly Thing[]): Premise[] {
@@ -74,7 +72,7 @@ export function questionsOf(step: Step): Question[] {
     case "drop":
       return [{ about: "record", record: step.record, id: step.id, owner: step.owner }];
     case "request":
-      return REACHES_EVERYTHING.test(`${step.request.method} ${step.request.path}`) ? [{ about: "collection" }] : [];
+      return reachesEverything(step) ? [{ about: "collection" }] : [];
   }
 }
 

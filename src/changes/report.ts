@@ -71,6 +71,7 @@ export function reportText(report: Report): string {
   const rows = linesOf(outcomes.filter((outcome) => !isSilent(outcome)));
   const isCut = rows.some((row) => /(^… |, )and \d+ more\.?$/.test(row));
   return [
+    ...(report.resumed ? [report.resumed] : []),
     ...(plan.steps.length > 1 || outcomes.length === 0
       ? [`${plan.title}: ${tallyOfAsked(report) || "nothing to do"}.`]
       : []),

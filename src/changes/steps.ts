@@ -118,6 +118,11 @@ export function isStandIn(id: string): boolean {
   return id.startsWith("new:");
 }
 
+/** Homebox's bulk actions, its imports, and deleting the collection or the account. */
+export function reachesEverything({ request: { method, path } }: RequestStep): boolean {
+  return /^(POST (actions\/|.*\/import$)|DELETE (groups|users\/self)$)/.test(`${method} ${path}`);
+}
+
 /** An undo that leaves a later edit alone has done its job. */
 export function isAsAsked({ status }: Outcome, { undoes }: Pick<Plan, "undoes">): boolean {
   const isLeftAlone = undoes !== undefined && (status === "skipped" || status === "partial");

@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import type * as T from "../../generated/types.ts";
 import { DroppedWrite, unlessMissing } from "./errors.ts";
 import type { Homebox } from "./homebox.ts";
@@ -66,6 +67,14 @@ export function storedAttachments(record: T.EntityOut | undefined): Stored[] {
   }));
 }
 
+/** The title that Homebox gives an upload of this name: its last part, without double dots or backslashes. */
+export function uploadedTitle(name: unknown): string {
+  return posix
+    .basename(String(name || "file"))
+    .replaceAll("..", "")
+    .replaceAll("\\", "");
+}
+
 function attachments({ api, thumbnails }: Homebox): RecordStore {
   const list = async (id: string): Promise<Stored[]> =>
     storedAttachments(await unlessMissing(api.getEntitiesById({ id })));
@@ -91,7 +100,11 @@ function attachments({ api, thumbnails }: Homebox): RecordStore {
       // The reply is the whole entity, and does not say which attachment is the new one.
       const known = (await list(id)).map((file) => file.id);
       const record = await upload(id, values, content);
-      const made = storedAttachments(record).findLast((file) => !known.includes(file.id));
+      const added = storedAttachments(record).filter((file) => !known.includes(file.id));
+      // Someone else may have added a file at the same moment.
+      const made = added.findLast((file) =>
+        content ? file.values.title === uploadedTitle(values.title) : file.values.url === values.url,
+      );
       if (!made) throw new DroppedWrite("Homebox took the file, but does not list it.");
       for (const file of record.attachments ?? []) if (file.id === made.id) thumbnails.uploaded(file);
       // An upload's name loses its slashes and double dots; a title set afterwards keeps them.

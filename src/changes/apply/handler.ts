@@ -16,7 +16,7 @@ export type Intent = {
   | { kind: "add"; step: AddStep; known: Stored[] }
   | { kind: "change"; step: ChangeStep; before: Values; known: Stored[] }
   | { kind: "drop"; step: Pick<ChangeStep, "record" | "id" | "owner">; name: string; undo: Step[] }
-  | { kind: "request" }
+  | { kind: "request"; reachesEverything?: boolean }
 );
 
 /** Only in journals of version 0.1.0: where each thing in a box belongs, and where Homebox may have tipped it. */

@@ -7,6 +7,7 @@ import { TAG } from "../slots.ts";
 import { type AddStep, type ChangeStep, isStandIn, type Outcome, type Step } from "../steps.ts";
 import type { Batch } from "./batch.ts";
 import { type Handler, type IntentOf, notApplied, skipped } from "./handler.ts";
+import { isHeld, isMadeBy, keysNotStored, readBack } from "./record-checks.ts";
 
 type Target = Pick<ChangeStep, "record" | "id" | "owner">;
 
@@ -31,15 +32,19 @@ export const add: Handler<"add"> = {
       known: known.map(({ id, values }) => ({ id, values: { primary: values.primary } })),
     } as const;
     intend(intent);
-    return added(intent, await recordStore(step.record, batch.homebox).create(step.owner, step.values, content), batch);
+    const made = await recordStore(step.record, batch.homebox).create(step.owner, step.values, content);
+    // An upload's reply is read from the database. Any other may leave out what was stored.
+    const values = step.record === "attachment" ? made.values : await readBack({ ...step, id: made.id }, batch);
+    return values ? added(intent, { id: made.id, values }, batch) : notApplied(intent);
   },
 
   async settle(intent, batch) {
     const { step, known } = intent;
-    const isOurs = ({ id, values }: Stored): boolean =>
-      !known.some((other) => other.id === id) && values.name === step.values.name && values.type === step.values.type;
-    const made = (await listFor(step, batch)).find(isOurs);
-    return made ? added(intent, made, batch) : notApplied(intent);
+    for (const stored of await listFor(step, batch)) {
+      const isNew = !known.some(({ id }) => id === stored.id);
+      if (isNew && (await isMadeBy(step, stored, batch))) return added(intent, stored, batch);
+    }
+    return notApplied(intent);
   },
 };
 
@@ -52,7 +57,7 @@ export const change: Handler<"change"> = {
       return { ...skipped(planned.label, "It is no longer in Homebox."), ...(!planned.undoes && { status: "failed" }) };
     const wanted = await withRealIds(planned, batch);
     const expected = withIds(planned.expect ?? {}, batch);
-    const differing = Object.keys(wanted).filter((key) => !isDeepStrictEqual(before[key], wanted[key]));
+    const differing = Object.keys(wanted).filter((key) => !isHeld(key, wanted[key], before[key]));
     const movedOn = differing.filter((key) => key in expected && !isDeepStrictEqual(before[key], expected[key]));
     const keys = movedOn.length > 0 && !planned.undoes ? [] : differing.filter((key) => !movedOn.includes(key));
     const left =
@@ -74,35 +79,18 @@ export const change: Handler<"change"> = {
     } as const;
     intend(intent);
     await recordStore(step.record, batch.homebox).update(step.owner, step.id, { ...before, ...step.values });
-    const outcome = await change.settle(intent, batch);
-    return left ? { ...outcome, status: "partial", summary: `${outcome.summary}. ${left}` } : outcome;
+    const after = await readBack(step, batch);
+    if (!after) return notApplied(intent);
+    const outcome = await changed(intent, after, Object.keys(after), batch);
+    return left && outcome.undo ? { ...outcome, status: "partial", summary: `${outcome.summary}. ${left}` } : outcome;
   },
 
   async settle(intent, batch) {
-    const { step, before, label } = intent;
-    const after = (await listFor(step, batch)).find(({ id }) => id === step.id)?.values ?? before;
-    // A file that stops being a photo stops being primary too.
-    const keys = [...new Set([...Object.keys(step.values), "primary"])].filter(
-      (key) => !isDeepStrictEqual(before[key], after[key]),
-    );
-    if (keys.length === 0) return notApplied(intent);
-    await showInMirror(step, batch);
-    const undo: Step = {
-      ...targetOf(step),
-      kind: "change",
-      label,
-      values: only(before, keys),
-      expect: only(after, keys),
-    };
-    const summary = `${step.owner ? `${recordName(step.record, before)} ` : ""}${describeValues(before, after, keys, batch.nameOf)}`;
-    return {
-      status: "applied",
-      label,
-      id: step.id,
-      summary,
-      reply: after,
-      undo: [undo, ...primaryAgain(intent, after)],
-    };
+    const { step, before } = intent;
+    const after = (await readBack(step, batch)) ?? before;
+    // The owner may have edited it since, so only the values that we sent count as our work.
+    const ours = Object.keys(step.values).filter((key) => isHeld(key, step.values[key], after[key]));
+    return changed(intent, after, ours.includes("type") ? [...new Set([...ours, "primary"])] : ours, batch);
   },
 };
 
@@ -158,6 +146,7 @@ export async function stepToBringBack(
 
 async function added(intent: IntentOf<"add">, { id, values }: Stored, batch: Batch): Promise<Outcome> {
   const { step, label } = intent;
+  const lost = keysNotStored(step.values, values);
   batch.made(step.id, id);
   await showInMirror(step, batch);
   const { primary: _primary, ...expect } = values;
@@ -168,13 +157,46 @@ async function added(intent: IntentOf<"add">, { id, values }: Stored, batch: Bat
     step.owner && recordName(step.record, values),
     told.length > 0 && `(${describeValues(undefined, values, told, batch.nameOf)})`,
   ];
+  const summary = [isStandIn(step.id) ? "added" : "brought back", ...what].filter(Boolean).join(" ");
   return {
-    status: "applied",
+    status: lost.length > 0 ? "partial" : "applied",
     label,
     id,
     reply: values,
-    summary: [isStandIn(step.id) ? "added" : "brought back", ...what].filter(Boolean).join(" "),
+    summary: lost.length > 0 ? `${summary}. Not stored as given: ${lost.join(", ")}.` : summary,
     undo: [{ ...targetOf(step), id, kind: "drop", label, expect }, ...primaryAgain(intent, values)],
+  };
+}
+
+/** Reports, and can undo, whichever of `checked` now differ, asked for or not. */
+async function changed(intent: IntentOf<"change">, after: Values, checked: string[], batch: Batch): Promise<Outcome> {
+  const { step, before, label } = intent;
+  const keys = checked.filter((key) => !isHeld(key, before[key], after[key]));
+  if (keys.length === 0) return notApplied(intent);
+  await showInMirror(step, batch);
+  const lost = Object.keys(step.values).filter((key) => key in after && !isHeld(key, step.values[key], after[key]));
+  // A file that stops being a photo stops being primary too.
+  const unasked = keys.filter((key) => !(key in step.values) && key !== "primary");
+  const summary = [
+    `${step.owner ? `${recordName(step.record, before)} ` : ""}${describeValues(before, after, keys, batch.nameOf)}`,
+    lost.length > 0 && `Not stored as given: ${lost.join(", ")}`,
+    unasked.length > 0 && `Changed by Homebox, unasked: ${unasked.join(", ")}`,
+  ];
+  const undo: Step = {
+    ...targetOf(step),
+    kind: "change",
+    label,
+    values: only(before, keys),
+    expect: only(after, keys),
+  };
+  return {
+    status: lost.length + unasked.length > 0 ? "partial" : "applied",
+    label,
+    id: step.id,
+    summary: summary.filter(Boolean).join(". "),
+    reply: after,
+    stopsRun: unasked.length > 0 ? "Homebox changed something that was not asked for." : undefined,
+    undo: [undo, ...primaryAgain(intent, after)],
   };
 }
 

@@ -1,21 +1,31 @@
-import { troubleOf } from "../../homebox/errors.ts";
+import { Failure } from "../../base/failure.ts";
+import { Timeout, troubleOf } from "../../homebox/errors.ts";
+import { JOURNAL_FORMAT } from "../journal/journal.ts";
 import type { Outcome } from "../steps.ts";
 import { Batch, type Services } from "./batch.ts";
 import type { Intent } from "./handler.ts";
 import { handlerFor } from "./handlers.ts";
 
-export interface Recovered {
+/** A proxy's ways of saying that it has stopped waiting. The second is Cloudflare's. */
+const GATEWAY_TIMEOUTS = [504, 524];
+
+/** A step whose request may yet be carried out. */
+export interface OpenStep {
   change: string;
   intent: Intent;
-  outcome: Outcome;
 }
 
-/** Settles the steps that a crash or an outage left open. Call with the write lock held, before any other write. */
-export async function recover(services: Services): Promise<Recovered[]> {
+/**
+ * Settles the steps that a crash or an outage left open, and gives those that have to stay open.
+ * Call with the write lock held, before any other write.
+ */
+export async function recover(services: Services): Promise<OpenStep[]> {
   const { journal } = services;
-  const recovered: Recovered[] = [];
+  const open: OpenStep[] = [];
   for (const listed of journal.pending().reverse()) {
-    const { unsettled } = journal.read(listed);
+    const { unsettled, format, problem } = journal.read(listed);
+    if (format > JOURNAL_FORMAT) throw new Failure(`Change ${listed.id} is unfinished. ${problem}`);
+    if (problem) continue;
     const [writer, batch] = [journal.resume(listed), new Batch(services)];
     try {
       for (const [step, intent] of unsettled) {
@@ -30,19 +40,30 @@ export async function recover(services: Services): Promise<Recovered[]> {
               summary: `Could not be checked or mended. ${(error as Error).message}`,
             };
           });
-        if (outcome.status === "failed" && Date.now() < (intent.mayLandUntil ?? 0)) {
+        if (mayStillLand(intent, outcome)) {
           writer.leaveOpen(step);
-          continue;
-        }
-        writer.settle(step, { ...outcome, undoes: intent.undoes });
-        recovered.push({ change: listed.id, intent, outcome });
+          open.push({ change: listed.id, intent });
+        } else writer.settle(step, { ...outcome, undoes: intent.undoes });
       }
       writer.pause();
     } finally {
       writer.close();
     }
   }
-  return recovered;
+  return open;
+}
+
+/** Whether a request that has left no sign in Homebox could still do so. */
+export function mayStillLand(intent: Intent, { status }: Outcome): boolean {
+  if (Date.now() >= (intent.mayLandUntil ?? 0)) return false;
+  if (intent.kind === "request") return intent.reachesEverything === true;
+  // A half-made thing has been removed, so its second request has nothing to land on.
+  return status === "failed" && !(intent.kind === "create" && intent.madeId);
+}
+
+/** We, or a proxy, stopped waiting for an answer. */
+export function isTimeout(error: unknown): boolean {
+  return error instanceof Timeout || GATEWAY_TIMEOUTS.includes((error as { status?: number }).status ?? 0);
 }
 
 export function isThrottled(error: unknown): boolean {

@@ -1,7 +1,7 @@
 import { Failure } from "../../base/failure.ts";
 import { digest } from "../../base/store.ts";
 import { troubleOf } from "../../homebox/errors.ts";
-import type { RequestStep } from "../steps.ts";
+import { type RequestStep, reachesEverything } from "../steps.ts";
 import type { Batch } from "./batch.ts";
 import { type Handler, notApplied } from "./handler.ts";
 
@@ -12,7 +12,7 @@ export const request: Handler<"request"> = {
       throw new Failure("It was changed in Homebox since the preview, so nothing was sent. Ask for a new preview.");
     }
     const form = await formOf(step, batch);
-    intend({ kind: "request", label });
+    intend({ kind: "request", label, reachesEverything: reachesEverything(step) });
     const reply = await batch.homebox.send({ ...step.request, form });
     // Most of Homebox's actions raise no event, and nor does a new currency.
     void batch.mirror.refresh(step.request.path.startsWith("actions/") ? "wholeList" : "entity", "tag");

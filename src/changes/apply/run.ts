@@ -1,13 +1,14 @@
 import { codeOf, Failure, messageOf } from "../../base/failure.ts";
 import type { Task } from "../../base/task.ts";
-import { shouldRepeat, Timeout, troubleOf } from "../../homebox/errors.ts";
+import { shouldRepeat, troubleOf } from "../../homebox/errors.ts";
 import type { Writer } from "../journal/journal.ts";
 import type { WriteLock } from "../journal/lock.ts";
-import { isAsAsked, type Outcome, type Plan, type Step } from "../steps.ts";
+import { isAsAsked, isStandIn, type Outcome, type Plan, type Step } from "../steps.ts";
 import { Batch, type Services } from "./batch.ts";
 import type { Intent } from "./handler.ts";
 import { handlerFor } from "./handlers.ts";
-import { isThrottled } from "./recovery.ts";
+import { isThrottled, isTimeout, mayStillLand } from "./recovery.ts";
+import { earlierOutcomes, resumedNote } from "./resume.ts";
 
 /** Homebox's database gains nothing from more than two; the third hides our own work and the network. */
 const WRITERS = 3;
@@ -23,13 +24,19 @@ export interface Report {
   outcomes: (Outcome | undefined)[];
   /** Why steps were not reached. */
   stoppedBy: string | undefined;
+  /** By its caller, or because the server is closing. */
+  wasCancelled: boolean;
+  /** Says that it finished a change that was cut short, if it did. */
+  resumed: string | undefined;
 }
 
 export interface Hooks {
   /** Runs each time the lock is taken. */
   onLock(): Promise<void>;
-  /** The outcome of a step that has been carried out before. */
-  alreadyDone(step: Step, batch: Batch): Outcome | undefined;
+  /** Runs once the change has an id, before its first request. */
+  onBegin(change: string): void;
+  /** The outcome of a step that is not to be sent. */
+  instead(step: Step, batch: Batch): Outcome | undefined;
 }
 
 /** Applies one plan. A cancellation or an outage stops it between steps, never within one. */
@@ -44,6 +51,8 @@ export class Run {
   /** Outcomes that wait for the journal's file, which is made only once there is something to send. */
   readonly #unwritten: [number, Outcome][] = [];
   #writer: Writer | undefined;
+  #resumes: string | undefined;
+  #resumed: string | undefined;
   #next = 0;
   #finished = 0;
   #stoppedBy: string | undefined;
@@ -57,7 +66,9 @@ export class Run {
     this.#outcomes = plan.steps.map(() => undefined);
   }
 
-  async toEnd(): Promise<Report> {
+  /** `resumes` is the change that an earlier run of this plan left unfinished. */
+  async toEnd(resumes?: string): Promise<Report> {
+    this.#resumes = resumes;
     try {
       while (this.#hasMore()) {
         await this.#lock.hold(this.#task.signal, () => this.#batch());
@@ -70,7 +81,14 @@ export class Run {
     } finally {
       this.#writer?.close();
     }
-    return { id: this.#writer?.id, plan: this.#plan, outcomes: this.#outcomes, stoppedBy: this.#stoppedBy };
+    return {
+      id: this.#writer?.id,
+      plan: this.#plan,
+      outcomes: this.#outcomes,
+      stoppedBy: this.#stoppedBy,
+      wasCancelled: this.#task.signal.aborted,
+      resumed: this.#resumed,
+    };
   }
 
   #hasMore(): boolean {
@@ -80,15 +98,33 @@ export class Run {
 
   async #batch(): Promise<void> {
     await this.#hooks.onLock();
+    if (this.#resumes && !this.#writer) this.#takeUp(this.#resumes);
     const batch = new Batch(this.#services, this.#made, this.#plan);
     for (const until = Date.now() + BATCH_MS; this.#hasMore() && Date.now() < until; ) {
       const end = this.#endOfWave(batch);
       const work = async (): Promise<void> => {
-        while (this.#hasMore() && this.#next < end) await this.#step(this.#next++, batch);
+        while (this.#hasMore() && this.#next < end) await this.#advance(this.#next++, batch);
       };
       await Promise.all(Array.from({ length: Math.min(WRITERS, end - this.#next) }, work));
     }
     this.#writer?.pause();
+  }
+
+  /** Goes on in the same journal file, so that one undo takes back the whole job. */
+  #takeUp(change: string): void {
+    const { journal } = this.#services;
+    const listed = journal.find(change);
+    const entry = journal.read(listed);
+    if (entry.problem) throw new Failure(`This repeats change ${change}, which was cut short. ${entry.problem}`);
+    this.#writer = journal.resume(listed);
+    for (const index of entry.unsettled.keys()) this.#writer.leaveOpen(index);
+    const earlier = earlierOutcomes(this.#plan, entry);
+    this.#resumed = resumedNote(this.#plan, earlier);
+    for (const [index, step] of this.#plan.steps.entries()) {
+      const outcome = earlier[index];
+      this.#outcomes[index] = outcome;
+      if ("id" in step && isStandIn(step.id) && outcome?.id) this.#made.set(step.id, outcome.id);
+    }
   }
 
   /** A wave is a run of steps that cannot affect one another. A container, or anything but an entity, goes alone. */
@@ -112,7 +148,15 @@ export class Run {
     return Math.max(end, this.#next + 1);
   }
 
-  async #step(index: number, batch: Batch, attempt = 1): Promise<void> {
+  async #advance(index: number, batch: Batch): Promise<void> {
+    const outcome = this.#outcomes[index] ?? (await this.#step(index, batch));
+    this.#outcomes[index] = outcome;
+    if (this.#plan.stopOnFailure && !isAsAsked(outcome, this.#plan))
+      this.#stoppedBy ??= "Going on could have lost data.";
+    this.#task.progress(++this.#finished, this.#plan.steps.length, this.#plan.title);
+  }
+
+  async #step(index: number, batch: Batch, attempt = 1): Promise<Outcome> {
     const step = this.#plan.steps[index] as Step;
     let intent: Intent | undefined;
     const intend = (next: Intent): void => {
@@ -120,7 +164,7 @@ export class Run {
       this.#journal().intend(index, { ...next, undoes: step.undoes });
       intent = next;
     };
-    const done = this.#hooks.alreadyDone(step, batch);
+    const done = this.#hooks.instead(step, batch);
     let [outcome, isFinal] = [done, true];
     try {
       outcome ??= await handlerFor(step.kind).apply(step, batch, intend);
@@ -131,12 +175,9 @@ export class Run {
         outcome.status === "failed" && !/^(edit|request)$/.test(step.kind) && !(intent && "madeId" in intent);
       if (isRepeatable && (await shouldRepeat(error, attempt))) return this.#step(index, batch, attempt + 1);
     }
-    this.#outcomes[index] = outcome;
     if (isFinal) this.#record(index, { ...outcome, undoes: done ? undefined : step.undoes });
     this.#stoppedBy ??= outcome.stopsRun;
-    if (this.#plan.stopOnFailure && !isAsAsked(outcome, this.#plan))
-      this.#stoppedBy ??= "Going on could have lost data.";
-    this.#task.progress(++this.#finished, this.#plan.steps.length, this.#plan.title);
+    return outcome;
   }
 
   /** Also says whether the outcome is final. If not, the step stays open in the journal and is checked again later. */
@@ -153,13 +194,15 @@ export class Run {
       this.#stoppedBy ??= summary;
     if (!intent) return [{ status: "failed", label: step.label, summary }, true];
     try {
+      const sent = isTimeout(error) ? { ...intent, mayLandUntil: Date.now() + LATE_REQUEST_MS } : intent;
+      // Noted first, since a Homebox that did not answer may not answer the check either.
+      if (sent !== intent) this.#journal().intend(index, { ...sent, undoes: step.undoes });
       const outcome = await handlerFor(intent.kind).settle(intent, batch, error);
       if (outcome.status === "applied") return [outcome, true];
-      if (error instanceof Timeout && outcome.status === "failed") {
-        this.#stoppedBy ??= summary;
-        this.#journal().intend(index, { ...intent, undoes: step.undoes, mayLandUntil: Date.now() + LATE_REQUEST_MS });
+      if (isTimeout(error)) this.#stoppedBy ??= summary;
+      if (mayStillLand(sent, outcome)) {
         const advice =
-          "Homebox did not answer in time and may still apply it, so do not repeat it yet. changes_list will tell within two minutes.";
+          "Homebox did not answer in time and may still apply it. changes_list will tell within two minutes.";
         return [{ status: "unknown", label: intent.label, summary: advice }, false];
       }
       // Through a proxy, even a request whose connection broke may yet arrive.
@@ -173,7 +216,10 @@ export class Run {
 
   #journal(): Writer {
     const { title, steps, undoes, stopOnFailure } = this.#plan;
-    this.#writer ??= this.#services.journal.begin({ title, steps: steps.length, undoes, stopOnFailure });
+    if (!this.#writer) {
+      this.#writer = this.#services.journal.begin({ title, steps: steps.length, undoes, stopOnFailure });
+      this.#hooks.onBegin(this.#writer.id);
+    }
     for (const [index, outcome] of this.#unwritten.splice(0)) this.#writer.settle(index, outcome);
     return this.#writer;
   }

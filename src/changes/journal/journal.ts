@@ -40,6 +40,8 @@ export interface Entry extends Header {
   unsettled: Map<number, Intent>;
   /** Why it ended early, or empty. Undefined if the process died, or is still at it. */
   end?: string;
+  /** Why its file could not be read. It then has no steps. */
+  problem?: string;
 }
 
 export interface Listed {
@@ -103,30 +105,38 @@ export class Journal {
     return listedIn(this.#pendingFolder);
   }
 
+  /** Never throws: one bad file must not hide the rest of the history. */
   read({ id, file }: Listed): Entry {
-    const lines = readLines<Line>(join(this.folder, file));
-    const blank = {
+    const blank = (title: string): Entry => ({
       format: JOURNAL_FORMAT,
       id,
-      title: "(damaged)",
+      title,
       at: new Date(Number.parseInt(id, 36)).toISOString(),
       steps: 0,
-    };
-    const entry: Entry = {
-      ...blank,
-      ...(lines[0]?.format !== undefined && lines[0]),
       outcomes: new Map(),
       unsettled: new Map(),
-    };
+    });
+    let lines: Line[];
+    try {
+      lines = readLines<Line>(join(this.folder, file));
+    } catch (error) {
+      return { ...blank("(unreadable)"), problem: `Its journal file ${file} cannot be read (${codeOf(error)}).` };
+    }
+    const entry: Entry = { ...blank("(damaged)"), ...(lines[0]?.format !== undefined && lines[0]) };
     if (entry.format > JOURNAL_FORMAT) {
-      throw new Failure(
-        `Change ${id} was written by a newer homebox-mcp (journal format ${entry.format}). Upgrade this one.`,
-      );
+      const problem = `It was written by a newer homebox-mcp (journal format ${entry.format}). Upgrade this one.`;
+      return { ...blank("(unreadable)"), format: entry.format, problem };
     }
     for (const { step = 0, intent, outcome, end } of lines) {
-      if (intent) entry.unsettled.set(step, intent);
-      if (outcome) entry.outcomes.set(step, outcome);
-      if (outcome) entry.unsettled.delete(step);
+      // A step that failed may be tried again, so its latest line counts.
+      if (intent) {
+        entry.unsettled.set(step, intent);
+        entry.outcomes.delete(step);
+      }
+      if (outcome) {
+        entry.outcomes.set(step, outcome);
+        entry.unsettled.delete(step);
+      }
       if (end !== undefined) entry.end = end;
     }
     return entry;
@@ -141,18 +151,6 @@ export class Journal {
     if (!found)
       throw new Failure(`There is no change ${quote(id)} in the journal. changes_list shows those that are kept.`);
     return found;
-  }
-
-  /** The stored undo steps of a change that have been carried out, and not been undone in their turn. */
-  undoneSteps(id: string, all = this.list()): Set<string> {
-    const done = new Set<string>();
-    for (const undoing of all.filter(({ undoes }) => undoes === id)) {
-      const redone = new Set([...this.undoneSteps(undoing.id, all)].map((key) => Number.parseInt(key, 10)));
-      for (const [step, { status, undoes }] of this.read(undoing).outcomes) {
-        if (undoes && /applied|partial|unchanged/.test(status) && !redone.has(step)) done.add(undoes);
-      }
-    }
-    return done;
   }
 
   /** Homebox lets nobody choose a UUID, so what is brought back has a new one. Older entries follow it. */

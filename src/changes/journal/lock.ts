@@ -1,5 +1,6 @@
 import { mkdirSync } from "node:fs";
-import { dirname } from "node:path";
+import { tmpdir, userInfo } from "node:os";
+import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { lockSync } from "proper-lockfile";
 import { codeOf, Failure } from "../../base/failure.ts";
@@ -15,11 +16,15 @@ const queues = new Map<string, Promise<unknown>>();
 
 /** One writer at a time for a collection, across processes. Long changes give it up between batches. */
 export class WriteLock {
-  readonly #paths: string[];
+  /** Processes on one machine may have different data folders, and containers that share one have different machines. */
+  readonly #paths: { data: string; machine: string };
   #loss: Error | undefined;
 
-  constructor(paths: string[]) {
-    this.#paths = paths;
+  constructor(dataDir: string, name: string) {
+    this.#paths = {
+      data: join(dataDir, "locks", name),
+      machine: join(tmpdir(), `homebox-mcp-${process.getuid?.() ?? userInfo().username}-${name}`),
+    };
   }
 
   /** Throws if the lock was taken over, as after this process was suspended. */
@@ -33,10 +38,11 @@ export class WriteLock {
   }
 
   hold<Result>(signal: AbortSignal, work: () => Promise<Result>): Promise<Result> {
-    const key = this.#paths[0] ?? "";
+    const key = this.#paths.data;
     const releases: (() => void)[] = [];
     const turn = (queues.get(key) ?? Promise.resolve()).then(async () => {
-      for (const path of this.#paths) releases.unshift(await this.#acquire(path, signal));
+      releases.unshift(await this.#acquire(this.#paths.data, signal));
+      releases.unshift(await this.#acquire(this.#paths.machine, signal).catch(blameTemporaryFolder));
       return work();
     });
     // The reply goes out first.
@@ -67,4 +73,12 @@ export class WriteLock {
     }
     throw new Failure("Another homebox-mcp process is still writing to this collection. Try again shortly.");
   }
+}
+
+function blameTemporaryFolder(error: unknown): never {
+  const code = codeOf(error);
+  if (typeof code !== "string") throw error;
+  throw new Failure(
+    `The write lock cannot be made in the temporary folder ${tmpdir()} (${code}). Set TMPDIR to a folder that can be written.`,
+  );
 }

@@ -13,9 +13,14 @@ export async function prune(journal: Journal, filesFolder: string, mostBytes = K
   const pending = new Set(journal.pending().map(({ id }) => id));
   const needed = new Set<string>();
   let bytes = 0;
+  let areNeedsKnown = true;
   for (const [index, { id, file }] of journal.list().entries()) {
     const path = join(journal.folder, file);
-    const text = files.size > 0 ? await readFile(path, "utf8") : "";
+    const text = files.size > 0 ? await readFile(path, "utf8").catch(() => undefined) : "";
+    if (text === undefined) {
+      areNeedsKnown = false;
+      continue;
+    }
     const own = new Set(
       [...text.matchAll(/"file":"([\da-f]{64})"/g)].map(([, name = ""]) => name).filter((name) => !needed.has(name)),
     );
@@ -24,7 +29,7 @@ export async function prune(journal: Journal, filesFolder: string, mostBytes = K
     if ((isOld || (bytes > mostBytes && index > 0)) && !pending.has(id)) await rm(path, { force: true });
     else for (const name of own) needed.add(name);
   }
-  await removeOlder(filesFolder, UNUSED_FILE_MS, needed);
+  if (areNeedsKnown) await removeOlder(filesFolder, UNUSED_FILE_MS, needed);
 }
 
 export async function removeOlder(folder: string, ageMs: number, spared = new Set<string>()): Promise<void> {

@@ -1,0 +1,123 @@
+import { nameKey, oneLine } from "../../base/text.ts";
+import { chainAbove } from "../../inventory/snapshot.ts";
+import { idsIn, type Slots, TAG } from "../slots.ts";
+import { isStandIn, type Outcome, reachesEverything, type Step } from "../steps.ts";
+import type { Batch } from "./batch.ts";
+import type { Intent } from "./handler.ts";
+import type { OpenStep } from "./recovery.ts";
+
+/** What a write needs to itself, and what it needs nobody to change. Two writes collide as locks on these would. */
+interface Claims {
+  exclusive: string[];
+  shared: string[];
+}
+
+const EVERYTHING = "everything";
+
+/** Refuses a step that a request still on its way could overwrite, double or break. */
+export function refusalOf(step: Step, open: OpenStep[], batch: Batch): Outcome | undefined {
+  if (open.length === 0) return undefined;
+  const claims = claimsOf(step, batch);
+  const blocker = open.find(({ intent }) => collide(claims, claimsOfIntent(intent, batch)));
+  if (!blocker) return undefined;
+  const { change, intent } = blocker;
+  const seconds = Math.max(1, Math.ceil(((intent.mayLandUntil ?? 0) - Date.now()) / 1000));
+  return {
+    status: "failed",
+    label: step.label,
+    summary:
+      `Not sent, because Homebox may still apply an unanswered write of change ${change} (${oneLine(intent.label)}), ` +
+      `and the two could collide. Try again once changes_list has its outcome, in ${seconds} s at the latest.`,
+  };
+}
+
+function collide(a: Claims, b: Claims): boolean {
+  const blocks = (one: Claims, other: Claims): boolean =>
+    one.exclusive.some((key) => key === EVERYTHING || other.exclusive.includes(key) || other.shared.includes(key));
+  return blocks(a, b) || blocks(b, a);
+}
+
+function claimsOfIntent(intent: Intent, batch: Batch): Claims {
+  switch (intent.kind) {
+    case "create":
+      // If it lands, it is only a marker, which recovery removes.
+      return { exclusive: [], shared: [] };
+    case "edit":
+      return claimsOfEdit(intent.id, intent.after, batch);
+    case "delete":
+    case "drop":
+      return claimsOfRemoval(intent.kind === "delete" ? intent.id : intent.step.id);
+    case "add":
+    case "change":
+      return claimsOf(intent.step, batch);
+    case "request":
+      return { exclusive: intent.reachesEverything ? [EVERYTHING] : [], shared: [] };
+  }
+}
+
+function claimsOf(step: Step, batch: Batch): Claims {
+  const exists = (id: unknown): string => existenceOf(realId(id, batch));
+  switch (step.kind) {
+    case "create":
+      return { exclusive: [], shared: linksOf(step.slots).map(exists) };
+    case "edit": {
+      const tags = Object.fromEntries((step.edit.onlyTags ?? []).map((id) => [TAG + id, true]));
+      return claimsOfEdit(realId(step.id, batch), { ...tags, ...step.edit.set }, batch);
+    }
+    case "delete":
+      return { ...claimsOfRemoval(realId(step.id, batch)), shared: step.survivor ? [exists(step.survivor.id)] : [] };
+    case "drop":
+      return claimsOfRemoval(realId(step.id, batch));
+    case "add":
+    case "change": {
+      const { record, owner, values } = step;
+      const links = Object.keys(values).flatMap((key) => (/Ids?$/.test(key) ? values[key] : []));
+      const name = (step.kind === "add" && step.file) || nameKey(String(values.name ?? values.url ?? ""));
+      const exclusive = [
+        step.kind === "change" && realId(step.id, batch),
+        name && `${record} ${realId(owner, batch)} ${name}`,
+        step.kind === "change" && values.parentId ? "tag tree" : "",
+      ];
+      return {
+        exclusive: exclusive.filter(Boolean).map(String),
+        shared: [owner, ...links].filter(Boolean).map(exists),
+      };
+    }
+    case "request":
+      return { exclusive: reachesEverything(step) ? [EVERYTHING] : [], shared: [] };
+  }
+}
+
+/** A PUT states the whole record, so it also relies on the tags that the thing has already. */
+function claimsOfEdit(id: string, slots: Slots, batch: Batch): Claims {
+  const { things } = batch.mirror.contents;
+  const links = [id, ...linksOf(slots), ...(things.get(id)?.tagIds ?? [])];
+  const shared = links.map((link) => existenceOf(realId(link, batch)));
+  if (!("parentId" in slots)) return { exclusive: [id], shared };
+  // Two moves make a ring if each goes below the other.
+  const parent = things.get(realId(slots.parentId, batch));
+  const above = parent ? [parent, ...chainAbove(parent, things)] : [];
+  return { exclusive: [id, positionOf(id)], shared: [...shared, ...above.map((thing) => positionOf(thing.id))] };
+}
+
+function claimsOfRemoval(id: string): Claims {
+  return { exclusive: [id, existenceOf(id)], shared: [] };
+}
+
+function linksOf(slots: Slots): unknown[] {
+  return [slots.parentId, slots.entityTypeId, ...idsIn(slots, TAG)].filter(Boolean);
+}
+
+/** What is yet to be made keeps its stand-in, which nothing else can claim. */
+function realId(id: unknown, batch: Batch): string {
+  const text = String(id ?? "");
+  return isStandIn(text) ? text : batch.idOf(text);
+}
+
+function existenceOf(id: string): string {
+  return `existence of ${id}`;
+}
+
+function positionOf(id: string): string {
+  return `position of ${id}`;
+}
