@@ -5,7 +5,7 @@ import { didYouMean, nameKey, quote } from "../../src/base/text.ts";
 import { CONVENTION_FIELDS } from "../../src/inventory/conventions.ts";
 import { costOf, formatMoney } from "../../src/inventory/money.ts";
 import type { Snapshot } from "../../src/inventory/snapshot.ts";
-import { fieldValues, hasPhoto, type Thing } from "../../src/inventory/thing.ts";
+import { fieldValues, hasPhoto, numberIn, type Thing } from "../../src/inventory/thing.ts";
 import { canonicalKey, fieldNames } from "../../src/inventory/where/filter.ts";
 
 type Read = (thing: Thing, snapshot: Snapshot) => string | number;
@@ -60,7 +60,7 @@ export function columnNamed(given: string, snapshot: Snapshot): Column {
   const key = canonicalKey(given.trim());
   // An owner's own field "Brand" comes before our other words for a key.
   const own = given === key ? undefined : fieldNames(snapshot).find((name) => name === given.trim());
-  if (own) return { name: own, read: (thing) => fieldColumn(thing, own) };
+  if (own) return fieldColumn(own);
   if (Object.hasOwn(COLUMNS, key)) return { name: key, ...(COLUMNS[key] as Omit<Column, "name">) };
   const sample = Object.entries(snapshot.all[0] ?? {});
   const [plain] = sample.find(([name, value]) => name.toLowerCase() === key && typeof value !== "object") ?? [];
@@ -69,7 +69,7 @@ export function columnNamed(given: string, snapshot: Snapshot): Column {
   const wanted = convention ?? given.replace(/^fields?\./i, "").replace(/^"|"$/g, "");
   const names = fieldNames(snapshot);
   const field = names.find((name) => nameKey(name) === nameKey(wanted));
-  if (field) return { name: field, read: (thing) => fieldColumn(thing, field) };
+  if (field) return fieldColumn(field);
   const keys = Object.keys(COLUMNS);
   throw new Failure(
     `There is no column ${quote(given)}.${didYouMean(wanted, [...keys, ...names])} There are: ${keys.join(", ")}, notes, description, and custom fields.`,
@@ -80,9 +80,10 @@ function plainValue(value: unknown): string | number {
   return typeof value === "boolean" ? yesNo(value) : ((value ?? "") as string | number);
 }
 
-function fieldColumn(thing: Thing, name: string): string | number {
-  const values = fieldValues(thing, name).map(plainValue);
-  return values.length === 1 ? (values[0] as string | number) : values.join(", ");
+/** Most fields are text, and as text 1.25 would sort after 1.5. */
+function fieldColumn(name: string): Column {
+  const read = (thing: Thing): string => fieldValues(thing, name).map(plainValue).join(", ");
+  return { name, read, sortBy: (thing) => numberIn(read(thing)) ?? read(thing) };
 }
 
 let collator: Intl.Collator | undefined;

@@ -16,7 +16,12 @@ const itemKeys: Record<string, Schema> = {
   parent: arg.string("Place or container; a new path is made"),
   tags: names(),
   warrantyExpires: arg.string('YYYY-MM-DD or "2 years"'),
-  fields: arg.list(arg.object({ name: arg.string(), value: arg.scalar() }, ["name"])),
+  fields: arg.list(
+    arg.object(
+      { name: arg.string(), value: arg.scalar(), type: arg.unlisted(arg.oneOf(["text", "number", "boolean"])) },
+      ["name"],
+    ),
+  ),
   lentTo: arg.string(),
   dueBack: arg.string(),
   minStock: arg.number(),

@@ -10,7 +10,6 @@ const PAGED_ATTEMPTS = 2;
 /** One list never holds both items and places. */
 export interface Selection {
   isLocation: boolean;
-  parentIds?: string[];
   onlyWithPhoto?: boolean;
 }
 
@@ -46,16 +45,6 @@ export async function listAll(
     }
     if (totals.size === 1 && totals.has(ids.size)) return ids;
   }
-}
-
-/** What is directly inside a thing, read live: a record's own `children` holds places only. */
-export async function listChildren(homebox: Homebox, parentId: string): Promise<EntitySummary[]> {
-  const children = new Map<string, EntitySummary>();
-  const take = (rows: EntitySummary[]): void => {
-    for (const row of rows) children.set(row.id, row);
-  };
-  await Promise.all([false, true].map((isLocation) => listAll(homebox, { isLocation, parentIds: [parentId] }, take)));
-  return [...children.values()];
 }
 
 async function listPage(

@@ -118,7 +118,7 @@ export function fieldValue({ type, textValue, numberValue, booleanValue }: Omit<
 }
 
 /** Beyond 15 digits, a number could be rounded. */
-function numberIn(text: string): number | undefined {
+export function numberIn(text: string): number | undefined {
   const isNumber = /^-?\d+(\.\d+)?$/.test(text.trim()) && text.replace(/\D/g, "").length <= 15;
   return isNumber ? Number(text) : undefined;
 }

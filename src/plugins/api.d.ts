@@ -99,7 +99,8 @@ export interface ItemValues extends Partial<Omit<EntityUpdate, Unnamed>> {
   parent?: string;
   /** Missing ones are made. */
   tags?: string[];
-  fields?: { name: string; value: FieldValue }[];
+  /** Without a `type`, a field keeps its own, and a new one is text. */
+  fields?: { name: string; value: FieldValue; type?: "text" | "number" | "boolean" }[];
   lentTo?: string;
   dueBack?: string;
   minStock?: number;

@@ -4,7 +4,7 @@
  * flags are `true` or `false`. A blank cell is an empty value, or zero for a price. Sold and archived things are
  * rows like any other. Files and maintenance are not in it.
  */
-import type { Field, Thing } from "../inventory/thing.ts";
+import { type Field, fieldValue, type Thing } from "../inventory/thing.ts";
 
 export type CellKind = "text" | "number" | "money" | "day" | "flag";
 
@@ -109,11 +109,12 @@ export type CsvField = Omit<Field, "id">;
 export function writeFields(fields: readonly CsvField[]): { cells: Map<string, string>; types: string } {
   const cells = new Map<string, string>();
   const types: string[] = [];
-  for (const { name, type, textValue, numberValue, booleanValue } of fields) {
+  for (const field of fields) {
+    const { name, type } = field;
     const first = name.replace(/\\(?=[\\/;#=])|#(?=\d+$)/g, "\\$&");
     let column = first;
     for (let copy = 2; cells.has(FIELD_PREFIX + column); copy++) column = `${first} #${copy}`;
-    const value = String(type === "number" ? numberValue : type === "boolean" ? booleanValue : textValue);
+    const value = String(fieldValue(field));
     cells.set(FIELD_PREFIX + column, value);
     if (type !== "text" || value === "") types.push(`${escapeName(column, ";=")}=${type}`);
   }

@@ -1,7 +1,7 @@
 import Papa from "papaparse";
 import type { Homebox } from "../homebox/homebox.ts";
 import type { Snapshot } from "../inventory/snapshot.ts";
-import type { Thing } from "../inventory/thing.ts";
+import { fieldValue, type Thing } from "../inventory/thing.ts";
 import { guard, LINK_COLUMNS, RECORD_COLUMNS, writeFields } from "./csv-format.ts";
 import { linker } from "./links.ts";
 
@@ -24,7 +24,9 @@ export async function* inventoryCsv(
     const { cells } = writeFields(thing.fields);
     const links = { ...linksOf(thing), url: homebox.pageOf(thing) };
     const isNumber = (cell: string): boolean =>
-      thing.fields.some((field) => field.type === "number" && String(field.numberValue) === cell);
+      thing.fields.some(
+        (field) => field.type === "number" && String(fieldValue(field)) === cell && /^-?[\d.]+$/.test(cell),
+      );
     return [
       ...RECORD_COLUMNS.map(({ key, kind }) =>
         kind === "text" ? guard(thing[key]) : kind === "money" ? thing[key] || "" : thing[key],

@@ -136,6 +136,12 @@ test("a server that people sign in to needs no key of its own", async () => {
   expect(await doctor(env)).toMatchObject({ code: 0, Key: expect.stringMatching(/^skip/) });
 });
 
+test("PostgreSQL west of UTC is named as the cause of early dates", async () => {
+  const west = await startHomebox({ database: "postgres", utcOffsetHours: -8 });
+  onTestFinished(west.close);
+  expect(await doctor(west.env)).toMatchObject({ code: 0, Dates: expect.stringMatching(/^warn .*PostgreSQL.*TZ=UTC/) });
+});
+
 test("a proxy that drops WebSockets is a warning", async () => {
   proxy.refuseWebSocket();
   const stdout = expect.stringContaining("Ready, with 1 warning");

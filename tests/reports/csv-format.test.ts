@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { fieldValue } from "../../src/inventory/thing.ts";
 import * as format from "../../src/reports/csv-format.ts";
 
 const OPTIONS = { seed: 5, numRuns: 2000 };
@@ -44,7 +45,7 @@ test("custom fields come back with their names and types, repeated and blank one
       const read = [...cells]
         .filter(([header, cell]) => cell || typeOf.has(header))
         .map(([header, cell]) => [format.fieldNameOf(header), typeOf.get(header) ?? "text", cell]);
-      expect(read).toEqual(fields.map((one) => [one.name, one.type, String(one[`${one.type}Value`])]));
+      expect(read).toEqual(fields.map((one) => [one.name, one.type, String(fieldValue(one))]));
     }),
     OPTIONS,
   );

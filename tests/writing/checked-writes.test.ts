@@ -41,10 +41,12 @@ test("a value that changes unasked is reported, stops the rest, and is restored 
 
 test("a date that slips by a day for no known reason is put right, and stops the rest", async () => {
   const opened = await session();
-  const { reply } = await editAll(opened, (sent) => ({ purchaseDate: addDays(sent.purchaseDate, -1) }));
+  const { first, reply } = await editAll(opened, (sent) => ({ purchaseDate: addDays(sent.purchaseDate, -1) }));
   expect(reply.text).toMatch(/not attempted[\s\S]*Homebox moved purchaseDate by a day, which was put right/);
   const { things } = await stateOf(opened.homebox);
-  expect(pegs.map(({ name }) => things[name].purchaseDate)).toEqual(pegs.map(() => "2024-03-01"));
+  expect(pegs.map(({ name }) => things[name].purchaseDate)).toEqual(
+    pegs.map(({ name }) => first.things[name].purchaseDate),
+  );
 });
 
 test("a value that is stored otherwise than asked is reported as it is, and can be undone", async () => {

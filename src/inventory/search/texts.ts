@@ -35,10 +35,10 @@ export function ownTexts(thing: Thing): Text[] {
     if (typeof text === "string" && text !== "") texts.push({ section, label, text });
   }
   for (const field of thing.fields) {
-    const value = fieldValue(field);
+    const value = String(fieldValue(field));
     // "Fragile: no" should not be found by "fragile".
-    if (value !== false && value !== "") {
-      texts.push({ section: "other", label: "", text: value === true ? field.name : `${field.name}: ${value}` });
+    if (value !== "false" && value !== "") {
+      texts.push({ section: "other", label: "", text: value === "true" ? field.name : `${field.name}: ${value}` });
     }
   }
   return texts;

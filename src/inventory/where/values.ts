@@ -1,7 +1,7 @@
 import { isDay, localDay } from "../../base/dates.ts";
 import { Failure } from "../../base/failure.ts";
 import { fold, nameKey, quote, squash } from "../../base/text.ts";
-import type { FieldValue } from "../thing.ts";
+import { booleanIn, type FieldValue } from "../thing.ts";
 import type { Value } from "./syntax.ts";
 
 /** Each function here turns one written value into a test of stored values. */
@@ -57,10 +57,11 @@ export function fieldTest(value: Value, key: string): Test<FieldValue> {
   const isExactText = value.operator === "=" && value.quoted;
   // "1.10" is not 1.1, 007 is not 7, and a SIM's number has more digits than arithmetic can tell apart.
   const isCode = !isOrdered && (value.quoted || /^0\d|\d{16}/.test(value.text));
-  const asFlag = /^(true|yes)$/i.test(value.text) ? true : /^(false|no)$/i.test(value.text) ? false : undefined;
+  const asFlag = booleanIn(value.text);
   return (stored) => {
     if (typeof stored === "boolean") return stored === asFlag;
     const text = String(stored).trim();
+    if (asFlag !== undefined && !isExactText && booleanIn(text) === asFlag) return true;
     if (asDay && isDay(text) && !isExactText) return asDay(text);
     const number = parseNumber(text);
     if (asNumber && number !== undefined) {
