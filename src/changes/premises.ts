@@ -1,6 +1,6 @@
 import pLimit from "p-limit";
 import { Failure } from "../base/failure.ts";
-import { finder } from "../base/groups.ts";
+import { finder, groupBy } from "../base/groups.ts";
 import { digest } from "../base/store.ts";
 import type { Task } from "../base/task.ts";
 import { nameKey, squash } from "../base/text.ts";
@@ -36,6 +36,8 @@ export interface Premise {
   /** A digest of the answer that the plan went by. */
   answer: string;
 }
+
+type Part = { id: string };
 
 const READERS = 4;
 
@@ -95,8 +97,11 @@ export class Observer {
   readonly #snapshot: Snapshot;
   readonly #task: Task;
   readonly #withSerial: (serial: string) => Thing[];
+  readonly #startedAt = Date.now();
+  readonly #parts = new Map<string, Promise<Part[]>>();
   readonly #lists = new Map<string, Promise<Stored[]>>();
   readonly #matches = new Map<string, Promise<Set<string>>>();
+  #maintenance: Promise<Map<string, Part[]>> | undefined;
 
   constructor(services: Services, snapshot: Snapshot, task: Task) {
     this.#services = services;
@@ -115,8 +120,22 @@ export class Observer {
     });
   }
 
-  async parts(id: string): Promise<Stored[]> {
-    return [...(await this.#list("attachment", id)), ...(await this.#list("maintenance", id))];
+  /** A thing's files and maintenance entries. */
+  parts(id: string): Promise<Part[]> {
+    const parts = this.#parts.get(id) ?? this.#readParts(id);
+    this.#parts.set(id, parts);
+    return parts;
+  }
+
+  async #readParts(id: string): Promise<Part[]> {
+    const { inventory } = this.#services;
+    // One request serves all things.
+    this.#maintenance ??= inventory.maintenance().then((entries) => groupBy(entries, ({ itemID }) => itemID));
+    const entries = (await this.#maintenance).get(id) ?? [];
+    const known = inventory.mirror.contents.things.get(id);
+    // Checking a filter may have read it just now.
+    const thing = known && known.readAt > this.#startedAt ? known : await inventory.mirror.details.read(id);
+    return [...(thing?.attachments ?? []), ...entries].sort((a, b) => a.id.localeCompare(b.id));
   }
 
   async #look(question: Question, id: string): Promise<unknown> {
@@ -126,7 +145,7 @@ export class Observer {
       case "thing":
         return thing && [thing.updatedAt, thing.parentId, idsOf(snapshot.tagsOf(thing)), idsOf(snapshot.children(id))];
       case "parts":
-        return thing && (await this.parts(id)).sort((a, b) => a.id.localeCompare(b.id));
+        return thing && this.parts(id);
       case "target": {
         if (thing) return [thing, ...snapshot.ancestors(thing)].map((one) => [one.id, one.name, one.archived]);
         const tag = snapshot.tags.get(id);

@@ -113,4 +113,20 @@ describe("after a move in Homebox that raised no event, a ring is refused", () =
     expect(await undo(reply)).toContain("inside itself");
     expect((await named(homebox, "Trunk")).parent.name).toBe("Garage");
   });
+
+  test("by two moves of one change that are each harmless alone", async () => {
+    const { text, undo, proxy, homebox } = await session();
+    await text("items_add", {
+      items: [
+        { name: "Trunk", parent: "Attic" },
+        { name: "Bag", parent: "Basement" },
+      ],
+    });
+    const reply = await text("items_edit", { ids: ["Trunk", "Bag"], set: { parent: "Garage" } });
+    await text("items_search", { where: "in:Garage" });
+    proxy.muteWebSocket();
+    await homebox.edit((await named(homebox, "Attic")).id, { parentId: (await named(homebox, "Bag")).id });
+    await homebox.edit((await named(homebox, "Basement")).id, { parentId: (await named(homebox, "Trunk")).id });
+    expect(await undo(reply)).toContain("inside itself");
+  });
 });

@@ -132,6 +132,7 @@ export class Run {
     const { steps, stopOnFailure } = this.#plan;
     const [written, parents] = [new Set<string>(), new Set<string>()];
     let end = this.#next;
+    let destination: string | undefined;
     for (; end < Math.min(steps.length, this.#next + LONGEST_WAVE) && !stopOnFailure; end++) {
       const step = steps[end] as Step;
       if (step.kind !== "create" && step.kind !== "edit" && step.kind !== "delete") break;
@@ -142,6 +143,11 @@ export class Run {
       const isNewToUs = step.kind !== "create" && !snapshot.things.has(id);
       if (isNewToUs || snapshot.children(id).length > 0 || written.has(id) || parents.has(id) || written.has(parent))
         break;
+      if (step.kind === "edit" && parent) {
+        // Two moves to different parents could each pass the check for a ring, and make one between them.
+        destination ??= parent;
+        if (parent !== destination) break;
+      }
       written.add(id);
       parents.add(parent);
     }
