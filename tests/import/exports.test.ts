@@ -1,7 +1,9 @@
 // biome-ignore-all lint/suspicious/noExplicitAny: tests read Homebox's replies freely
+
 import { readFile } from "node:fs/promises";
 import Papa from "papaparse";
 import { describe, expect, test } from "vitest";
+import { fieldValue } from "../../src/inventory/thing.ts";
 import { type Setup, setUp, tagsOf } from "./setup.ts";
 
 async function exported({ text }: Setup, format: string, where = "is:any") {
@@ -23,7 +25,7 @@ async function contentsOf({ held, homebox }: Setup) {
       parent: record.parent?.assetId,
       entityType: [record.entityType.name, record.entityType.isLocation],
       tags: record.tags.map((tag: any) => tagPath(tag.id)).sort(),
-      fields: record.fields.map(({ id, ...field }: any) => JSON.stringify(field)).sort(),
+      fields: record.fields.map((field: any) => JSON.stringify([field.name, field.type, fieldValue(field)])).sort(),
     }));
 }
 
