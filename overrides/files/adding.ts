@@ -1,7 +1,7 @@
 import { parse } from "node:path";
 import { Failure } from "../../src/base/failure.ts";
 import { background } from "../../src/base/task.ts";
-import { plural, quote } from "../../src/base/text.ts";
+import { joinLines, plural, quote } from "../../src/base/text.ts";
 import type { Report } from "../../src/changes/apply/run.ts";
 import { reportText, succeeded } from "../../src/changes/report.ts";
 import { saveToInbox } from "../../src/files/inbox.ts";
@@ -59,7 +59,7 @@ export async function targetsOf(references: string[], context: Context): Promise
 }
 
 export function whole<Done extends Report>(report: Done): Done {
-  if (!succeeded(report)) throw new Failure(reportText(report));
+  if (!succeeded(report)) throw new Failure(reportText(report).split("\n"));
   return report;
 }
 
@@ -78,7 +78,7 @@ async function uploadLink(things: Thing[], filing: Filing, context: Context): Pr
     `Nothing has been added yet. When they are done, ${first ? "items_get" : "inbox_list"} shows what came.`,
   ];
   const code = qr ? [{ type: "image", mimeType: "image/png", data: qr.toString("base64") } as const] : [];
-  return [textBlock(lines.join("\n")), ...code];
+  return [textBlock(joinLines(lines)), ...code];
 }
 
 function attacher(things: Thing[], { type, primary }: Filing, context: Context): (file: NamedFile) => Promise<string> {

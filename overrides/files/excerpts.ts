@@ -1,4 +1,4 @@
-import { plural, quote } from "../../src/base/text.ts";
+import { blockQuote, plural, quote } from "../../src/base/text.ts";
 import type { Document } from "../../src/files/documents.ts";
 import { findPages, type Hit } from "../../src/files/passages.ts";
 
@@ -70,7 +70,7 @@ function fitting(hits: Hit[], pages: string[], room: number): { page: number; te
     const start = Math.max(0, depth * text.length - CHARACTERS_BEFORE_MATCH);
     const part = bytes > room ? firstBytes(text.slice(start), room) : text;
     const note = text ? (bytes > room ? ", in part" : "") : ", no text";
-    shown.push({ page, text: `[page ${page}${note}]\n${part}`.trimEnd() });
+    shown.push({ page, text: `[page ${page}${note}]${part && `\n${blockQuote(part.trimEnd())}`}` });
     room -= bytes;
   }
   return shown;

@@ -32,7 +32,7 @@ export async function getPhoto(id: string, context: Context): Promise<Reply> {
     );
   }
   const what = problems.length > 0 ? "no photo that can be shown" : "no photo";
-  throw new Failure([`${quote(thing.name)} has ${what}. items_attach adds one.`, ...problems].join("\n"));
+  throw new Failure([`${quote(thing.name)} has ${what}. items_attach adds one.`, ...problems]);
 }
 
 export async function getAttachment(args: ValueOf<typeof attachmentGetInput>, context: Context): Promise<Reply> {

@@ -1,5 +1,5 @@
-import { Failure, messageOf } from "../../src/base/failure.ts";
-import { quote } from "../../src/base/text.ts";
+import { Failure } from "../../src/base/failure.ts";
+import { joinLines, quote } from "../../src/base/text.ts";
 import type { Planner } from "../../src/changes/planner.ts";
 import { planSheet } from "../../src/files/import/plan.ts";
 import { readTable } from "../../src/files/import/read.ts";
@@ -33,7 +33,8 @@ export async function previewImport(
   const what = typeof given === "string" ? "the CSV text" : quote(given.name);
   const refuse = (error: unknown): never => {
     if (!(error instanceof Failure)) throw error;
-    throw new Failure(`Cannot import ${what}, so nothing was changed. ${messageOf(error)}`);
+    const [cause, ...details] = error.lines;
+    throw new Failure([`Cannot import ${what}, so nothing was changed. ${cause}`, ...details]);
   };
   const read = async (): Promise<Sheet> =>
     readSheet(await readTable(typeof given === "string" ? given : given.bytes, args, context.signal), args);
@@ -43,7 +44,7 @@ export async function previewImport(
   const results = await (async () => planSheet(sheet, planner, args.trustIds))().catch(refuse);
   const plan = planner.plan(`Import ${what}`);
   const lines = [countsLine(results), ...readingLines(sheet, inventory.currency)];
-  if (plan.steps.length === 0) return [`Nothing to import from ${what}, so nothing was changed.`, ...lines].join("\n");
+  if (plan.steps.length === 0) return joinLines([`Nothing to import from ${what}, so nothing was changed.`, ...lines]);
   return changes.preview(plan, planner.snapshot, [...lines, ...changeLines(results, plan, planner.snapshot)]);
 }
 

@@ -89,7 +89,7 @@ export class Visit implements Services {
   /** The plug-in's reply or failure, with the caveats and change ids that it left out. */
   async complete(running: Promise<Reply>): Promise<Reply> {
     const reply = await running.catch((error) => {
-      throw error instanceof Failure ? new Failure([error.message, ...this.#untold(error.message)].join("\n")) : error;
+      throw error instanceof Failure ? new Failure([...error.lines, ...this.#untold(error.message)]) : error;
     });
     const said = textOf(reply);
     for (const [assetId] of said.matchAll(ASSET_ID)) {

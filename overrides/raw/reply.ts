@@ -49,7 +49,7 @@ export async function csvReply(csv: string, name: string, destination: Destinati
   const { data: rows } = papa.parse<string[]>(csv, { delimiter: ",", skipEmptyLines: true });
   const data = papa.unparse(rows, { escapeFormulae: FORMULA });
   const where = await save({ name: `${name}.csv`, mimeType: "text/csv", data }, destination);
-  const head = rows.slice(0, PREVIEW_ROWS + 1);
+  const head = rows.slice(0, PREVIEW_ROWS + 1).map((row) => row.map(oneLine));
   while (Buffer.byteLength(papa.unparse(head)) > REPLY_BYTES) head.pop();
   const hasFormulas = rows.some((row) => row.some((cell) => FORMULA.test(cell)));
   return [

@@ -14,7 +14,8 @@ export async function findThing(reference: string, context: Context): Promise<Th
   const hits = isId ? [] : inventory.search((await inventory.view(context)).snapshot, reference).confident;
   if (hits.length < 2) return hits[0]?.thing ?? snapshot.resolve(reference, "entity");
   const rows = hits.slice(0, 10).map(({ thing }) => snapshot.label(thing));
-  throw new Failure(
-    `Nothing is named ${quote(reference)}, and ${hits.length} match it. Give the id of one:\n${rows.join("\n")}`,
-  );
+  throw new Failure([
+    `Nothing is named ${quote(reference)}, and ${hits.length} match it. Give the id of one:`,
+    ...rows,
+  ]);
 }

@@ -22,9 +22,7 @@ export async function undoChange(
   const recent = historyLines(journal, journal.list().slice(0, RECENT));
   const latest = latestUndoable(journal);
   if (!latest)
-    throw new Failure(
-      ["There is no change to undo. Only changes made through this server can be.", ...recent].join("\n"),
-    );
+    throw new Failure(["There is no change to undo. Only changes made through this server can be.", ...recent]);
   const [plan, snapshot] = [undoPlan(journal, latest), await changes.snapshot(context)];
   return ["Recent changes:", ...recent, await changes.preview(plan, snapshot)].join("\n");
 }

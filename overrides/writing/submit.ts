@@ -1,6 +1,6 @@
 import { operationsById } from "../../generated/operations.ts";
 import { Failure, UnknownReference } from "../../src/base/failure.ts";
-import { nameKey, quote } from "../../src/base/text.ts";
+import { nameKey, oneLine, quote } from "../../src/base/text.ts";
 import type { Report } from "../../src/changes/apply/run.ts";
 import type { TargetOptions } from "../../src/changes/plan/targets.ts";
 import { Planner } from "../../src/changes/planner.ts";
@@ -63,10 +63,10 @@ export function planEach<Input>(
     }
   }
   if (complaints.size === 0) return;
-  const lines = [...complaints].slice(0, 10).map(([message, name]) => (name ? `${name}: ${message}` : message));
-  throw new Kind(
-    [...lines, "Nothing was changed."].join(lines.some((line) => line.includes("\n")) || lines.length > 1 ? "\n" : " "),
-  );
+  const lines = [...complaints]
+    .slice(0, 10)
+    .flatMap(([message, name]) => (name ? `${oneLine(name)}: ${message}` : message).split("\n"));
+  throw new Kind(lines.length > 1 ? [...lines, "Nothing was changed."] : `${lines[0]} Nothing was changed.`);
 }
 
 /** Whoever moves a thing to "Cabin/Kitchen", and has a collection called Cabin, does not mean a new place. */
@@ -85,6 +85,6 @@ async function checkNoCollectionAsPlace({ steps }: Plan, context: Context): Prom
 }
 
 function checked(report: Report): Report {
-  if (!succeeded(report)) throw new Failure(reportText(report));
+  if (!succeeded(report)) throw new Failure(reportText(report).split("\n"));
   return report;
 }

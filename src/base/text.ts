@@ -14,6 +14,8 @@ const LETTERS_WITHOUT_DECOMPOSITION: Record<string, string> = {
   "’": "'",
 };
 
+const LINE_BREAK = /\r\n|[\n\r\v\f\u0085\u2028\u2029]/;
+
 /** Lower case without accents. Marks that change the letter, as in kana or Devanagari, stay. */
 export function fold(text: string): string {
   if (/^[ -~]*$/.test(text)) return text.toLowerCase();
@@ -59,7 +61,7 @@ export function didYouMean(wanted: string, candidates: Iterable<string>): string
 }
 
 export function quote(text: string): string {
-  return JSON.stringify(clip(text, 120));
+  return escapeRareBreaks(JSON.stringify(clip(text, 120)));
 }
 
 export function clip(text: string, most: number): string {
@@ -68,7 +70,25 @@ export function clip(text: string, most: number): string {
 
 /** Keeps a user's text on one line, so that it cannot pass for another row of a reply. */
 export function oneLine(text: string): string {
-  return text.replace(/\s*[\n\r\v\f\u0085\u2028\u2029]\s*/g, " ⏎ ");
+  return text.replace(/[\s\u0085]+/g, (space) => (LINE_BREAK.test(space) ? " ⏎ " : space));
+}
+
+/** A reply that has exactly these lines, whatever text they hold. */
+export function joinLines(lines: readonly string[]): string {
+  return lines.map(oneLine).join("\n");
+}
+
+/** A passage from a file with its lines kept, each marked as the file's and not ours. */
+export function blockQuote(text: string): string {
+  return text
+    .split(LINE_BREAK)
+    .map((line) => `> ${line}`.trimEnd())
+    .join("\n");
+}
+
+/** JSON leaves these three line breaks as they are. Their escapes mean the same there, and can be read anywhere else. */
+export function escapeRareBreaks(text: string): string {
+  return text.replace(/[\u0085\u2028\u2029]/g, (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
 
 export function plural(count: number, noun: string, nouns = `${noun}s`): string {

@@ -16,7 +16,7 @@ export function undoPlan(journal: Journal, listed: Listed): Plan {
       `${label}: Homebox may still apply this, so it cannot be undone yet. changes_list will tell within two minutes.`,
   );
   if (steps.length > 0) return { title: `Undo "${title}"`, steps, notes, undoes, stopOnFailure };
-  if (notes.length > 0) throw new Failure(notes.map(oneLine).join("\n"));
+  if (notes.length > 0) throw new Failure(notes);
   if (!hasUndo(entry)) {
     const why = outcomesOf(entry).every(({ status }) => status === "failed") ? " It was not applied." : "";
     throw new Failure(`Change ${entry.id} (${oneLine(title)}) holds nothing that can be undone.${why}`);

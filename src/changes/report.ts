@@ -1,5 +1,5 @@
 import { groupBy } from "../base/groups.ts";
-import { oneLine, plural } from "../base/text.ts";
+import { joinLines, oneLine, plural } from "../base/text.ts";
 import type { Report } from "./apply/run.ts";
 import { isAsAsked, type Outcome, type Status, type Step } from "./steps.ts";
 
@@ -70,7 +70,7 @@ export function reportText(report: Report): string {
   const hasChanged = outcomes.some(({ status }) => /applied|partial|unknown/.test(status));
   const rows = linesOf(outcomes.filter((outcome) => !isSilent(outcome)));
   const isCut = rows.some((row) => /(^… |, )and \d+ more\.?$/.test(row));
-  return [
+  return joinLines([
     ...(report.resumed ? [report.resumed] : []),
     ...(plan.steps.length > 1 || outcomes.length === 0
       ? [`${plan.title}: ${tallyOfAsked(report) || "nothing to do"}.`]
@@ -79,9 +79,9 @@ export function reportText(report: Report): string {
       ? [`Stopped with ${plural(plan.steps.length - outcomes.length, "step")} to go. ${stoppedBy}`]
       : []),
     ...rows,
-    ...plan.notes.slice(0, MOST_LINES).map(oneLine),
+    ...plan.notes.slice(0, MOST_LINES),
     hasChanged
       ? `Change ${id}${canUndo ? `; undo with changes_undo change="${id}"` : ", which cannot be undone"}.${isCut ? " changes_list gives every row." : ""}`
       : "Nothing was changed.",
-  ].join("\n");
+  ]);
 }

@@ -47,7 +47,7 @@ export async function openUploadLink(links: Links, heading: string, receive: Rec
         outcomes.push(label + error.message);
       }
     }
-    if (roomAtFirst - room < files.length) throw new Failure(outcomes.join("\n"));
+    if (roomAtFirst - room < files.length) throw new Failure(outcomes.flatMap((outcome) => outcome.split("\n")));
     if (!new URL(request.url).searchParams.has("more")) room = 0;
     if (room === 0) close();
     return new Response(outcomes.join("\n"));

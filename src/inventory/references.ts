@@ -134,10 +134,11 @@ export function assetIdIn(reference: string): string | undefined {
 function theOne<Match>(matches: Match[], reference: string, describe: (match: Match) => string): Match | undefined {
   if (matches.length < 2) return matches[0];
   const more = matches.length > CANDIDATES_SHOWN ? [`and ${matches.length - CANDIDATES_SHOWN} more`] : [];
-  const rows = [...matches.slice(0, CANDIDATES_SHOWN).map(describe), ...more].join("\n");
-  throw new Failure(
-    `${quote(reference)} is ambiguous: it fits ${matches.length}. Give the id or a longer path of one:\n${rows}`,
-  );
+  const rows = [...matches.slice(0, CANDIDATES_SHOWN).map(describe), ...more];
+  throw new Failure([
+    `${quote(reference)} is ambiguous: it fits ${matches.length}. Give the id or a longer path of one:`,
+    ...rows,
+  ]);
 }
 
 function noSuchTag(snapshot: Snapshot, reference: string): string {

@@ -1,7 +1,7 @@
-import type { CallToolResult } from "@modelcontextprotocol/server";
+import type { CallToolResult, ContentBlock } from "@modelcontextprotocol/server";
 import { Failure } from "../base/failure.ts";
 import type { Task } from "../base/task.ts";
-import { clip, didYouMean, quote } from "../base/text.ts";
+import { clip, didYouMean, escapeRareBreaks, quote } from "../base/text.ts";
 import { coerceArguments } from "./coerce.ts";
 import { errorResult } from "./errors.ts";
 import { gatewayTools } from "./gateway.ts";
@@ -103,7 +103,12 @@ export class Catalogue<Context extends Permitted> {
     this.#running.add(running);
     try {
       const reply = await running;
-      return { content: typeof reply === "string" ? [{ type: "text", text: reply }] : reply };
+      const blocks: ContentBlock[] = typeof reply === "string" ? [{ type: "text", text: reply }] : reply;
+      return {
+        content: blocks.map((block) =>
+          block.type === "text" ? { ...block, text: escapeRareBreaks(block.text) } : block,
+        ),
+      };
     } catch (error) {
       const cancelled = context.signal.aborted && !(error instanceof Failure);
       return errorResult(cancelled ? new Failure("The call was cancelled.") : error);

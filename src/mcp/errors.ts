@@ -1,7 +1,7 @@
 import type { CallToolResult } from "@modelcontextprotocol/server";
 import { codeOf, Failure, messageOf } from "../base/failure.ts";
 import { log } from "../base/log.ts";
-import { clip } from "../base/text.ts";
+import { clip, oneLine } from "../base/text.ts";
 
 const secrets = new Set<string>();
 
@@ -16,7 +16,7 @@ export function explain(error: unknown): string {
   if (/^(ENOSPC|EDQUOT)$/.test(codeOf(error) ?? ""))
     return "The data folder's disk is full. Free some space, or set HOMEBOX_MCP_DATA_DIR to another.";
   const cause = logUnexpected(error);
-  return `Unexpected fault in the server: ${cause}`;
+  return `Unexpected fault in the server: ${oneLine(cause)}`;
 }
 
 export function logUnexpected(error: unknown): string {

@@ -11,7 +11,7 @@ import {
 } from "@modelcontextprotocol/server";
 import { log } from "../base/log.ts";
 import type { Task } from "../base/task.ts";
-import { quote } from "../base/text.ts";
+import { escapeRareBreaks, quote } from "../base/text.ts";
 import { capContent } from "./cap.ts";
 import type { Catalogue, Permitted } from "./catalogue.ts";
 import { explain } from "./errors.ts";
@@ -101,7 +101,7 @@ async function readResource<Context>(
   const resource = resources.find((candidate) => candidate.uri === uri);
   if (!resource) throw new ResourceNotFoundError(uri);
   try {
-    const text = await resource.read(context);
+    const text = escapeRareBreaks(await resource.read(context));
     log(`resource ${uri} ok`);
     return { contents: [{ uri, mimeType: resource.mimeType, text }] };
   } catch (error) {

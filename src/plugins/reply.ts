@@ -57,7 +57,7 @@ export function toReply(returned: unknown): Reply {
   if (!blocks.every(isBlock)) {
     throw new Error('The handler must return a string, or MCP content such as [{ type: "text", text: "…" }].');
   }
-  if (isError) throw new Failure(textOf(blocks));
+  if (isError) throw new Failure(textOf(blocks).split("\n"));
   return blocks;
 }
 

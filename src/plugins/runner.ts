@@ -98,7 +98,7 @@ export class Runner {
     // A change that is under way belongs in the reply, whatever became of the plug-in.
     await Promise.all(serving);
     if ("fault" in outcome) throw new Fault(outcome.fault);
-    if ("failure" in outcome) throw new Failure(outcome.failure);
+    if ("failure" in outcome) throw new Failure(outcome.failure.split("\n"));
     return outcome.value as ResultOf<J>;
   }
 

@@ -55,7 +55,7 @@ test("photos are shown upright, and a receipt as text", async () => {
   const reply = await server.call("inbox_show", { sources: ["a.jpg", "b.heic", "c.pdf"] });
   const seen = await Promise.all(picturesIn(reply).map(look));
   expect(seen.map(({ quarters }) => quarters)).toEqual(["blue red blue blue", "red blue blue blue"]);
-  expect(reply.text).toContain('"c.pdf": 1 page.\n[page 1]\nTotal 12.50');
+  expect(reply.text).toContain('"c.pdf": 1 page.\n[page 1]\n> Total 12.50');
 });
 
 test("codes are read with their places, and told apart as labels, owned things and products", async () => {

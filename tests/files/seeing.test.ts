@@ -121,7 +121,7 @@ describe("documents", () => {
   test("find gives the pages that mention a word, best first, and no others", async () => {
     const text = await server.text("items_get", { id, find: "descaling" });
     expect(text).toContain('40 pages. Pages with "descaling", best first: 31, 2.');
-    expect(text).toContain("[page 31]\nDescaling\nDescale every 3 months.");
+    expect(text).toContain("[page 31]\n> Descaling\n> Descale every 3 months.");
     expect(text).not.toContain("Wipe the machine");
     expect(text).toContain('"notes.txt" (attachment): 1 page. No match for "descaling".');
   });
@@ -143,7 +143,7 @@ describe("documents", () => {
 
   test("with neither, the first pages come, and the reply says that there are more", async () => {
     const { text, content } = await server.call("items_get", { id, includeAttachments: "all" });
-    expect(text).toMatch(/40 pages\. Showing the first \d+: give find or page for the rest\.\n\[page 1\]\nChapter 1/);
+    expect(text).toMatch(/40 pages\. Showing the first \d+: give find or page for the rest\.\n\[page 1\]\n> Chapter 1/);
     expect(text.length).toBeLessThan(15_000);
     expect(new Set(content.map(({ type }) => type))).toEqual(new Set(["text"]));
   });
@@ -197,7 +197,7 @@ describe("items_attachment_get", () => {
 
     const [part] = picturesIn(await server.call("items_attachment_get", { ...a, crop: [50, 0, 100, 50] }));
     expect(await look(part)).toMatchObject({ width: 100, height: 200, quarters: "red red red red" });
-    expect(await server.text("items_attachment_get", { ...b, page: 2 })).toMatch(/\[page 2\]\nTwo$/);
+    expect(await server.text("items_attachment_get", { ...b, page: 2 })).toMatch(/\[page 2\]\n> Two$/);
     expect(await saved(c)).toEqual(firmware);
     expect(await saved({ id, attachmentId: "A.JPG", save: true })).toEqual(photo);
     expect((await server.call("items_attachment_get", { id, attachmentId: "b.pfd" })).text).toContain(

@@ -47,8 +47,7 @@ async function gather(visit: Visit, sources: Source[]): Promise<{ devices: Sight
   );
   const unread = answers.filter((answer) => "message" in answer);
   const lists = answers.filter((answer) => Array.isArray(answer));
-  if (lists.length === 0)
-    throw new Failure(["No devices could be read.", ...unread.map(({ message }) => message)].join("\n"));
+  if (lists.length === 0) throw new Failure(["No devices could be read.", ...unread.map(({ message }) => message)]);
   return { devices: mergeSightings(lists.flat()), unread };
 }
 

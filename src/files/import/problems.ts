@@ -1,5 +1,5 @@
 import { Failure } from "../../base/failure.ts";
-import { oneLine, plural, quote } from "../../base/text.ts";
+import { plural, quote } from "../../base/text.ts";
 
 const MOST_SHOWN = 30;
 
@@ -32,8 +32,8 @@ export class Problems {
     if (count === 0) return;
     const shown = this.#found.sort((a, b) => a.row - b.row).slice(0, MOST_SHOWN);
     const rest = count > MOST_SHOWN ? [`… and ${count - MOST_SHOWN} more.`] : [];
-    const lines = [`It has ${plural(count, "problem")}:`, ...shown.map(({ text }) => oneLine(text)), ...rest];
-    throw new Failure([...lines, ...(advice && shown.some(({ row }) => row > 0) ? [advice] : [])].join("\n"));
+    const lines = [`It has ${plural(count, "problem")}:`, ...shown.map(({ text }) => text), ...rest];
+    throw new Failure([...lines, ...(advice && shown.some(({ row }) => row > 0) ? [advice] : [])]);
   }
 }
 

@@ -61,7 +61,7 @@ export class Call {
     const id = this.#asked++;
     this.#send({ kind: "request", id, service, args });
     const outcome = await new Promise<Outcome>((resolve) => this.#waiting.set(id, resolve));
-    if ("failure" in outcome) throw new Failure(outcome.failure);
+    if ("failure" in outcome) throw new Failure(outcome.failure.split("\n"));
     if ("fault" in outcome) throw new Error(outcome.fault);
     return outcome.value;
   }

@@ -65,5 +65,5 @@ async function readSchema(given: unknown): Promise<{ json: JsonSchema; checker?:
 async function checked(args: unknown, checker: ZodType): Promise<unknown> {
   const { data, error } = await checker.safeParseAsync(args);
   if (!error) return data;
-  throw new Failure(error.issues.map(({ path, message }) => `${path.join(".") || "arguments"}: ${message}`).join("\n"));
+  throw new Failure(error.issues.map(({ path, message }) => `${path.join(".") || "arguments"}: ${message}`));
 }
