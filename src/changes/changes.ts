@@ -8,8 +8,9 @@ import type { Allowed, Homebox } from "../homebox/homebox.ts";
 import type { Inventory } from "../inventory/inventory.ts";
 import type { Snapshot } from "../inventory/snapshot.ts";
 import type { Batch, Services } from "./apply/batch.ts";
-import { refusalOf } from "./apply/collisions.ts";
-import { type OpenStep, recover } from "./apply/recovery.ts";
+import { refusalOf, retriedBy } from "./apply/collisions.ts";
+import type { Intent } from "./apply/handler.ts";
+import { type OpenStep, recover, stopWatching } from "./apply/recovery.ts";
 import { type Report, Run } from "./apply/run.ts";
 import type { Call } from "./call.ts";
 import { Jobs } from "./journal/jobs.ts";
@@ -89,6 +90,11 @@ export class Changes {
       if (plan.undoes) undone = undoneSteps(this.journal, plan.undoes);
     };
     const onBegin = (change: string): void => task.call?.began(change, plan);
+    const onIntent = (step: Step, intent: Intent, batch: Batch): void => {
+      const retried = retriedBy(step, intent, open, batch);
+      for (const earlier of retried) stopWatching(earlier, this.journal);
+      open = open.filter((other) => !retried.includes(other));
+    };
     const instead = (step: Step, batch: Batch): Outcome | undefined =>
       step.undoes && undone.get(step.undoes)?.isWhole
         ? { status: "unchanged", label: step.label, summary: "already undone" }
@@ -103,7 +109,7 @@ export class Changes {
       this.#services,
       this.#lock,
       { signal: stop.signal, progress },
-      { onLock, onBegin, instead },
+      { onLock, onBegin, onIntent, instead },
     ).toEnd(task.call?.repeats?.change);
     this.#running.add(running);
     try {

@@ -5,12 +5,10 @@ import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { changeIn, named, type Session, session, tokenIn } from "../support/session.ts";
 
 /** Answers the next matching request as a proxy that has stopped waiting, and gives what delivers it after all. */
-function holdNext({ proxy, api }: Session, pattern: RegExp) {
-  proxy.failNext(pattern, { status: 504, body: "Gateway Timeout" });
-  return () => {
-    const { method, path, body } = proxy.requests.findLast((seen) => pattern.test(`${seen.method} ${seen.path}`));
-    return api(method, path.replace("/api/v1", ""), body);
-  };
+function holdNext({ proxy }: Session, pattern: RegExp) {
+  let deliver: () => Promise<unknown>;
+  proxy.failNext(pattern, { status: 504, body: "Gateway Timeout", hold: (late) => (deliver = late) });
+  return () => deliver();
 }
 
 const refused = { isError: true, text: expect.stringContaining("could collide") };
@@ -83,6 +81,34 @@ describe("a write that may still land", () => {
     await deliver();
     expect(await opened.text("items_edit", useTwo)).toContain("1 of 1 already applied");
     expect((await named(opened.homebox, "Drill")).quantity).toBe(8);
+  });
+});
+
+describe("a write whose connection broke", () => {
+  const notes = { ids: ["Drill"], set: { notes: "Held" } };
+  const serial = { ids: ["Drill"], set: { serialNumber: "S1" } };
+
+  test("is not applied, blocks what it could wipe, and can be undone if it lands after all", async () => {
+    const { text, call, proxy, homebox } = await withDrill();
+    let deliver = async () => {};
+    proxy.failNext(/PUT/, { cut: "before", hold: (late) => (deliver = late) });
+    await call("items_edit", notes);
+    const [change] = (await text("changes_list")).split(" ");
+    expect(await text("changes_list", { change })).toContain("Not applied");
+    expect(await call("items_edit", serial)).toMatchObject(refused);
+    await deliver();
+    await text("items_edit", serial);
+    await text("changes_undo", { change });
+    expect(await named(homebox, "Drill")).toMatchObject({ notes: "", serialNumber: "S1" });
+  });
+
+  test("can be tried again at once, and only that attempt counts", async () => {
+    const { text, call, proxy } = await withDrill();
+    proxy.failNext(/PUT/, { status: 502, body: "Bad Gateway" });
+    await call("items_edit", notes);
+    await text("items_edit", notes);
+    await text("items_edit", serial);
+    expect(await text("changes_list")).toMatch(/S1.*\n.*Held.*\n.*1 failed/);
   });
 });
 

@@ -1,3 +1,5 @@
+import { isDeepStrictEqual } from "node:util";
+import { Failure } from "../../base/failure.ts";
 import { nameKey, oneLine } from "../../base/text.ts";
 import { chainAbove } from "../../inventory/snapshot.ts";
 import { idsIn, type Slots, TAG } from "../slots.ts";
@@ -14,27 +16,44 @@ interface Claims {
 
 const EVERYTHING = "everything";
 
-/** Refuses a step that a request still on its way could overwrite, double or break. */
+/** Refuses a step that a request of unknown outcome could overwrite, double or break. */
 export function refusalOf(step: Step, open: OpenStep[], batch: Batch): Outcome | undefined {
-  if (open.length === 0) return undefined;
-  const claims = claimsOf(step, batch);
-  const blocker = open.find(({ intent }) => collide(claims, claimsOfIntent(intent, batch)));
-  if (!blocker) return undefined;
-  const { change, intent } = blocker;
-  const seconds = Math.max(1, Math.ceil(((intent.mayLandUntil ?? 0) - Date.now()) / 1000));
-  return {
-    status: "failed",
-    label: step.label,
-    summary:
-      `Not sent, because Homebox may still apply an unanswered write of change ${change} (${oneLine(intent.label)}), ` +
-      `and the two could collide. Try again once changes_list has its outcome, in ${seconds} s at the latest.`,
-  };
+  const blocker = open.find(({ intent, isWatched }) => {
+    if (isWatched) return false;
+    const [ours, theirs] = [claimsOf(step, batch), claimsOfIntent(intent, batch)];
+    return blocks(ours, theirs) || blocks(theirs, ours);
+  });
+  return blocker && { status: "failed", label: step.label, summary: refusalText(blocker) };
 }
 
-function collide(a: Claims, b: Claims): boolean {
-  const blocks = (one: Claims, other: Claims): boolean =>
-    one.exclusive.some((key) => key === EVERYTHING || other.exclusive.includes(key) || other.shared.includes(key));
-  return blocks(a, b) || blocks(b, a);
+/** The watched steps that this write tries again. Throws if any other could still overwrite it. */
+export function retriedBy(step: Step, intent: Intent, open: OpenStep[], batch: Batch): OpenStep[] {
+  const inTheWay = open.filter(
+    (other) => other.isWatched && blocks(claimsOfIntent(other.intent, batch), claimsOf(step, batch)),
+  );
+  const blocker = inTheWay.find((other) => !isDeepStrictEqual(effectOf(other.intent), effectOf(intent)));
+  if (blocker) throw new Failure(refusalText(blocker));
+  return inTheWay;
+}
+
+function refusalText({ change, intent, until }: OpenStep): string {
+  const seconds = Math.max(1, Math.ceil((until - Date.now()) / 1000));
+  return (
+    `Not sent, because Homebox may still apply an unanswered write of change ${change} (${oneLine(intent.label)}), ` +
+    `and the two could collide. Try again in ${seconds} s, or once changes_list shows that one as applied.`
+  );
+}
+
+function blocks(one: Claims, other: Claims): boolean {
+  return one.exclusive.some((key) => key === EVERYTHING || other.exclusive.includes(key) || other.shared.includes(key));
+}
+
+/** The same for two attempts at one write, also when one was read from the journal. */
+function effectOf(intent: Intent): unknown {
+  let values = {};
+  if (intent.kind === "edit") values = intent.after;
+  if (intent.kind === "add" || intent.kind === "change") values = intent.step.values;
+  return [intent.kind, JSON.parse(JSON.stringify(values))];
 }
 
 function claimsOfIntent(intent: Intent, batch: Batch): Claims {
@@ -75,7 +94,7 @@ function claimsOf(step: Step, batch: Batch): Claims {
       const name = (step.kind === "add" && step.file) || nameKey(String(values.name ?? values.url ?? ""));
       const exclusive = [
         step.kind === "change" && realId(step.id, batch),
-        name && `${record} ${realId(owner, batch)} ${name}`,
+        name && [record, realId(owner, batch), name, values.scheduledDate, values.completedDate].join(" "),
         step.kind === "change" && values.parentId ? "tag tree" : "",
       ];
       return {

@@ -7,6 +7,8 @@ import type { Batch } from "./batch.ts";
 export type Intent = {
   label: string;
   undoes?: string;
+  /** Absent in journals of 0.1.0. */
+  sentAt?: number;
   /** After a timeout: until this time, the request may still be carried out. */
   mayLandUntil?: number;
 } & (

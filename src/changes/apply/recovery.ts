@@ -1,18 +1,24 @@
 import { Failure } from "../../base/failure.ts";
 import { Timeout, troubleOf } from "../../homebox/errors.ts";
-import { JOURNAL_FORMAT } from "../journal/journal.ts";
+import { JOURNAL_FORMAT, type Journal } from "../journal/journal.ts";
 import type { Outcome } from "../steps.ts";
 import { Batch, type Services } from "./batch.ts";
-import type { Intent } from "./handler.ts";
+import { type Intent, notApplied } from "./handler.ts";
 import { handlerFor } from "./handlers.ts";
 
 /** A proxy's ways of saying that it has stopped waiting. The second is Cloudflare's. */
 const GATEWAY_TIMEOUTS = [504, 524];
+/** A request whose connection broke, or whose process died, seldom arrives later, and then soon. */
+const WATCH_MS = 30_000;
 
 /** A step whose request may yet be carried out. */
 export interface OpenStep {
   change: string;
+  index: number;
   intent: Intent;
+  until: number;
+  /** It counts as failed, so it may be tried again. Otherwise its outcome is unknown. */
+  isWatched: boolean;
 }
 
 /**
@@ -23,12 +29,12 @@ export async function recover(services: Services): Promise<OpenStep[]> {
   const { journal } = services;
   const open: OpenStep[] = [];
   for (const listed of journal.pending().reverse()) {
-    const { unsettled, format, problem } = journal.read(listed);
+    const { unsettled, watched, format, problem } = journal.read(listed);
     if (format > JOURNAL_FORMAT) throw new Failure(`Change ${listed.id} is unfinished. ${problem}`);
     if (problem) continue;
     const [writer, batch] = [journal.resume(listed), new Batch(services)];
     try {
-      for (const [step, intent] of unsettled) {
+      for (const [step, intent] of [...unsettled, ...watched]) {
         const outcome = await handlerFor(intent.kind)
           .settle(intent, batch)
           .catch((error: unknown): Outcome => {
@@ -40,10 +46,15 @@ export async function recover(services: Services): Promise<OpenStep[]> {
               summary: `Could not be checked or mended. ${(error as Error).message}`,
             };
           });
-        if (mayStillLand(intent, outcome)) {
-          writer.leaveOpen(step);
-          open.push({ change: listed.id, intent });
-        } else writer.settle(step, { ...outcome, undoes: intent.undoes });
+        const until = intent.mayLandUntil ?? (outcome.status === "failed" ? (intent.sentAt ?? 0) + WATCH_MS : 0);
+        if (!mayStillLand({ ...intent, mayLandUntil: until }, outcome)) {
+          writer.settle(step, { ...outcome, undoes: intent.undoes });
+          continue;
+        }
+        const isWatched = intent.mayLandUntil === undefined;
+        if (isWatched && !watched.has(step)) writer.watch(step, outcome);
+        writer.leaveOpen(step);
+        open.push({ change: listed.id, index: step, intent, until, isWatched });
       }
       writer.pause();
     } finally {
@@ -51,6 +62,16 @@ export async function recover(services: Services): Promise<OpenStep[]> {
     }
   }
   return open;
+}
+
+/** Call before trying a watched step again, so that the new attempt's work is not taken for the old one's. */
+export function stopWatching({ change, index, intent }: OpenStep, journal: Journal): void {
+  const writer = journal.resume(journal.find(change));
+  try {
+    writer.settle(index, notApplied(intent));
+  } finally {
+    writer.close();
+  }
 }
 
 /** Whether a request that has left no sign in Homebox could still do so. */

@@ -35,6 +35,8 @@ export interface Hooks {
   onLock(): Promise<void>;
   /** Runs once the change has an id, before its first request. */
   onBegin(change: string): void;
+  /** Runs before a step's first write, and may refuse it. */
+  onIntent(step: Step, intent: Intent, batch: Batch): void;
   /** The outcome of a step that is not to be sent. */
   instead(step: Step, batch: Batch): Outcome | undefined;
 }
@@ -117,7 +119,7 @@ export class Run {
     const entry = journal.read(listed);
     if (entry.problem) throw new Failure(`This repeats change ${change}, which was cut short. ${entry.problem}`);
     this.#writer = journal.resume(listed);
-    for (const index of entry.unsettled.keys()) this.#writer.leaveOpen(index);
+    for (const index of [...entry.unsettled.keys(), ...entry.watched.keys()]) this.#writer.leaveOpen(index);
     const earlier = earlierOutcomes(this.#plan, entry);
     this.#resumed = resumedNote(this.#plan, earlier);
     for (const [index, step] of this.#plan.steps.entries()) {
@@ -167,7 +169,8 @@ export class Run {
     let intent: Intent | undefined;
     const intend = (next: Intent): void => {
       this.#lock.check();
-      this.#journal().intend(index, { ...next, undoes: step.undoes });
+      if (!intent) this.#hooks.onIntent(step, next, batch);
+      this.#journal().intend(index, { ...next, undoes: step.undoes, sentAt: Date.now() });
       intent = next;
     };
     const done = this.#hooks.instead(step, batch);

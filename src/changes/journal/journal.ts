@@ -30,7 +30,7 @@ export interface Header {
   stopOnFailure?: boolean;
 }
 
-type Line = Partial<Header> & { step?: number; intent?: Intent; outcome?: Outcome; end?: string };
+type Line = Partial<Header> & { step?: number; intent?: Intent; outcome?: Outcome; watch?: boolean; end?: string };
 
 /** A change as the journal has it. */
 export interface Entry extends Header {
@@ -38,6 +38,8 @@ export interface Entry extends Header {
   outcomes: Map<number, Outcome>;
   /** Steps whose request may have been sent, and whose outcome was never written. */
   unsettled: Map<number, Intent>;
+  /** Steps that got no answer and left no sign. They count as failed, and are checked again for a while. */
+  watched: Map<number, Intent>;
   /** Why it ended early, or empty. Undefined if the process died, or is still at it. */
   end?: string;
   /** Why its file could not be read. It then has no steps. */
@@ -115,6 +117,7 @@ export class Journal {
       steps: 0,
       outcomes: new Map(),
       unsettled: new Map(),
+      watched: new Map(),
     });
     let lines: Line[];
     try {
@@ -127,16 +130,13 @@ export class Journal {
       const problem = `It was written by a newer homebox-mcp (journal format ${entry.format}). Upgrade this one.`;
       return { ...blank("(unreadable)"), format: entry.format, problem };
     }
-    for (const { step = 0, intent, outcome, end } of lines) {
+    for (const { step = 0, intent, outcome, watch, end } of lines) {
+      const sent = entry.unsettled.get(step);
       // A step that failed may be tried again, so its latest line counts.
-      if (intent) {
-        entry.unsettled.set(step, intent);
-        entry.outcomes.delete(step);
-      }
-      if (outcome) {
-        entry.outcomes.set(step, outcome);
-        entry.unsettled.delete(step);
-      }
+      if (intent || outcome) for (const steps of [entry.outcomes, entry.unsettled, entry.watched]) steps.delete(step);
+      if (intent) entry.unsettled.set(step, intent);
+      if (outcome) entry.outcomes.set(step, outcome);
+      if (watch && sent) entry.watched.set(step, sent);
       if (end !== undefined) entry.end = end;
     }
     return entry;
@@ -206,6 +206,10 @@ export class Writer {
   settle(step: number, { reply: _reply, ...outcome }: Outcome): void {
     this.append({ step, outcome });
     this.#unsettled.delete(step);
+  }
+
+  watch(step: number, outcome: Outcome): void {
+    this.append({ step, outcome, watch: true });
   }
 
   leaveOpen(step: number): void {
