@@ -77,20 +77,19 @@ describe("a call repeated after a cancel", () => {
     expect(reply.repeated).toContain("nothing was done twice");
   });
 
-  test("sends a bare request once, and keeps none of its secrets", async () => {
+  test("sends a bare request once, and does not store its body", async () => {
     const opened = await session({}, { ALLOW_ADMIN: "Y" });
-    const notifier = { name: "Chat", url: "generic://hunter2@chat.invalid/hook", isActive: false };
-    const confirm = tokenIn(await opened.text("notifiers_create", notifier));
-    await cancelledAt(1, opened, "notifiers_create", { confirm });
+    const confirm = tokenIn(await opened.text("users_api_keys_create", { name: "Phone" }));
+    await cancelledAt(1, opened, "users_api_keys_create", { confirm });
     await opened.text("changes_list");
     const jobs = readdirSync(opened.dataDir, { recursive: true, encoding: "utf8" }).filter((name) =>
       /jobs.+json/.test(name),
     );
     expect(jobs.map((name) => readFileSync(join(opened.dataDir, name), "utf8"))).toEqual([
-      expect.not.stringContaining("hunter2"),
+      expect.not.stringContaining('"json":'),
     ]);
-    expect(await opened.text("notifiers_create", { confirm })).toContain("1 of 1 already applied");
-    expect(await opened.api("GET", "/notifiers")).toHaveLength(1);
+    expect(await opened.text("users_api_keys_create", { confirm })).toContain("1 of 1 already applied");
+    expect((await opened.api("GET", "/users/self/api-keys")).filter(({ name }) => name === "Phone")).toHaveLength(1);
   });
 
   test("is new after another write", async () => {
