@@ -1,11 +1,10 @@
-import { Failure } from "../../src/base/failure.ts";
 import { isRecord } from "../../src/base/json.ts";
 import { digest } from "../../src/base/store.ts";
 import { Call } from "../../src/changes/call.ts";
-import type { Job } from "../../src/changes/journal/jobs.ts";
-import { reportText, succeeded } from "../../src/changes/report.ts";
+import { reportText } from "../../src/changes/report.ts";
 import type { Reply } from "../../src/mcp/tool.ts";
 import type { Context, HomeboxTool } from "../context.ts";
+import { applied } from "./submit.ts";
 
 const ALREADY_DONE =
   "This repeats a call that was cut short but went through, so nothing was done twice. Send it once more to do it again.";
@@ -21,17 +20,11 @@ export async function runOnce(tool: HomeboxTool, args: Record<string, unknown>, 
       reply = call.repeats.reply;
       return withNote(reply, ALREADY_DONE);
     }
-    reply = call.repeats ? await finish(call.repeats, calling) : await tool.run(args, calling);
+    reply = call.repeats ? reportText(await applied(call.repeats.plan, calling)) : await tool.run(args, calling);
     return reply;
   } finally {
     call.end(typeof reply === "string" ? reply : undefined);
   }
-}
-
-async function finish({ plan }: Job, context: Context): Promise<string> {
-  const report = await (await context.workspace()).changes.apply(plan, context);
-  if (!succeeded(report)) throw new Failure(reportText(report));
-  return reportText(report);
 }
 
 /** Raw tools reply in JSON, which has to stay JSON. */
