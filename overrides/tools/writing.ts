@@ -54,11 +54,13 @@ const newItem = arg.object(
 const newValues = arg.object(
   {
     ...itemProperties("parent lentTo dueBack minStock soldTo soldPrice soldDate archived"),
+    // These belong beside set, but are often put in it.
     appendNotes: arg.unlisted(arg.string()),
+    take: arg.unlisted(arg.number()),
   },
   [],
   "Also any key of items_add",
-) as Typed<ItemArgs & { appendNotes?: string }>;
+) as Typed<ItemArgs & { appendNotes?: string; take?: number }>;
 
 const selection = { ids: names(), where: arg.string() };
 

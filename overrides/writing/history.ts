@@ -1,11 +1,14 @@
 import { Failure, messageOf } from "../../src/base/failure.ts";
 import { oneLine } from "../../src/base/text.ts";
 import { historyLines, latestUndoable, outcomesOf, undoPlan } from "../../src/changes/history.ts";
+import type { Listed } from "../../src/changes/journal/journal.ts";
 import { reportText } from "../../src/changes/report.ts";
+import type { Plan } from "../../src/changes/steps.ts";
 import type { Reply } from "../../src/mcp/tool.ts";
 import type { Context } from "../context.ts";
 import { rowsThatFit } from "../reading/rows.ts";
 import { applied, confirmed } from "./submit.ts";
+import { keepingTheCount } from "./undo-take.ts";
 
 const RECENT = 5;
 
@@ -17,13 +20,14 @@ export async function undoChange(
   const { changes } = await context.workspace();
   const { journal } = changes;
   await changes.settle(context);
+  const planFor = (listed: Listed): Promise<Plan> => keepingTheCount(undoPlan(journal, listed), context);
   if (change && !/^(last|latest)$/i.test(change))
-    return reportText(await applied(undoPlan(journal, journal.find(change)), context));
+    return reportText(await applied(await planFor(journal.find(change)), context));
   const recent = historyLines(journal, journal.list().slice(0, RECENT));
   const latest = latestUndoable(journal);
   if (!latest)
     throw new Failure(["There is no change to undo. Only changes made through this server can be.", ...recent]);
-  const [plan, snapshot] = [undoPlan(journal, latest), await changes.snapshot(context)];
+  const [plan, snapshot] = [await planFor(latest), await changes.snapshot(context)];
   return ["Recent changes:", ...recent, await changes.preview(plan, snapshot)].join("\n");
 }
 

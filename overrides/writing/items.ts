@@ -35,12 +35,16 @@ export async function addItems({ items }: ValueOf<typeof addInput>, context: Con
 }
 
 export async function editItems(
-  { confirm, ids, where, take, set: { appendNotes, ...set } = {}, ...edit }: ValueOf<typeof editInput>,
+  { confirm, ids, where, set: given = {}, ...beside }: ValueOf<typeof editInput>,
   context: Context,
 ): Promise<Reply> {
   if (confirm) return confirmed(confirm, context);
-  if (appendNotes && edit.appendNotes && appendNotes !== edit.appendNotes)
-    throw new Failure("appendNotes is given twice, in set and beside it.");
+  for (const key of ["appendNotes", "take"] as const) {
+    if (key in given && key in beside && given[key] !== beside[key])
+      throw new Failure(`${key} is given twice, in set and beside it.`);
+  }
+  const { appendNotes, take: takeInSet, ...set } = given;
+  const { take = takeInSet, ...edit } = beside;
   const input = { appendNotes, ...edit, set: inputOf(set) };
   if (take === undefined) checkChangesSomething(input);
   const { planner, things, isFiltered } = await select({ ids, where }, context);
@@ -51,7 +55,7 @@ export async function editItems(
   if (take !== undefined) {
     const stack = await stackToTakeFrom(things, take, input, planner, context);
     if (take < stack.quantity) {
-      await planTake(stack, take, input, planner, context);
+      notes.unshift(...(await planTake(stack, take, input, planner, context)));
       const plan = planner.plan(`Take ${take} of ${stack.name}`, { notes, stopOnFailure: true });
       return submit(planner, plan, context, isFiltered);
     }

@@ -1,8 +1,9 @@
 import { Failure } from "../../src/base/failure.ts";
 import { plural, quote } from "../../src/base/text.ts";
+import { describeChange, namerFor } from "../../src/changes/describe.ts";
 import type { EditInput } from "../../src/changes/plan/input.ts";
 import type { Planner } from "../../src/changes/planner.ts";
-import { fieldKey, type Slots, slotsOf, typed } from "../../src/changes/slots.ts";
+import { differingKeys, fieldKey, type Slots, slotsOf, TAG, typed } from "../../src/changes/slots.ts";
 import { CONVENTION_FIELDS, isLent } from "../../src/inventory/conventions.ts";
 import { isSold, type Thing } from "../../src/inventory/thing.ts";
 import type { Context } from "../context.ts";
@@ -27,7 +28,7 @@ export async function stackToTakeFrom(
 ): Promise<Thing> {
   const [known, other] = things;
   if (!known || other) throw new Failure(`take needs one thing, not ${things.length}.`);
-  if (take <= 0) throw new Failure(`take must be more than 0, not ${take}.`);
+  if (take <= 0) throw new Failure(`take must be more than 0, not ${take}. Leave it out to edit the whole record.`);
   if (adjustQuantity || (set?.quantity ?? take) !== take)
     throw new Failure("take sets both quantities, so leave out quantity and adjustQuantity.");
   const contents = snapshot.children(known.id).length;
@@ -41,22 +42,30 @@ export async function stackToTakeFrom(
   return stack;
 }
 
-/** Gives part of a stack a record of its own, with the edit applied. The stack shrinks last, so a stop loses nothing. */
+/**
+ * Gives part of a stack a record of its own, with the edit applied, and the notes for the reply. The stack shrinks last,
+ * so a stop loses nothing.
+ */
 export async function planTake(
   stack: Thing,
   take: number,
   input: EditInput,
   planner: Planner,
   context: Context,
-): Promise<void> {
+): Promise<string[]> {
   const slots: Slots = { ...slotsOf(stack), quantity: take };
   for (const key of STAYS_WITH_STACK) delete slots[key];
   const name = CONVENTION_FIELDS.splitFrom;
   slots[fieldKey(name)] ??= [{ name, ...typed(planner.snapshot.ref(stack), "text") }];
-  const id = planner.addEdited(slots, input);
+  const { id, slots: after } = planner.addEdited(slots, input);
   const attachments = stack.attachments.filter(({ type }) => type === "photo" || type === "receipt");
   await copyFiles({ ...stack, attachments }, { id, attachments: [] }, planner, context);
   planner.steps.push({ kind: "edit", id: stack.id, label: planner.labelOf(stack.id), edit: { take } });
+  // The new record's own row says where it is, and a new tag has a row too.
+  const keys = differingKeys(slots, after).filter((key) => key !== "parentId" && !key.startsWith(`${TAG}new:`));
+  return keys.length > 0
+    ? [`For the ${take} taken, ${describeChange(slots, after, keys, namerFor(planner.snapshot))}.`]
+    : [];
 }
 
 /**

@@ -82,9 +82,10 @@ export class Planner {
     return keys;
   }
 
-  /** Adds a record with these slots, as edited. Gives its stand-in id. */
-  addEdited(slots: Slots, input: EditInput): string {
-    return this.#create(edited(slots, this.#editOf(input)));
+  /** Adds a record with these slots, as edited. Gives its stand-in id and what it will hold. */
+  addEdited(original: Slots, input: EditInput): { id: string; slots: Slots } {
+    const slots = edited(original, this.#editOf(input));
+    return { id: this.#create(slots), slots };
   }
 
   /** The thing must be empty by then: see `planRemoval`. */

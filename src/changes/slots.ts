@@ -26,7 +26,7 @@ export interface Edit {
   /** Takes away every other tag. */
   onlyTags?: string[];
   adjustQuantity?: number;
-  /** This many leave the stack for a record of their own, and take their share of `Quantity bought` along. */
+  /** This many leave the stack for a record of their own, and take their share of `Quantity bought`. Below 0, they return. */
   take?: number;
   /** Goes on a new line after the notes. */
   appendNotes?: string;

@@ -1,7 +1,7 @@
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { addDays, localDay } from "../../src/base/dates.ts";
 import { upload } from "../support/homebox.ts";
-import { allEntities, named, session, stateOf, tokenIn } from "../support/session.ts";
+import { allEntities, changeIn, named, session, stateOf, tokenIn } from "../support/session.ts";
 
 const failure = (cause: string) => ({ isError: true, text: expect.stringContaining(cause) });
 const inDays = (days: number) => addDays(localDay(), days);
@@ -155,13 +155,19 @@ describe("taking part of a stack", () => {
 
   test("those sold get a record with the shared facts and files, and one undo joins them again", async () => {
     const { text, api, homebox, id, records, undo } = await withChairs();
-    for (const type of ["photo", "receipt", "manual"])
-      await api("POST", `/entities/${id}/attachments`, upload(`${type}.txt`, type, { type }));
+    for (const type of ["photo", "receipt", "manual"]) {
+      // A busy Homebox drops an upload, and answers as if it had not.
+      await vi.waitFor(async () => {
+        const { attachments } = await api("POST", `/entities/${id}/attachments`, upload(`${type}.txt`, type, { type }));
+        expect(attachments.map((file) => file.type)).toContain(type);
+      }, 10_000);
+    }
     await text("maintenance_log", { id, name: "Wax", scheduledDate: "2040-01-01" });
     const before = await stateOf(homebox);
     const set = { soldTo: "Neighbour", soldPrice: 5 };
     const reply = await text("items_edit", { ids: [id], take: 4, set, appendNotes: "Collected" });
 
+    expect(reply).toMatch(/For the 4 taken, .*soldTo: \(none\) → "Neighbour"/);
     const [left, taken] = await records();
     expect(left).toMatchObject({ quantity: 12, soldTo: "", serialNumber: "S77", notes: "Oak" });
     expect(left.assetId).toBe(before.things.Chair.assetId);
@@ -194,6 +200,28 @@ describe("taking part of a stack", () => {
     expect(await text("reporting_audit", {})).not.toMatch(/same (model|name)/);
     await text("items_add", { items: [{ name: "Chair", modelNumber: "C-1" }] });
     expect(await text("reporting_audit", {})).toMatch(/same model/);
+  });
+
+  test("an undo puts them back onto a stack that has changed since", async () => {
+    const { text, id, records, undo } = await withChairs();
+    const first = await text("items_edit", { ids: [id], set: { take: 4, soldTo: "Club" } });
+    const second = await text("items_edit", { ids: [id], take: 2, set: { parent: "Loft" } });
+    await undo(first);
+    expect((await records()).map(({ quantity }) => quantity)).toEqual([14, 2]);
+    await undo(second);
+    const [stack, other] = await records();
+    expect([stack.quantity, fieldsOf(stack)["Quantity bought"], other]).toEqual([16, "20", undefined]);
+  });
+
+  test("an undo never counts them twice when their own record has changed since", async () => {
+    const { text, call, id, records, undo } = await withChairs();
+    const reply = await text("items_edit", { ids: [id], take: 4, set: { lentTo: "Club" } });
+    const later = await text("items_edit", { ids: [(await records())[1].id], appendNotes: "Scratched" });
+    expect(await call("changes_undo", { change: changeIn(reply) })).toMatchObject(failure("items_merge keep="));
+    expect((await records()).map(({ quantity }) => quantity)).toEqual([12, 4]);
+    await undo(later);
+    await undo(reply);
+    expect((await records()).map(({ quantity }) => quantity)).toEqual([16]);
   });
 
   test("taking all is a plain edit", async () => {
