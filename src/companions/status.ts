@@ -1,6 +1,6 @@
 import { localDay } from "../base/dates.ts";
 import { Failure, messageOf } from "../base/failure.ts";
-import { clip, oneLine, squash } from "../base/text.ts";
+import { clip, joinLines, squash } from "../base/text.ts";
 import { atMost } from "../base/waiting.ts";
 import type { View } from "../inventory/inventory.ts";
 import { statusOf } from "../inventory/references.ts";
@@ -68,7 +68,7 @@ export async function homelabStatus(
     .slice((page - 1) * PAGE_ROWS, page * PAGE_ROWS)
     .map(({ health, service, name, detail, device }) => {
       const state = `${health} ${service}${name === service ? "" : ` ${clip(name, 80)}`}: ${clip(detail, 300)}`;
-      return [oneLine(state), ...(snapshot ? itemFor(device, snapshot) : [])].join(" | ");
+      return [state, ...(snapshot ? itemFor(device, snapshot) : [])].join(" | ");
     });
-  return [`${counts}.${pages > 1 ? ` Page ${page} of ${pages}.` : ""}`, ...rows, ...caveats].join("\n");
+  return joinLines([`${counts}.${pages > 1 ? ` Page ${page} of ${pages}.` : ""}`, ...rows, ...caveats]);
 }

@@ -92,7 +92,7 @@ function sections({ rows }: Proposal, page: number): string[] {
   const lines = (Object.keys(HEADINGS) as (keyof typeof HEADINGS)[]).flatMap((kind) => {
     const shown = rows[kind].slice((page - 1) * PAGE_ROWS, page * PAGE_ROWS);
     return rows[kind].length > 0
-      ? [`${HEADINGS[kind]} (${rows[kind].length}):`, ...shown.map((row) => `- ${row()}`)]
+      ? [`${HEADINGS[kind]} (${rows[kind].length}):`, ...shown.map((row) => `- ${oneLine(row())}`)]
       : [];
   });
   return pages > 1
