@@ -69,8 +69,16 @@ export function idsIn(slots: Slots, prefix: typeof TAG): string[] {
 }
 
 export function isSame(a: Slot | undefined, b: Slot | undefined): boolean {
-  if (Array.isArray(a) && Array.isArray(b)) return isDeepStrictEqual(a.map(withText), b.map(withText));
+  if (Array.isArray(a) && Array.isArray(b)) return isDeepStrictEqual(comparable(a), comparable(b));
   return (a || null) === (b || null);
+}
+
+/** PostgreSQL gives fields in no fixed order. */
+function comparable(fields: FieldData[]): string[] {
+  return fields
+    .map(withText)
+    .map((field) => JSON.stringify(field, Object.keys(field).sort()))
+    .sort();
 }
 
 /** A number or yes/no field is blank in Homebox's web app unless it has its value as text too. */

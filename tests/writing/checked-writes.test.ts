@@ -81,3 +81,15 @@ test("what someone else changes just before a PATCH is mentioned, and is not our
   await undo(reply.text);
   expect(await named(homebox, "Bolts")).toMatchObject({ quantity: 5, notes: "Mine" });
 });
+
+test("fields of one name that come back in another order, as from PostgreSQL, are no difference", async () => {
+  const { text, api, proxy, homebox } = await session();
+  const { id } = await api("POST", "/entities", { name: "Case" });
+  await homebox.edit(id, { fields: ["x", "y"].map((textValue) => ({ name: "Key", type: "text", textValue })) });
+  proxy.setRule(async ({ method, body }) => {
+    if (method !== "PUT") return undefined;
+    const record = await api("PUT", `/entities/${id}`, body);
+    return { status: 200, body: { ...record, fields: body.fields.toReversed() } };
+  });
+  expect(await text("items_edit", { ids: ["Case"], set: { notes: "Oak" } })).toContain('notes: (none) → "Oak"\n');
+});
