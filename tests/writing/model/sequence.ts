@@ -29,7 +29,7 @@ export class Sequence {
   #held: { deliver(): Promise<unknown>; allowed: Difference[]; call?: Call; changeId?: string } | undefined;
   /** While a lost request may yet arrive, the server may refuse what could collide with it. */
   #isInDoubt = false;
-  /** The server hears nothing of the owner's edits, so it may refuse what it planned on old news. */
+  /** The server hears nothing of the owner's edits, so it may refuse a call or miss a thing, but must do no harm. */
   readonly #isDeaf: boolean;
 
   constructor(seed: number, homebox: Account, server: Server, letTimePass: () => void) {
@@ -132,7 +132,7 @@ export class Sequence {
     const reply = await this.#server.call(tool, args, mishap);
     const note = reply.met ? ` (write ${mishap.nth}: ${reply.met})` : "";
     this.story.push(`${tool} ${this.#withKeys(args)}${note}`, ...reply.text.slice(0, 600).split("\n").map(quoted));
-    if (reply.met?.startsWith("killed") && !this.#held) await this.#whileDown(before);
+    if (reply.met?.startsWith("killed") && !reply.deliver) await this.#whileDown(before);
     const changeId = await this.#settle();
     const after = await this.#look();
     this.#remember(changeId, before, after);
@@ -156,8 +156,9 @@ export class Sequence {
 
   /** Success means all was done. Failure needs a reason. */
   #checkEnding({ isError, met, after }: Result, wanted: Difference[] | undefined): void {
+    if (this.#isDeaf) return;
     if (!isError) this.#check(rules.allWasDone(wanted ?? [], after));
-    else if (wanted?.length && !met && !this.#isInDoubt && !this.#isDeaf) this.#check(["It was refused for no reason"]);
+    else if (wanted?.length && !met && !this.#isInDoubt) this.#check(["It was refused for no reason"]);
   }
 
   #someMishap(): Mishap | undefined {

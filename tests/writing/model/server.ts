@@ -6,7 +6,19 @@ import type { Account } from "../../support/homebox.ts";
 import { type Fault, startProxy } from "../../support/proxy.ts";
 import { startInProcess } from "../../support/server.ts";
 
-export const MISHAPS = ["dropped", "reply lost", "held", "cancelled", "killed before", "killed after"] as const;
+/** What the proxy does with the request in each mishap. A `held` one reaches Homebox some actions later. */
+const FAULTS = {
+  dropped: { cut: "before" },
+  "reply lost": { cut: "after" },
+  "timed out, held": { status: 504 },
+  "cut off, held": { cut: "before" },
+  cancelled: {},
+  "killed before": { cut: "before" },
+  "killed after": { cut: "after" },
+  "killed, held": { cut: "before" },
+} satisfies Record<string, Fault>;
+
+export const MISHAPS = Object.keys(FAULTS) as (keyof typeof FAULTS)[];
 
 /** What befalls a call's nth write. */
 export interface Mishap {
@@ -52,14 +64,13 @@ export async function startServer(homebox: Account) {
     const hold: Fault["hold"] = (deliver) => Object.assign(reply, { deliver });
     const befall = async (kind: Mishap["kind"]): Promise<Fault> => {
       reply.met = kind;
-      if (kind === "dropped") return { cut: "before" };
-      if (kind === "reply lost") return { cut: "after" };
-      if (kind === "held") return { status: 504, hold };
       // A kill leaves the disk as it is this instant, and nothing more reaches Homebox. The next life starts from a copy.
       if (isDead()) cpSync(dataDir(lives), dataDir(++lives), { recursive: true, filter: outlivesAKill });
-      cancel.abort();
-      await client.ping();
-      return { cut: { cancelled: undefined, "killed before": "before", "killed after": "after" }[kind] };
+      if (isDead() || kind === "cancelled") {
+        cancel.abort();
+        await client.ping();
+      }
+      return { ...FAULTS[kind], ...(kind.endsWith("held") && { hold }) };
     };
     let writes = 0;
     proxy.setRule(({ method }) => {
