@@ -17,7 +17,7 @@ export interface Change {
 const complain = (what: string, wrong: Difference[]) => wrong.map((one) => `${what}: ${inWords(one)}`);
 const isIn = (list: Difference[]) => (one: Difference) => list.some((other) => inWords(other) === inWords(one));
 const without = (list: Difference[], others: Difference[]) => list.filter((one) => !isIn(others)(one));
-export const reversed = (one: Difference): Difference => ({ ...one, from: one.to, to: one.from });
+const reversed = (one: Difference): Difference => ({ ...one, from: one.to, to: one.from });
 
 /** What a call should do to a state, or undefined if it should be refused. */
 export function meant(call: Call, state: State): Difference[] | undefined {
@@ -65,6 +65,16 @@ export function mergeLostNothing({ merges }: Call, before: State, after: State):
   return valuesIn(before).flatMap((value) => (kept.includes(value) ? [] : `Lost in the merge: ${value}`));
 }
 
+/** An undo may turn back what its change did. A count that has moved on may go back by the same amount. */
+export function mayGoBack({ did }: Change, state: State): Difference[] {
+  const counts = did.filter(({ slot, from, to }) => slot === "quantity" && from && to);
+  const recounts = counts.map(({ key, slot, from, to }) => {
+    const now = Number(state[key]?.quantity);
+    return { key, slot, from: now, to: now + Number(from) - Number(to) };
+  });
+  return [...did.map(reversed), ...recounts];
+}
+
 /** What an undo has to put back. A link to something that has gone, or a thing in use, it may leave. */
 export function dueBack(change: Change, before: State, after: State): Difference[] {
   if (change.left.length === change.did.length && differences(change.after, before).length === 0)
@@ -79,7 +89,7 @@ export function dueBack(change: Change, before: State, after: State): Difference
 }
 
 export function remainsOf(change: Change, undone: Difference[]): Difference[] {
-  return without(change.left, undone.map(reversed));
+  return change.left.filter(({ key, slot }) => !undone.some((one) => one.key === key && one.slot === slot));
 }
 
 export function noCycles(state: State): string[] {

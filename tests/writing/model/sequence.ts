@@ -96,7 +96,7 @@ export class Sequence {
   }
 
   async #undo(change: rules.Change): Promise<void> {
-    const allowed = change.did.map(rules.reversed);
+    const allowed = rules.mayGoBack(change, this.#dice.seen.state);
     const args = { change: change.id };
     const { before, after, met } = await this.#send("changes_undo", args, allowed, undefined, this.#someMishap());
     if (!met && !this.#isInDoubt) this.#check(rules.allWasDone(rules.dueBack(change, before, after), after));
