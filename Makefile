@@ -1,4 +1,4 @@
-.PHONY: demo test check build regen regen-check bench soak bundle conformance test-companions test-install
+.PHONY: demo test check build regen regen-check bench soak bundle conformance test-homelab test-install
 
 TSX := node_modules/.bin/tsx
 INSTALLED := node_modules/.package-lock.json
@@ -49,5 +49,5 @@ test-install: $(INSTALLED)
 	$(TSX) scripts/check-install.ts
 
 # Against the real home-lab services that are installed here: see docs/homelab.md.
-test-companions: $(INSTALLED)
-	node_modules/.bin/vitest run --config tests/companions/real/vitest.config.ts
+test-homelab: $(INSTALLED)
+	node_modules/.bin/vitest run --config tests/homelab/real/vitest.config.ts

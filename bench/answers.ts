@@ -1,5 +1,5 @@
 // The search score and the 25 everyday jobs, on the sample household. TEST_HOMEBOX_URL names a real Homebox.
-import { setUp } from "../tests/files/setup.ts";
+import { setUp } from "../tests/attachments/setup.ts";
 import { runOwnerJobs } from "../tests/support/owner-jobs.ts";
 import { scoreSearch } from "../tests/support/search-score.ts";
 import { median } from "./measure.ts";

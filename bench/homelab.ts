@@ -7,10 +7,10 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Env } from "../src/base/env.ts";
 import { startStandIn } from "../src/demo/index.ts";
-import { fakeHomeAssistant } from "../tests/companions/fakes/home-assistant.ts";
-import { fakePihole } from "../tests/companions/fakes/pihole.ts";
-import { serve, silentHost } from "../tests/companions/fakes/server.ts";
-import { fakeUnifi } from "../tests/companions/fakes/unifi.ts";
+import { fakeHomeAssistant } from "../tests/homelab/fakes/home-assistant.ts";
+import { fakePihole } from "../tests/homelab/fakes/pihole.ts";
+import { serve, silentHost } from "../tests/homelab/fakes/server.ts";
+import { fakeUnifi } from "../tests/homelab/fakes/unifi.ts";
 import { connect } from "../tests/support/client.ts";
 
 const [DEVICES, ITEMS] = [Number(process.argv[2] ?? 2000), Number(process.argv[3] ?? 20_000)];

@@ -13,7 +13,7 @@ import { measurePeer } from "./peer.ts";
 import { OURS, type Spawned, spawnServer } from "./servers.ts";
 
 const IDLE_SECONDS = Number(process.env.IDLE_SECONDS ?? 60);
-const MOST_MOVED = 500;
+const MAX_MOVED = 500;
 
 interface Row {
   id: string;
@@ -46,7 +46,7 @@ async function workFor({ api }: Bench): Promise<Work> {
   const parents = new Set(items.map(({ parent }) => parent?.id));
   const moved = items
     .filter(({ id, parent }) => parent && parent.id !== destination?.id && !parents.has(id))
-    .slice(0, MOST_MOVED);
+    .slice(0, MAX_MOVED);
   return { queries, room: room as Row, destination: destination as Row, moved };
 }
 

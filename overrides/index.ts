@@ -33,5 +33,5 @@ function lookingTwice(tool: HomeboxTool): HomeboxTool {
 /** A write that is sent again after a cancel or a timeout finishes its job, and does nothing twice. */
 function writingOnce(tool: HomeboxTool): HomeboxTool {
   if (tool.risk === "read") return tool;
-  return { ...tool, run: async (args, context) => (await import("./writing/repeats.ts")).runOnce(tool, args, context) };
+  return { ...tool, run: async (args, context) => (await import("./shared/repeats.ts")).runOnce(tool, args, context) };
 }

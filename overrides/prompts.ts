@@ -57,7 +57,7 @@ export const prompts: Prompt[] = [
         "1. Call reporting_agenda with days=31. Make me one short checklist: what is late first, then the rest by room.",
         "2. For each warranty that is ending, ask whether the thing has a fault worth claiming for. Turn low stock into a shopping list.",
         "3. As I finish tasks, record each with maintenance_log and completedDate, and offer repeatEvery for those that come round again.",
-        "4. Offer a calendar file from reporting_export with format=ics.",
+        "4. ServerDefinition a calendar file from reporting_export with format=ics.",
         ASK_FIRST,
       ].join("\n"),
   },

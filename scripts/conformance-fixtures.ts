@@ -4,7 +4,7 @@ import type { ContentBlock } from "@modelcontextprotocol/server";
 import type { Caller, HomeboxResource, HomeboxTool } from "../overrides/context.ts";
 import { Failure } from "../src/base/failure.ts";
 import { arg } from "../src/mcp/schema.ts";
-import type { Offer } from "../src/mcp/server.ts";
+import type { ServerDefinition } from "../src/mcp/server.ts";
 import type { Prompt } from "../src/mcp/tool.ts";
 
 const description = "A fixture for the conformance suite.";
@@ -49,7 +49,7 @@ const prompts: Prompt[] = [
   },
 ];
 
-export function addFixtures(offer: Offer<Caller>): void {
+export function addFixtures(offer: ServerDefinition<Caller>): void {
   const trigger = fixtureTool("test_trigger_tool_change", async () => {
     offer.catalogue.provide("added", [fixtureTool("test_added", async () => "Added")]);
     return "Changed";

@@ -1,7 +1,7 @@
 import { rm } from "node:fs/promises";
 import { afterAll, describe, expect, test } from "vitest";
 import { tools } from "../overrides/index.ts";
-import { temporaryFolder } from "./files/setup.ts";
+import { temporaryFolder } from "./attachments/setup.ts";
 import { argumentsFor, callThrough, LEFT_OUT } from "./support/every-tool.ts";
 import { allEntities, session, sharedSession } from "./support/session.ts";
 

@@ -1,6 +1,6 @@
 import { rm } from "node:fs/promises";
 import { expect, onTestFinished, test } from "vitest";
-import { temporaryFolder } from "./files/setup.ts";
+import { temporaryFolder } from "./attachments/setup.ts";
 import { runOwnerJobs } from "./support/owner-jobs.ts";
 import { session } from "./support/session.ts";
 

@@ -1,7 +1,7 @@
 import { arg } from "../../src/mcp/schema.ts";
 import { type Declare, toolMaker } from "./declare.ts";
 
-const load = () => import("../../src/companions/ansible/ansible.ts");
+const load = () => import("../../src/homelab/ansible/ansible.ts");
 
 export const declare: Declare = (lab) => {
   const tool = toolMaker(lab, "ansible", load);

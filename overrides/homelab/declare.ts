@@ -1,11 +1,11 @@
-import type { Visit } from "../../src/companions/companion.ts";
-import type { HostKind } from "../../src/companions/kinds.ts";
-import type { Lab } from "../../src/companions/lab.ts";
-import type { Source } from "../../src/companions/survey.ts";
+import type { Visit } from "../../src/homelab/companion.ts";
+import type { HostKind } from "../../src/homelab/kinds.ts";
+import type { Lab } from "../../src/homelab/lab.ts";
+import type { Source } from "../../src/homelab/survey.ts";
 import { arg, type Shape, type Values } from "../../src/mcp/schema.ts";
 import type { Risk } from "../../src/mcp/tool.ts";
 import { defineTool, type HomeboxResource, type HomeboxTool } from "../context.ts";
-import { cappedJson } from "../raw/capped-json.ts";
+import { cappedJson } from "../shared/capped-json.ts";
 
 /** What a companion adds to the server. */
 export interface Offering extends Source {
@@ -48,7 +48,7 @@ export function reloadTool(lab: Lab, group: string, ...kinds: HostKind[]): Homeb
   return toolMaker(
     lab,
     group,
-    () => import("../../src/companions/hosts.ts"),
+    () => import("../../src/homelab/hosts.ts"),
   )({
     name: `${group}_reload_inventory`,
     description: `Read the Ansible inventory again, and name the ${group} hosts.`,

@@ -1,8 +1,8 @@
-import { KINDS } from "../../src/companions/kinds.ts";
+import { KINDS } from "../../src/homelab/kinds.ts";
 import { arg } from "../../src/mcp/schema.ts";
 import { type Declare, hostArgument as hostname, reloadTool, toolMaker } from "./declare.ts";
 
-const load = () => import("../../src/companions/docker/docker.ts");
+const load = () => import("../../src/homelab/docker/docker.ts");
 const container = arg.string("Its name or id", { maxLength: 255 });
 
 export const declare: Declare = (lab) => {

@@ -1,16 +1,16 @@
 import { envText } from "../../src/base/env.ts";
 import { Failure } from "../../src/base/failure.ts";
 import { didYouMean, quote } from "../../src/base/text.ts";
-import { KINDS } from "../../src/companions/kinds.ts";
-import type { Lab } from "../../src/companions/lab.ts";
+import { KINDS } from "../../src/homelab/kinds.ts";
+import type { Lab } from "../../src/homelab/lab.ts";
 import { arg } from "../../src/mcp/schema.ts";
 import type { HomeboxTool } from "../context.ts";
 import { type Declare, toolMaker } from "./declare.ts";
 
-const loadActions = () => import("../../src/companions/home-assistant/actions.ts");
+const loadActions = () => import("../../src/homelab/home-assistant/actions.ts");
 
 async function presetTools(lab: Lab, path: string): Promise<HomeboxTool[]> {
-  const { readPresets } = await import("../../src/companions/home-assistant/presets.ts");
+  const { readPresets } = await import("../../src/homelab/home-assistant/presets.ts");
   const tool = toolMaker(lab, "ha", loadActions);
   // A faulty file does not stop the server: both tools read it again, and report the fault.
   const names = (await readPresets(path).catch(() => [])).map(({ name }) => name);
@@ -36,7 +36,7 @@ async function presetTools(lab: Lab, path: string): Promise<HomeboxTool[]> {
 }
 
 export const declare: Declare = async (lab) => {
-  const tool = toolMaker(lab, "ha", () => import("../../src/companions/home-assistant/states.ts"));
+  const tool = toolMaker(lab, "ha", () => import("../../src/homelab/home-assistant/states.ts"));
   const action = toolMaker(lab, "ha", loadActions);
   const presets = envText(lab.env, "HA_SCENES_FILE");
   const domain = arg.string("Such as light or sensor");
@@ -87,5 +87,5 @@ export const declare: Declare = async (lab) => {
     }),
     ...(presets ? await presetTools(lab, presets) : []),
   ];
-  return { title: KINDS.ha.title, tools, load: () => import("../../src/companions/home-assistant/devices.ts") };
+  return { title: KINDS.ha.title, tools, load: () => import("../../src/homelab/home-assistant/devices.ts") };
 };

@@ -1,7 +1,7 @@
 import type { Env } from "../../src/base/env.ts";
-import { hostSettings, type Switch } from "../../src/companions/configured.ts";
-import { type HostKind, inventoryGroups, KINDS } from "../../src/companions/kinds.ts";
-import { Lab } from "../../src/companions/lab.ts";
+import { hostSettings, type Switch } from "../../src/homelab/configured.ts";
+import { type HostKind, inventoryGroups, KINDS } from "../../src/homelab/kinds.ts";
+import { Lab } from "../../src/homelab/lab.ts";
 import type { HomeboxResource, HomeboxTool } from "../context.ts";
 import type { Declare } from "./declare.ts";
 import { overviewTools } from "./overview.ts";
@@ -27,7 +27,7 @@ const COMPANIONS: [switches: Switch[], load: () => Promise<{ declare: Declare }>
 /** The services that have a group in the Ansible inventory. A faulty inventory is left for its own tools to report. */
 async function switchedOnByInventory({ env, inventoryPath }: Lab): Promise<Switch[]> {
   if (!inventoryPath) return [];
-  const { readDeclarations } = await import("../../src/companions/ansible/files.ts");
+  const { readDeclarations } = await import("../../src/homelab/ansible/files.ts");
   const declarations = await readDeclarations(inventoryPath).catch(() => undefined);
   const groups = new Set(declarations?.groupNames.map((name) => name.toLowerCase()));
   return Object.values<HostKind>(KINDS)

@@ -1,8 +1,8 @@
-import { KINDS } from "../../src/companions/kinds.ts";
+import { KINDS } from "../../src/homelab/kinds.ts";
 import { arg } from "../../src/mcp/schema.ts";
 import { type Declare, hostArgument as host, reloadTool, toolMaker } from "./declare.ts";
 
-const load = () => import("../../src/companions/ollama.ts");
+const load = () => import("../../src/homelab/ollama.ts");
 
 export const declare: Declare = (lab) => {
   const tool = toolMaker(lab, "ollama", load);

@@ -1,5 +1,5 @@
-import type { Lab } from "../../src/companions/lab.ts";
-import type { Source } from "../../src/companions/survey.ts";
+import type { Lab } from "../../src/homelab/lab.ts";
+import type { Source } from "../../src/homelab/survey.ts";
 import { arg } from "../../src/mcp/schema.ts";
 import { defineTool, type HomeboxTool } from "../context.ts";
 
@@ -15,7 +15,7 @@ export function overviewTools(lab: Lab, sources: Source[]): HomeboxTool[] {
       description: `Check the whole home lab (${sources.map(({ title }) => title).join(", ")}): problems first, each device with its place and warranty. tools_search finds each service's own tools.`,
       input: arg.object({ page }),
       async run({ page = 1 }, context) {
-        const { homelabStatus } = await import("../../src/companions/status.ts");
+        const { homelabStatus } = await import("../../src/homelab/status.ts");
         const view = context.workspace().then(({ inventory }) => inventory.view(context));
         return homelabStatus({ lab, signal: context.signal }, sources, view, page);
       },
@@ -31,7 +31,7 @@ export function overviewTools(lab: Lab, sources: Source[]): HomeboxTool[] {
         page,
       }),
       async run(args, context) {
-        const { reconcile } = await import("../../src/companions/reconcile/reconcile.ts");
+        const { reconcile } = await import("../../src/homelab/reconcile/reconcile.ts");
         const request = { ...args, mayWrite: context.permissions.write };
         return reconcile({ ...context, lab }, sources, context.workspace(), request);
       },

@@ -1,8 +1,8 @@
-import { KINDS } from "../../src/companions/kinds.ts";
+import { KINDS } from "../../src/homelab/kinds.ts";
 import { arg } from "../../src/mcp/schema.ts";
 import { type Declare, reloadTool, toolMaker } from "./declare.ts";
 
-const load = () => import("../../src/companions/pihole.ts");
+const load = () => import("../../src/homelab/pihole.ts");
 const display_name = arg.string("One Pi-hole's name. Default: all");
 
 export const declare: Declare = (lab) => {

@@ -1,8 +1,8 @@
-import { KINDS } from "../../src/companions/kinds.ts";
+import { KINDS } from "../../src/homelab/kinds.ts";
 import { arg } from "../../src/mcp/schema.ts";
 import { type Declare, reloadTool, toolMaker } from "./declare.ts";
 
-const load = () => import("../../src/companions/ping.ts");
+const load = () => import("../../src/homelab/ping.ts");
 const effort = {
   count: arg.integer("Echoes to send", { minimum: 1, maximum: 20 }),
   timeout: arg.integer("Seconds to wait for a reply", { minimum: 1, maximum: 30 }),

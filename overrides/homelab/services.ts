@@ -2,7 +2,7 @@ import { arg } from "../../src/mcp/schema.ts";
 import type { HomeboxResource } from "../context.ts";
 import { type Declare, toolMaker } from "./declare.ts";
 
-const load = () => import("../../src/companions/services.ts");
+const load = () => import("../../src/homelab/services.ts");
 
 export const declare: Declare = (lab) => {
   const tool = toolMaker(lab, "services", load);

@@ -1,8 +1,8 @@
-import { KINDS } from "../../src/companions/kinds.ts";
+import { KINDS } from "../../src/homelab/kinds.ts";
 import { arg } from "../../src/mcp/schema.ts";
 import { type Declare, toolMaker } from "./declare.ts";
 
-const load = () => import("../../src/companions/unifi.ts");
+const load = () => import("../../src/homelab/unifi.ts");
 const identifier = arg.string("Its name, MAC or IP address");
 
 export const declare: Declare = (lab) => {

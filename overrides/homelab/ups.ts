@@ -1,8 +1,8 @@
-import { KINDS } from "../../src/companions/kinds.ts";
+import { KINDS } from "../../src/homelab/kinds.ts";
 import { arg } from "../../src/mcp/schema.ts";
 import { type Declare, hostArgument as host, reloadTool, toolMaker } from "./declare.ts";
 
-const load = () => import("../../src/companions/ups/ups.ts");
+const load = () => import("../../src/homelab/ups/ups.ts");
 
 export const declare: Declare = (lab) => {
   const tool = toolMaker(lab, "ups", load);

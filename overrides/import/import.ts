@@ -1,17 +1,17 @@
 import { Failure } from "../../src/base/failure.ts";
 import { joinLines, quote } from "../../src/base/text.ts";
 import type { Planner } from "../../src/changes/planner.ts";
-import { planSheet } from "../../src/files/import/plan.ts";
-import { readTable } from "../../src/files/import/read.ts";
-import { readSheet, type Sheet } from "../../src/files/import/rows.ts";
-import { changeLines, countsLine, readingLines } from "../../src/files/import/summary.ts";
-import type { NamedFile } from "../../src/files/source.ts";
+import { planSheet } from "../../src/import/plan.ts";
+import { readTable } from "../../src/import/read.ts";
+import { readSheet, type Sheet } from "../../src/import/rows.ts";
+import { changeLines, countsLine, readingLines } from "../../src/import/summary.ts";
 import type { ValueOf } from "../../src/mcp/schema.ts";
 import type { Reply } from "../../src/mcp/tool.ts";
+import type { NamedFile } from "../../src/media/source.ts";
 import type { Context } from "../context.ts";
-import { readGiven } from "../files/given.ts";
+import { readGiven } from "../shared/given-files.ts";
+import { confirmed, newPlanner } from "../shared/submit.ts";
 import type { importInput } from "../tools/imports.ts";
-import { confirmed, newPlanner } from "../writing/submit.ts";
 
 export type ImportArgs = ValueOf<typeof importInput>;
 

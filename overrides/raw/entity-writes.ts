@@ -9,10 +9,10 @@ import { NIL_ID } from "../../src/homebox/ids.ts";
 import { type FieldValue, fieldValue, type Thing } from "../../src/inventory/thing.ts";
 import type { Reply } from "../../src/mcp/tool.ts";
 import type { Context } from "../context.ts";
-import { recordOf } from "../reading/records.ts";
-import { copyFiles, copyMaintenance } from "../writing/copying.ts";
-import { applied, confirmed, newPlanner, submit } from "../writing/submit.ts";
-import { cappedJson } from "./capped-json.ts";
+import { cappedJson } from "../shared/capped-json.ts";
+import { copyFiles, copyMaintenance } from "../shared/copying.ts";
+import { recordOf } from "../shared/records.ts";
+import { applied, confirmed, newPlanner, submit } from "../shared/submit.ts";
 import type { Args } from "./request.ts";
 
 type Kind = "item" | "place";

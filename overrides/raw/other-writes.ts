@@ -8,7 +8,7 @@ import type { Workspace } from "../../src/changes/workspace.ts";
 import { checkNotReassigned } from "../../src/inventory/references.ts";
 import type { Reply } from "../../src/mcp/tool.ts";
 import type { Context } from "../context.ts";
-import { applied, newPlanner } from "../writing/submit.ts";
+import { applied, newPlanner } from "../shared/submit.ts";
 import { refuseCycles } from "./read.ts";
 import { toReply, withoutSecrets } from "./reply.ts";
 import { type Args, buildRequest, resolveReferences } from "./request.ts";

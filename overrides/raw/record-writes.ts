@@ -4,13 +4,13 @@ import { RECORD_NOUNS, recordName } from "../../src/changes/describe.ts";
 import { dayOf } from "../../src/changes/plan/input.ts";
 import type { Planner } from "../../src/changes/planner.ts";
 import { idOrNone } from "../../src/homebox/ids.ts";
-import { checkTexts, DEEPEST_TAG } from "../../src/homebox/limits.ts";
+import { checkTexts, MAX_TAG_DEPTH } from "../../src/homebox/limits.ts";
 import { type RecordKind, recordStore, type Stored, type Values } from "../../src/homebox/records.ts";
 import type { Snapshot } from "../../src/inventory/snapshot.ts";
 import type { Context } from "../context.ts";
-import { recordOf } from "../reading/records.ts";
-import { applied, newPlanner, submit } from "../writing/submit.ts";
-import { cappedJson } from "./capped-json.ts";
+import { cappedJson } from "../shared/capped-json.ts";
+import { recordOf } from "../shared/records.ts";
+import { applied, newPlanner, submit } from "../shared/submit.ts";
 import type { Args } from "./request.ts";
 
 interface Found extends Stored {
@@ -155,7 +155,8 @@ function checkTagParent(parentId: string, id: string | undefined, snapshot: Snap
   const family = id ? [...snapshot.tagFamily(id)] : [];
   if (family.includes(parentId)) throw new Failure("A tag cannot go under itself or one of its own child tags.");
   const height = id ? Math.max(...family.map(depthOf)) - depthOf(id) + 1 : 1;
-  if (depthOf(parentId) + height > DEEPEST_TAG) throw new Failure(`Homebox nests tags at most ${DEEPEST_TAG} deep.`);
+  if (depthOf(parentId) + height > MAX_TAG_DEPTH)
+    throw new Failure(`Homebox nests tags at most ${MAX_TAG_DEPTH} deep.`);
 }
 
 /** What Homebox's own endpoint would reply, which for a file is its entity, with the change's id. */

@@ -1,8 +1,8 @@
 import type { Operation, RawTool } from "../../generated/operations.ts";
 import { clip, oneLine, plural } from "../../src/base/text.ts";
-import { deliver, type Output } from "../../src/files/outputs.ts";
+import { deliver, type Output } from "../../src/mcp/outputs.ts";
 import type { Links, Reply } from "../../src/mcp/tool.ts";
-import { cappedJson, REPLY_BYTES } from "./capped-json.ts";
+import { cappedJson, REPLY_BYTES } from "../shared/capped-json.ts";
 
 export { cappedJson };
 

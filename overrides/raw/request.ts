@@ -4,7 +4,7 @@ import { Failure } from "../../src/base/failure.ts";
 import { quote } from "../../src/base/text.ts";
 import type { Snapshot } from "../../src/inventory/snapshot.ts";
 
-const LARGEST_FILE_MB = 50;
+const MAX_FILE_MB = 50;
 
 /** A raw tool's arguments, already coerced to its input schema. */
 export type Args = Record<string, unknown>;
@@ -73,8 +73,8 @@ function checkPattern({ tool }: Operation, name: string, { pattern }: Argument, 
 /** Reads `…Base64`, and names the file by the `…Name` beside it. */
 function toFile(name: string, args: Args): File {
   const base64 = String(args[name]).replace(/^data:[^,]*,|\s+/g, "");
-  if (Buffer.byteLength(base64, "base64") > LARGEST_FILE_MB * 2 ** 20) {
-    throw new Failure(`${name} is over the limit of ${LARGEST_FILE_MB} MB for a file.`);
+  if (Buffer.byteLength(base64, "base64") > MAX_FILE_MB * 2 ** 20) {
+    throw new Failure(`${name} is over the limit of ${MAX_FILE_MB} MB for a file.`);
   }
   // Node skips what is not base64, which would store a broken file without a word.
   if (!/^[\w+/-]+={0,2}$/.test(base64)) throw new Failure(`${name} is not base64.`);

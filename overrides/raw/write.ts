@@ -4,7 +4,7 @@ import { checkLists } from "../../src/changes/plan/input.ts";
 import type { RecordKind } from "../../src/homebox/records.ts";
 import type { Reply } from "../../src/mcp/tool.ts";
 import type { Context } from "../context.ts";
-import { confirmed } from "../writing/submit.ts";
+import { confirmed } from "../shared/submit.ts";
 import { createEntity, createFromTemplate, deleteEntity, duplicateEntity, updateEntity } from "./entity-writes.ts";
 import { otherWrite } from "./other-writes.ts";
 import { addRecord, changeRecord, dropRecord } from "./record-writes.ts";

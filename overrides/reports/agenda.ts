@@ -1,7 +1,8 @@
 import { addDays, daysBetween, localDay } from "../../src/base/dates.ts";
 import { messageOf } from "../../src/base/failure.ts";
 import { oneLine, plural } from "../../src/base/text.ts";
-import { troubleOf } from "../../src/homebox/errors.ts";
+import { errorKindOf } from "../../src/homebox/errors.ts";
+import { type Chore, type Dated, isKept, loansOut, openChores, warrantyEnds } from "../../src/inventory/agenda.ts";
 import {
   conventionText,
   hasMinimums,
@@ -13,12 +14,11 @@ import {
 } from "../../src/inventory/conventions.ts";
 import type { Thing } from "../../src/inventory/thing.ts";
 import type { ValueOf } from "../../src/mcp/schema.ts";
-import { type Chore, type Dated, isKept, loansOut, openChores, warrantyEnds } from "../../src/reports/agenda.ts";
 import type { Context } from "../context.ts";
 import type { agendaInput } from "../tools/reports.ts";
 import { checkDay, someRows } from "./shared.ts";
 
-const [MOST_ROWS, SECTION_BYTES] = [100, 8000];
+const [MAX_ROWS, SECTION_BYTES] = [100, 8000];
 
 export async function agenda(args: ValueOf<typeof agendaInput>, context: Context): Promise<string> {
   const from = checkDay("from", args.from) ?? localDay();
@@ -27,7 +27,7 @@ export async function agenda(args: ValueOf<typeof agendaInput>, context: Context
   const [{ snapshot, things, caveats }, maintenance] = await Promise.all([
     inventory.select(args.where, context, { scope: isKept }),
     inventory.maintenance().catch((error: unknown) => {
-      if (troubleOf(error) !== "unreachable") throw error;
+      if (errorKindOf(error) !== "unreachable") throw error;
       return `Maintenance is unknown: it is read live. ${messageOf(error)}`;
     }),
   ]);
@@ -42,7 +42,7 @@ export async function agenda(args: ValueOf<typeof agendaInput>, context: Context
       return oneLine([snapshot.label(thing), ...parts].filter(Boolean).join(" | "));
     };
     if (rows.length === 0) return [`${title}: ${empty}`];
-    return [`${title} (${rows.length}):`, ...someRows(rows, lineOf, MOST_ROWS, SECTION_BYTES)];
+    return [`${title} (${rows.length}):`, ...someRows(rows, lineOf, MAX_ROWS, SECTION_BYTES)];
   };
   const isComing = ({ day }: Dated): boolean => day >= from && day <= until;
   const late = (day: string): string => (day && day < from ? `${plural(daysBetween(day, from), "day")} late` : "");

@@ -18,11 +18,11 @@ import {
 } from "../../src/reports/audit.ts";
 import { type Duplicates, findDuplicates } from "../../src/reports/duplicates.ts";
 import type { Context } from "../context.ts";
-import { rowOf } from "../reading/rows.ts";
+import { rowOf } from "../shared/rows.ts";
 import type { auditInput } from "../tools/reports.ts";
 import { someRows } from "./shared.ts";
 
-const [ROWS_OF_ALL, ROWS_WHEN_NARROWED, SECTION_BYTES, MOST_IN_GROUP] = [20, 100, 6500, 6];
+const [ROWS_OF_ALL, ROWS_WHEN_NARROWED, SECTION_BYTES, MAX_IN_GROUP] = [20, 100, 6500, 6];
 
 interface Audited {
   snapshot: Snapshot;
@@ -100,7 +100,7 @@ function edit(things: Thing[], set: object, snapshot: Snapshot): string {
 
 /** A line that says what is wrong, then a few of the things, then the calls that fix those. */
 function groupText(problem: string, group: Thing[], fixes: (shown: Thing[]) => string[], snapshot: Snapshot): string {
-  const shown = group.slice(0, MOST_IN_GROUP);
+  const shown = group.slice(0, MAX_IN_GROUP);
   const more = group.length > shown.length ? [`and ${group.length - shown.length} more like it`] : [];
   const lines = [...shown.map((thing) => rowOf(thing, snapshot)), ...more, ...fixes(shown).map((fix) => `Fix: ${fix}`)];
   return [`${oneLine(problem)}:`, ...lines].join("\n ");

@@ -1,7 +1,7 @@
 import { isDay } from "../../src/base/dates.ts";
 import { Failure } from "../../src/base/failure.ts";
 import { quote } from "../../src/base/text.ts";
-import { rowsThatFit } from "../reading/rows.ts";
+import { rowsThatFit } from "../shared/rows.ts";
 
 export function checkDay(name: string, text: string | undefined): string | undefined {
   const day = text?.trim().replace(/T[\d:.]+(Z|[+-][\d:]+)?$/, "");

@@ -8,17 +8,17 @@ import { canonicalKey, compile } from "../../src/inventory/where/filter.ts";
 import { type Expression, parseWhere, termsOf } from "../../src/inventory/where/syntax.ts";
 import type { ValueOf } from "../../src/mcp/schema.ts";
 import type { Reply } from "../../src/mcp/tool.ts";
-import { guard } from "../../src/reports/csv-format.ts";
 import { type Bucket, bucketsOf, type Dimension, isOverTime, withOthers } from "../../src/reports/spend.ts";
+import { guard } from "../../src/spreadsheet/format.ts";
 import type { Context } from "../context.ts";
-import { cappedJson } from "../raw/capped-json.ts";
-import { rowOf } from "../reading/rows.ts";
+import { cappedJson } from "../shared/capped-json.ts";
+import { rowOf } from "../shared/rows.ts";
 import type { spendInput } from "../tools/reports.ts";
 import { checkDay } from "./shared.ts";
 
 type Args = ValueOf<typeof spendInput>;
 
-const [FEW_ITEMS, DEAREST_ITEMS, MOST_GROUPS] = [20, 10, 50];
+const [FEW_ITEMS, DEAREST_ITEMS, MAX_GROUPS] = [20, 10, 50];
 const TAG_RULE = "A thing with several tags is shared equally among them; where tag:NAME gives a tag's whole spend.";
 
 interface Spend {
@@ -108,7 +108,7 @@ function asText({ snapshot, currency, bought, total, notes }: Spend, { groupBy, 
   if (bought.length === 0) return lines;
   if (groupBy) {
     const buckets = bucketsOf(bought, groupBy, snapshot);
-    const shown = isOverTime(groupBy) ? buckets : withOthers(buckets, topN ?? MOST_GROUPS);
+    const shown = isOverTime(groupBy) ? buckets : withOthers(buckets, topN ?? MAX_GROUPS);
     if (groupBy === "tag") lines.push(TAG_RULE);
     lines.push(
       `By ${groupBy} (items):`,
@@ -131,7 +131,7 @@ async function asJson(
   topN: number,
   chartsError?: string,
 ): Promise<string> {
-  const { csvOf } = await import("../../src/reports/csv.ts");
+  const { csvOf } = await import("../../src/export/csv.ts");
   const rounded = (amount: number): number => Number(formatMoney(amount));
   const list = (dimension: Dimension): Bucket[] =>
     bucketsOf(bought, dimension, snapshot).map((bucket) => ({

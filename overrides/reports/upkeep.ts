@@ -6,7 +6,7 @@ import type { Context } from "../context.ts";
 import type { upkeepInput } from "../tools/reports.ts";
 import { someRows } from "./shared.ts";
 
-const [MOST_ROWS, MOST_BYTES] = [100, 20_000];
+const [MAX_ROWS, MAX_BYTES] = [100, 20_000];
 
 /** Like spend, it counts what has since been sold or archived. Places have upkeep too. */
 export async function upkeep({ where, done }: ValueOf<typeof upkeepInput>, context: Context): Promise<string> {
@@ -32,8 +32,8 @@ export async function upkeep({ where, done }: ValueOf<typeof upkeepInput>, conte
       rows,
       ({ thing, name, day, cost }) =>
         oneLine([snapshot.label(thing), name, day, cost !== 0 && formatMoney(cost)].filter(Boolean).join(" | ")),
-      MOST_ROWS,
-      MOST_BYTES,
+      MAX_ROWS,
+      MAX_BYTES,
     ),
   ].join("\n");
 }

@@ -70,7 +70,7 @@ export const filesTools: HomeboxTool[] = [
     listed: true,
     description: "Show an item's main photo.",
     input: arg.object({ id: arg.string() }, ["id"]),
-    run: async ({ id }, context) => (await import("../files/seeing.ts")).getPhoto(id, context),
+    run: async ({ id }, context) => (await import("../attachments/seeing.ts")).getPhoto(id, context),
   }),
   defineTool({
     name: "items_attachment_get",
@@ -78,7 +78,7 @@ export const filesTools: HomeboxTool[] = [
     risk: "read",
     description: "Show or download one of an item's files: a photo as a picture, a PDF manual or receipt as text.",
     input: attachmentGetInput,
-    run: async (args, context) => (await import("../files/seeing.ts")).getAttachment(args, context),
+    run: async (args, context) => (await import("../attachments/seeing.ts")).getAttachment(args, context),
   }),
   defineTool({
     name: "items_attach",
@@ -88,7 +88,7 @@ export const filesTools: HomeboxTool[] = [
     openWorld: true,
     description: "Attach a file. With no source, gives a phone upload link (with no ids, to the inbox).",
     input: attachInput,
-    run: async (args, context) => (await import("../files/adding.ts")).attachFile(args, context),
+    run: async (args, context) => (await import("../attachments/adding.ts")).attachFile(args, context),
   }),
   defineTool({
     name: "items_attachment_add",
@@ -96,7 +96,7 @@ export const filesTools: HomeboxTool[] = [
     risk: "write",
     description: "Upload a file given as base64 to an item. For a real photo use items_attach: never make up base64.",
     input: attachmentAddInput,
-    run: async (args, context) => (await import("../files/base64.ts")).addAttachment(args, context),
+    run: async (args, context) => (await import("../attachments/base64.ts")).addAttachment(args, context),
   }),
   defineTool({
     name: "actions_attach_photo_by_tag",
@@ -104,7 +104,7 @@ export const filesTools: HomeboxTool[] = [
     risk: "write",
     description: "Attach one photo, given as base64, to every item that has a tag (or one below it) and no photo yet.",
     input: photoByTagInput,
-    run: async (args, context) => (await import("../files/base64.ts")).attachPhotoByTag(args, context),
+    run: async (args, context) => (await import("../attachments/base64.ts")).attachPhotoByTag(args, context),
   }),
   defineTool({
     name: "inbox_list",
@@ -112,7 +112,7 @@ export const filesTools: HomeboxTool[] = [
     risk: "read",
     description: "List the photos and files waiting in the inbox folder, newest first.",
     input: inboxListInput,
-    run: async (args, context) => (await import("../files/inbox.ts")).listInbox(args, context),
+    run: async (args, context) => (await import("../attachments/inbox.ts")).listInbox(args, context),
   }),
   defineTool({
     name: "inbox_show",
@@ -121,7 +121,7 @@ export const filesTools: HomeboxTool[] = [
     openWorld: true,
     description: "Look at photos waiting in the inbox, or zoom in on a part. A PDF receipt comes as text.",
     input: inboxShowInput,
-    run: async (args, context) => (await import("../files/inbox.ts")).showInbox(args, context),
+    run: async (args, context) => (await import("../attachments/inbox.ts")).showInbox(args, context),
   }),
   defineTool({
     name: "inbox_read_codes",
@@ -130,7 +130,7 @@ export const filesTools: HomeboxTool[] = [
     openWorld: true,
     description: "Scan a photo for barcodes and Homebox QR labels: where each is, and which item or product it means.",
     input: inboxCodesInput,
-    run: async (args, context) => (await import("../files/codes.ts")).readInboxCodes(args, context),
+    run: async (args, context) => (await import("../attachments/codes.ts")).readInboxCodes(args, context),
   }),
   defineTool({
     name: "inbox_attach_crops",
@@ -139,6 +139,6 @@ export const filesTools: HomeboxTool[] = [
     openWorld: true,
     description: "Crop one photo of a shelf or box into a picture for each item in it. Add the items first.",
     input: inboxCropsInput,
-    run: async (args, context) => (await import("../files/adding.ts")).attachCrops(args, context),
+    run: async (args, context) => (await import("../attachments/adding.ts")).attachCrops(args, context),
   }),
 ];

@@ -70,7 +70,7 @@ export const readingTools: HomeboxTool[] = [
     listed: true,
     description: "Find things by q, where or both. Gives each one's place, and the count and worth of all matches.",
     input: searchInput,
-    run: async (args, context) => (await import("../reading/search.ts")).searchItems(args, context),
+    run: async (args, context) => (await import("../items/search.ts")).searchItems(args, context),
   }),
   defineTool({
     name: "items_get",
@@ -79,7 +79,7 @@ export const readingTools: HomeboxTool[] = [
     listed: true,
     description: "An item's or place's whole record, contents, files and maintenance.",
     input: getInput,
-    run: async (args, context) => (await import("../reading/get.ts")).getItem(args, context),
+    run: async (args, context) => (await import("../items/get.ts")).getItem(args, context),
   }),
   defineTool({
     name: "inventory_overview",
@@ -88,7 +88,7 @@ export const readingTools: HomeboxTool[] = [
     listed: true,
     description: "Total worth, and the places, tags and custom fields with counts.",
     input: arg.object({}),
-    run: async (_args, context) => (await import("../reading/overview.ts")).overview(context),
+    run: async (_args, context) => (await import("../items/overview.ts")).overview(context),
   }),
   defineTool({
     name: "items_list",
@@ -97,7 +97,7 @@ export const readingTools: HomeboxTool[] = [
     description:
       "Items as JSON, ranked by a search, widened by related tags, or filtered on any field with deepSearch.",
     input: listInput,
-    run: async (args, context) => (await import("../reading/list.ts")).listItems(args, context),
+    run: async (args, context) => (await import("../items/list.ts")).listItems(args, context),
   }),
   defineTool({
     name: "items_path",
@@ -105,7 +105,7 @@ export const readingTools: HomeboxTool[] = [
     risk: "read",
     description: "The places and containers that an item is in, outermost first, ending with the item.",
     input: byId,
-    run: async ({ id }, context) => (await import("../reading/places.ts")).pathOf(id, context),
+    run: async ({ id }, context) => (await import("../items/places.ts")).pathOf(id, context),
   }),
   defineTool({
     name: "locations_list",
@@ -113,7 +113,7 @@ export const readingTools: HomeboxTool[] = [
     risk: "read",
     description: "Every place with its id and its parent's id, each before the places inside it.",
     input: arg.object({}),
-    run: async (_args, context) => (await import("../reading/places.ts")).listPlaces(context),
+    run: async (_args, context) => (await import("../items/places.ts")).listPlaces(context),
   }),
   defineTool({
     name: "locations_tree",
@@ -121,7 +121,7 @@ export const readingTools: HomeboxTool[] = [
     risk: "read",
     description: "The places as a nested tree, with their items if asked.",
     input: arg.object({ withItems: arg.boolean() }),
-    run: async ({ withItems }, context) => (await import("../reading/places.ts")).placeTree(withItems, context),
+    run: async ({ withItems }, context) => (await import("../items/places.ts")).placeTree(withItems, context),
   }),
   defineTool({
     name: "locations_get",
@@ -129,7 +129,7 @@ export const readingTools: HomeboxTool[] = [
     risk: "read",
     description: "A place's record as JSON, with the places (children) and items directly inside it.",
     input: byId,
-    run: async ({ id }, context) => (await import("../reading/places.ts")).getPlace(id, context),
+    run: async ({ id }, context) => (await import("../items/places.ts")).getPlace(id, context),
   }),
   defineTool({
     name: "tags_get",
@@ -137,6 +137,6 @@ export const readingTools: HomeboxTool[] = [
     risk: "read",
     description: "A tag as JSON, with its child tags and the items that carry it or a tag below it.",
     input: arg.object({ id: arg.string("Name or id") }, ["id"]),
-    run: async ({ id }, context) => (await import("../reading/places.ts")).getTag(id, context),
+    run: async ({ id }, context) => (await import("../items/places.ts")).getTag(id, context),
   }),
 ];

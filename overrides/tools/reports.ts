@@ -86,7 +86,7 @@ export const reportsTools: HomeboxTool[] = [
     listed: true,
     description: "Save an insurer's PDF, a spreadsheet, or a warranty and maintenance calendar.",
     input: exportInput,
-    run: async (args, context) => (await import("../reports/export.ts")).exportFile(args, context),
+    run: async (args, context) => (await import("../export/export.ts")).exportFile(args, context),
   }),
   defineTool({
     name: "labels_generate_qr_sheet",
@@ -95,6 +95,6 @@ export const reportsTools: HomeboxTool[] = [
     listed: true,
     description: "Save a PDF of QR labels.",
     input: labelsInput,
-    run: async (args, context) => (await import("../reports/labels.ts")).makeLabels(args, context),
+    run: async (args, context) => (await import("../labels/labels.ts")).makeLabels(args, context),
   }),
 ];

@@ -132,7 +132,7 @@ export const writingTools: HomeboxTool[] = [
     listed: true,
     description: "Add items or places. Prices are per unit. Missing tags are made.",
     input: addInput,
-    run: async (args, context) => (await import("../writing/items.ts")).addItems(args, context),
+    run: async (args, context) => (await import("../items/items.ts")).addItems(args, context),
   }),
   defineTool({
     name: "items_edit",
@@ -141,7 +141,7 @@ export const writingTools: HomeboxTool[] = [
     listed: true,
     description: "Move, tag, lend, sell or edit things; the rest of each is kept. ids apply at once, where previews.",
     input: editInput,
-    run: async (args, context) => (await import("../writing/items.ts")).editItems(args, context),
+    run: async (args, context) => (await import("../items/items.ts")).editItems(args, context),
   }),
   defineTool({
     name: "items_remove",
@@ -150,7 +150,7 @@ export const writingTools: HomeboxTool[] = [
     listed: true,
     description: "Archive, or with permanent delete, items or places. Their contents move up a level.",
     input: removeInput,
-    run: async (args, context) => (await import("../writing/items.ts")).removeItems(args, context),
+    run: async (args, context) => (await import("../items/items.ts")).removeItems(args, context),
   }),
   defineTool({
     name: "maintenance_log",
@@ -159,7 +159,7 @@ export const writingTools: HomeboxTool[] = [
     listed: true,
     description: "Schedule a task or mark it done. A repeating one books the next.",
     input: maintenanceInput,
-    run: async (args, context) => (await import("../writing/maintenance.ts")).logMaintenance(args, context),
+    run: async (args, context) => (await import("../maintenance/maintenance.ts")).logMaintenance(args, context),
   }),
   defineTool({
     name: "changes_undo",
@@ -169,7 +169,7 @@ export const writingTools: HomeboxTool[] = [
     description:
       "Undo a change by its id. Without one, lists recent changes and previews undoing the latest. History: changes_list.",
     input: arg.object({ change: arg.string(), confirm }),
-    run: async (args, context) => (await import("../writing/history.ts")).undoChange(args, context),
+    run: async (args, context) => (await import("../changes/history.ts")).undoChange(args, context),
   }),
   defineTool({
     name: "changes_list",
@@ -181,7 +181,7 @@ export const writingTools: HomeboxTool[] = [
       limit: arg.integer("Default: 20 changes, or 200 rows of one", { minimum: 1, maximum: 500 }),
       page: arg.integer(undefined, { minimum: 1 }),
     }),
-    run: async (args, context) => (await import("../writing/history.ts")).listChanges(args, context),
+    run: async (args, context) => (await import("../changes/history.ts")).listChanges(args, context),
   }),
   defineTool({
     name: "items_merge",
@@ -190,7 +190,7 @@ export const writingTools: HomeboxTool[] = [
     description:
       "Merge two duplicate items into one, keeping the fields, tags, files, maintenance and contents of both. Previews first.",
     input: mergeInput,
-    run: async (args, context) => (await import("../writing/merge.ts")).mergeItems(args, context),
+    run: async (args, context) => (await import("../items/merge.ts")).mergeItems(args, context),
   }),
   defineTool({
     name: "items_shift_dates",
@@ -199,7 +199,7 @@ export const writingTools: HomeboxTool[] = [
     description:
       "Move purchase, warranty and sale dates by some days, as for dates that an old Homebox saved a day early. Previews first.",
     input: shiftInput,
-    run: async (args, context) => (await import("../writing/items.ts")).shiftDates(args, context),
+    run: async (args, context) => (await import("../items/items.ts")).shiftDates(args, context),
   }),
   defineTool({
     name: "actions_tag_subtree",
@@ -208,7 +208,7 @@ export const writingTools: HomeboxTool[] = [
     description:
       "Add a tag to every item in a place or container, at any depth, archived ones too. Places are not tagged.",
     input: subtreeInput,
-    run: async (args, context) => (await import("../writing/subtree.ts")).tagSubtree(args, context),
+    run: async (args, context) => (await import("../items/subtree.ts")).tagSubtree(args, context),
   }),
   defineTool({
     name: "locations_create",

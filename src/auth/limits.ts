@@ -2,7 +2,7 @@ import type { IncomingMessage } from "node:http";
 import { isIP } from "node:net";
 import ipaddr from "ipaddr.js";
 import pLimit from "p-limit";
-import { isPublicAddress } from "../files/public-fetch.ts";
+import { isPublicAddress } from "../base/public-fetch.ts";
 import { HomeboxError } from "../homebox/errors.ts";
 
 const MAX_ADDRESSES = 10_000;

@@ -1,5 +1,5 @@
 import Provider, { type ClientMetadata, type Configuration, errors } from "oidc-provider";
-import { fetchPublic } from "../files/public-fetch.ts";
+import { fetchPublic } from "../base/public-fetch.ts";
 import { logUnexpected } from "../mcp/errors.ts";
 import { addressOf, type Quota } from "./limits.ts";
 import { closedPage, errorPage } from "./pages.ts";

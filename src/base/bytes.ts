@@ -1,14 +1,14 @@
 import { Failure } from "./failure.ts";
 
 export const MEGABYTE = 1024 * 1024;
-export const MOST_FILE_BYTES = 50 * MEGABYTE;
+export const MAX_FILE_BYTES = 50 * MEGABYTE;
 
 export function formatSize(bytes: number): string {
   if (bytes < 1024) return `${bytes} bytes`;
   return bytes < MEGABYTE ? `${Math.round(bytes / 1024)} KB` : `${Math.round((bytes / MEGABYTE) * 10) / 10} MB`;
 }
 
-export function checkSize(what: string, bytes: number, most = MOST_FILE_BYTES): void {
+export function checkSize(what: string, bytes: number, most = MAX_FILE_BYTES): void {
   if (bytes > most) throw new Failure(`${what} is too large: the limit is ${formatSize(most)}.`);
 }
 

@@ -3,8 +3,8 @@ import { joinLines, oneLine, plural } from "../base/text.ts";
 import type { Report } from "./apply/run.ts";
 import { isAsAsked, type Outcome, type Status, type Step } from "./steps.ts";
 
-const MOST_LINES = 40;
-const MOST_LABELS = 25;
+const MAX_LINES = 40;
+const MAX_LABELS = 25;
 
 export type Row = Pick<Outcome, "label" | "summary"> & { status?: Status };
 
@@ -16,7 +16,7 @@ const PREFIXES: Partial<Record<Status, string>> = {
 };
 
 /** One line for each thing, or for all that had the same done to them. What went wrong comes first. */
-export function linesOf(rows: Row[], mostLines = MOST_LINES, mostLabels = MOST_LABELS): string[] {
+export function linesOf(rows: Row[], mostLines = MAX_LINES, mostLabels = MAX_LABELS): string[] {
   const prefixOf = ({ status }: Row): string => (status && PREFIXES[status]) ?? "";
   const groups = [...groupBy(rows, (row) => prefixOf(row) + row.summary).values()] as [Row, ...Row[]][];
   groups.sort(([a], [b]) => Number(prefixOf(b) !== "") - Number(prefixOf(a) !== ""));
@@ -79,7 +79,7 @@ export function reportText(report: Report): string {
       ? [`Stopped with ${plural(plan.steps.length - outcomes.length, "step")} to go. ${stoppedBy}`]
       : []),
     ...rows,
-    ...plan.notes.slice(0, MOST_LINES),
+    ...plan.notes.slice(0, MAX_LINES),
     hasChanged
       ? `Change ${id}${canUndo ? `; undo with changes_undo change="${id}"` : ", which cannot be undone"}.${isCut ? " changes_list gives every row." : ""}`
       : "Nothing was changed.",

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { digest, readDisposable, writeWhole } from "../base/store.ts";
 import type { Connection } from "../homebox/connection.ts";
-import { troubleOf } from "../homebox/errors.ts";
+import { errorKindOf } from "../homebox/errors.ts";
 import { type Allowed, Homebox } from "../homebox/homebox.ts";
 import type { Identity } from "../homebox/identity.ts";
 import { Inventory } from "../inventory/inventory.ts";
@@ -58,7 +58,7 @@ async function signInOrRecall(homebox: Homebox, { connection, dataDir }: Workspa
       await writeWhole(path, JSON.stringify(identity)).catch(() => {});
     return identity;
   } catch (error) {
-    if (troubleOf(error) !== "unreachable" || !remembered?.collection?.id) throw error;
+    if (errorKindOf(error) !== "unreachable" || !remembered?.collection?.id) throw error;
     homebox.assume(remembered);
     return remembered;
   }

@@ -7,11 +7,11 @@ import { type Env, envText } from "../base/env.ts";
 import { Failure } from "../base/failure.ts";
 import { didYouMean } from "../base/text.ts";
 import { atMost } from "../base/waiting.ts";
-import { companionsConfigured } from "../companions/configured.ts";
+import { companionsConfigured } from "../homelab/configured.ts";
 import { Catalogue } from "../mcp/catalogue.ts";
 import { logUnexpected } from "../mcp/errors.ts";
 import { GRACE_MS } from "../mcp/running.ts";
-import type { Offer } from "../mcp/server.ts";
+import type { ServerDefinition } from "../mcp/server.ts";
 import type { Links } from "../mcp/tool.ts";
 import { name, version } from "./about.ts";
 import type { PluginHost, Plugins } from "./plugin-host.ts";
@@ -29,7 +29,7 @@ const INSTRUCTIONS = [
 export interface App {
   env: Env;
   settings: Settings;
-  offer: Offer<Caller>;
+  offer: ServerDefinition<Caller>;
   plugins?: Plugins;
   workspaces: Workspaces;
   /** The account in the settings. */

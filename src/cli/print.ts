@@ -1,6 +1,6 @@
 import type { CallToolResult, ContentBlock } from "@modelcontextprotocol/server";
-import { deliver } from "../files/outputs.ts";
 import { LocalLinks } from "../mcp/local-links.ts";
+import { deliver } from "../mcp/outputs.ts";
 import type { App } from "./app.ts";
 
 /** Prints a result, an error on stderr, and gives the exit code. Pictures and files are saved as `name`. */

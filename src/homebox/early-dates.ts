@@ -1,6 +1,6 @@
 import type { ApiRequest, Client } from "../../generated/client.ts";
 import { addDays, isDay } from "../base/dates.ts";
-import { HomeboxError, troubleOf } from "./errors.ts";
+import { errorKindOf, HomeboxError } from "./errors.ts";
 
 /** The keys of entities and maintenance entries that hold a day with no time. */
 export const DAY_KEYS = ["purchaseDate", "warrantyExpires", "soldDate", "scheduledDate", "completedDate"];
@@ -46,7 +46,7 @@ export class EarlyDates {
       await this.#uncorrected.getEntities({ q: "homebox-mcp asks which database this is", page: 1, pageSize: -2 });
       return false;
     } catch (error) {
-      if (error instanceof HomeboxError && error.status === 500 && troubleOf(error) === "rejected") return true;
+      if (error instanceof HomeboxError && error.status === 500 && errorKindOf(error) === "rejected") return true;
       throw error;
     }
   }

@@ -7,13 +7,13 @@ import { Failure } from "../base/failure.ts";
  * - `incompatible`: the address is not that of a Homebox we can use.
  * - `missing` and `rejected`: Homebox itself said no.
  */
-export type Trouble = "unreachable" | "refused" | "incompatible" | "missing" | "rejected";
+export type ErrorKind = "unreachable" | "refused" | "incompatible" | "missing" | "rejected";
 
 export class HomeboxError extends Failure {
-  readonly trouble: Trouble;
+  readonly trouble: ErrorKind;
   readonly status: number | undefined;
 
-  constructor(trouble: Trouble, message: string, status?: number) {
+  constructor(trouble: ErrorKind, message: string, status?: number) {
     super(message);
     this.trouble = trouble;
     this.status = status;
@@ -26,7 +26,7 @@ export class Timeout extends HomeboxError {}
 /** With its database busy, Homebox answers an upload with 201 and stores nothing. */
 export class DroppedWrite extends Failure {}
 
-export function troubleOf(error: unknown): Trouble | undefined {
+export function errorKindOf(error: unknown): ErrorKind | undefined {
   return error instanceof HomeboxError ? error.trouble : undefined;
 }
 
@@ -35,7 +35,7 @@ export async function unlessMissing<Value>(request: Promise<Value>): Promise<Val
   try {
     return await request;
   } catch (error) {
-    if (troubleOf(error) === "missing") return undefined;
+    if (errorKindOf(error) === "missing") return undefined;
     throw error;
   }
 }

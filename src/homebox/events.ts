@@ -2,8 +2,8 @@ import WebSocket from "ws";
 import type { Homebox } from "./homebox.ts";
 
 /** Homebox pings every 10 seconds. After a longer silence, such as a laptop's sleep, events may have been lost. */
-const LONGEST_SILENCE_MS = 12_000;
-const LONGEST_PAUSE_MS = 60_000;
+const MAX_SILENCE_MS = 12_000;
+const MAX_PAUSE_MS = 60_000;
 
 /** Events say what kind of thing changed, never which. `opened` means that some may have been missed. */
 export type Signal = "entity" | "tag" | "opened";
@@ -26,7 +26,7 @@ export class Events {
 
   /** While true, no event means no change. */
   get listening(): boolean {
-    return Date.now() - this.#heardAt < LONGEST_SILENCE_MS;
+    return Date.now() - this.#heardAt < MAX_SILENCE_MS;
   }
 
   close(): void {
@@ -50,7 +50,7 @@ export class Events {
     const heard = (): void => {
       const wasListening = this.listening;
       this.#heardAt = Date.now();
-      this.#after(2 * LONGEST_SILENCE_MS, () => socket.terminate());
+      this.#after(2 * MAX_SILENCE_MS, () => socket.terminate());
       if (!wasListening) this.#onSignal("opened");
     };
     socket.on("open", heard);
@@ -66,7 +66,7 @@ export class Events {
 
   #reconnect(): void {
     this.#heardAt = 0;
-    this.#after(Math.min(LONGEST_PAUSE_MS, 500 * 2 ** this.#failures++), () => void this.#connect());
+    this.#after(Math.min(MAX_PAUSE_MS, 500 * 2 ** this.#failures++), () => void this.#connect());
   }
 
   #after(delayMs: number, action: () => void): void {

@@ -34,7 +34,7 @@ const TEXT_BYTES = {
 
 export const NOTES_BYTES = TEXT_BYTES.entity.notes;
 export const FIELD_TEXT_BYTES = TEXT_BYTES.field.textValue;
-export const DEEPEST_TAG = 5;
+export const MAX_TAG_DEPTH = 5;
 
 /** Checks the values that are given. `of` says whose they are, for the message. */
 export function checkTexts(kind: keyof typeof TEXT_BYTES, values: object, of = ""): void {

@@ -2,7 +2,7 @@ import type { EntitySummary } from "../../generated/types.ts";
 import { Failure } from "../base/failure.ts";
 import type { Homebox } from "./homebox.ts";
 
-export const MOST_ITEMS = 100_000;
+export const MAX_ITEMS = 100_000;
 /** Homebox cuts a reply off after ten seconds, and a whole list in one piece costs memory. */
 const PAGE_SIZE = 2500;
 const PAGED_ATTEMPTS = 2;
@@ -53,8 +53,8 @@ async function listPage(
   paging: { orderBy?: "createdAt" | "updatedAt"; page?: number; pageSize?: number },
 ): Promise<Page> {
   const { items, total } = await homebox.api.getEntities({ ...selection, ...paging, includeArchived: true });
-  if (total > MOST_ITEMS) {
-    throw new Failure(`This collection holds ${total} items, and homebox-mcp handles at most ${MOST_ITEMS}.`);
+  if (total > MAX_ITEMS) {
+    throw new Failure(`This collection holds ${total} items, and homebox-mcp handles at most ${MAX_ITEMS}.`);
   }
   return { rows: items ?? [], total };
 }

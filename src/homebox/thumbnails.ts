@@ -4,7 +4,7 @@ import type { EntityOut, ItemAttachment } from "../../generated/types.ts";
 import { unlessMissing } from "./errors.ts";
 
 /** None may ever come: thumbnails can be turned off, and a copied or damaged picture gets none. */
-const LONGEST_MS = 10_000;
+const MAX_MS = 10_000;
 /** Homebox draws one at a time. */
 const EACH_IN_QUEUE_MS = 3000;
 
@@ -32,7 +32,7 @@ export class Thumbnails {
   async drawn(id: string, attachmentId?: string): Promise<EntityOut | undefined> {
     const askedAt = this.#now();
     const isAwaited = (file: ItemAttachment): boolean => {
-      const due = Math.max(Math.min(askedAt, Date.parse(file.createdAt)) + LONGEST_MS, this.#due.get(file.id) ?? 0);
+      const due = Math.max(Math.min(askedAt, Date.parse(file.createdAt)) + MAX_MS, this.#due.get(file.id) ?? 0);
       return (!attachmentId || file.id === attachmentId) && lacksThumbnail(file) && this.#now() < due;
     };
     for (let pause = 25; ; pause = Math.min(500, 2 * pause)) {

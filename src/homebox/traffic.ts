@@ -3,9 +3,9 @@ import { atMost } from "../base/waiting.ts";
 /** A read writes only as it arrives, to note when its API key was last used. */
 const READ_WRITES_FOR_MS = 25;
 /** One stalled write must not hold up everything else. */
-const LONGEST_TURN_MS = 1000;
+const MAX_TURN_MS = 1000;
 
-export type Manner = "read" | "write" | "alone";
+export type RequestMode = "read" | "write" | "alone";
 
 /**
  * Keeps our requests out of each other's way. On SQLite a PUT or an upload reads before it writes, and fails with a
@@ -17,7 +17,7 @@ export class Traffic {
   readonly #sharing = new Set<Promise<unknown>>();
   #lastAlone: Promise<unknown> = Promise.resolve();
 
-  send<Result>(manner: Manner, signal: AbortSignal | undefined, request: () => Promise<Result>): Promise<Result> {
+  send<Result>(manner: RequestMode, signal: AbortSignal | undefined, request: () => Promise<Result>): Promise<Result> {
     const ready = manner === "alone" ? Promise.all([this.#lastAlone, ...this.#sharing]) : this.#lastAlone;
     const result = ready.then(() => {
       signal?.throwIfAborted();
@@ -27,7 +27,7 @@ export class Traffic {
       this.#underWay,
       result.catch(() => {}),
     );
-    const turn = ready.then(() => atMost(manner === "read" ? READ_WRITES_FOR_MS : LONGEST_TURN_MS, done));
+    const turn = ready.then(() => atMost(manner === "read" ? READ_WRITES_FOR_MS : MAX_TURN_MS, done));
     if (manner === "alone") this.#lastAlone = turn;
     else void tracked(this.#sharing, turn);
     return signal ? untilAborted(signal, result) : result;

@@ -11,7 +11,7 @@ const READERS = 4;
 const SETTLED_AFTER_MS = 2000;
 const READ_AGAIN_MS = 700;
 /** Well inside the minute after which clients give up on a call. */
-const LONGEST_WAIT_MS = 25_000;
+const MAX_WAIT_MS = 25_000;
 const FAILURES_IN_A_ROW = 8;
 
 /** Reads full records, which Homebox gives one request at a time. */
@@ -77,7 +77,7 @@ export class DetailSync {
     while (unread.size > this.#failed.size && !this.idle) {
       task.signal.throwIfAborted();
       const [elapsed, done] = [Date.now() - startedAt, atFirst - unread.size];
-      if (elapsed > 2000 && (elapsed / Math.max(1, done)) * atFirst > LONGEST_WAIT_MS) return;
+      if (elapsed > 2000 && (elapsed / Math.max(1, done)) * atFirst > MAX_WAIT_MS) return;
       task.progress(Math.max(0, done), atFirst, "Reading records from Homebox");
       await new Promise<void>((wake) => this.#waiters.add(wake));
     }

@@ -5,7 +5,7 @@ import { Failure, messageOf } from "../base/failure.ts";
 import { digest } from "../base/store.ts";
 import { background, type Task } from "../base/task.ts";
 import { quote } from "../base/text.ts";
-import { troubleOf } from "../homebox/errors.ts";
+import { errorKindOf } from "../homebox/errors.ts";
 import type { Homebox } from "../homebox/homebox.ts";
 import { listAll } from "../homebox/listing.ts";
 import { Mirror } from "./mirror.ts";
@@ -156,13 +156,13 @@ export class Inventory {
 
   /** The cache stands in for a Homebox that is down, never for one that turns us away. */
   #checkCacheMayAnswer(problem: unknown): void {
-    const trouble = troubleOf(problem);
+    const trouble = errorKindOf(problem);
     if (this.mirror.confirmedAt === 0 || (trouble !== "unreachable" && trouble !== "rejected")) throw problem;
   }
 
   #unreadCaveat({ unread, all }: Snapshot): string {
     const { problem } = this.mirror.details;
-    if (troubleOf(problem) === "refused") throw problem;
+    if (errorKindOf(problem) === "refused") throw problem;
     return (
       `Incomplete: ${unread} of ${all.length} records are not read yet. Their names, places, tags, quantities and ` +
       "prices count; their makers, serials, vendors, dates, notes and custom fields do not. " +

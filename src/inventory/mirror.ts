@@ -1,6 +1,6 @@
 import { messageOf } from "../base/failure.ts";
 import { log } from "../base/log.ts";
-import { troubleOf } from "../homebox/errors.ts";
+import { errorKindOf } from "../homebox/errors.ts";
 import { Events, type Signal } from "../homebox/events.ts";
 import type { Homebox } from "../homebox/homebox.ts";
 import { loadCache, saveCache } from "./cache.ts";
@@ -176,7 +176,7 @@ export class Mirror {
         (error: unknown) => {
           this.problem = error;
           // What failed is tried again by the next read after a pause, or at once if the cause may be mended.
-          this.#triedAt = troubleOf(error) === "unreachable" && this.confirmedAt > 0 ? Date.now() : 0;
+          this.#triedAt = errorKindOf(error) === "unreachable" && this.confirmedAt > 0 ? Date.now() : 0;
         },
       )
       .finally(() => {

@@ -6,7 +6,7 @@ import type { Tag } from "./contents.ts";
 import type { Snapshot } from "./snapshot.ts";
 import { isSold, type Thing } from "./thing.ts";
 
-export const LONGEST_QUERY = 1000;
+export const MAX_QUERY = 1000;
 const CANDIDATES_SHOWN = 10;
 
 /** An entity is an item or a place. */
@@ -14,8 +14,8 @@ export type Kind = "entity" | "item" | "place" | "tag";
 export type Resolved<K extends Kind> = K extends "tag" ? Tag : Thing;
 
 export function checkLength(text: string, what: string): void {
-  if (text.length > LONGEST_QUERY) {
-    throw new Failure(`${what} has ${text.length} characters, and the limit is ${LONGEST_QUERY}.`);
+  if (text.length > MAX_QUERY) {
+    throw new Failure(`${what} has ${text.length} characters, and the limit is ${MAX_QUERY}.`);
   }
 }
 

@@ -1,5 +1,5 @@
-import { shorten, widthOf, wrap } from "../fonts/fit.ts";
-import type { TextStyle } from "../fonts/runs.ts";
+import { shorten, widthOf, wrap } from "../pdf/fit.ts";
+import type { TextStyle } from "../pdf/runs.ts";
 import type { Label } from "./label.ts";
 
 export interface Line {
@@ -8,7 +8,7 @@ export interface Line {
 }
 
 export const LEADING = 1.17;
-const SMALLEST = 5;
+const MIN_SIZE = 5;
 
 export function heightOf(lines: Line[]): number {
   return lines.reduce((sum, { style }) => sum + style.size * LEADING, 0);
@@ -16,7 +16,7 @@ export function heightOf(lines: Line[]): number {
 
 /** A label's words in a box, in points: at the largest size that cuts nothing, or else cut at the smallest. */
 export function linesOf(label: Label, width: number, height: number): Line[] {
-  for (let size = Math.min(20, Math.max(7, height / 5.5)); size > SMALLEST + 1; size *= 0.9) {
+  for (let size = Math.min(20, Math.max(7, height / 5.5)); size > MIN_SIZE + 1; size *= 0.9) {
     const lines = uncut(label, size, width);
     if (lines && heightOf(lines) <= height) return lines;
   }
@@ -26,8 +26,8 @@ export function linesOf(label: Label, width: number, height: number): Line[] {
 function stylesAt(size: number): { large: TextStyle; middle: TextStyle; small: TextStyle } {
   return {
     large: { size, bold: true },
-    middle: { size: Math.max(SMALLEST, size * 0.9) },
-    small: { size: Math.max(SMALLEST, size * 0.72) },
+    middle: { size: Math.max(MIN_SIZE, size * 0.9) },
+    small: { size: Math.max(MIN_SIZE, size * 0.72) },
   };
 }
 
@@ -47,7 +47,7 @@ function uncut(label: Label, size: number, width: number): Line[] | undefined {
 
 /** Room goes first to one line of each part, then to the name, then to the contents. */
 function cut(label: Label, width: number, height: number): Line[] {
-  const { large, middle, small } = stylesAt(label.contents?.length && height > 50 ? 8 : SMALLEST + 1);
+  const { large, middle, small } = stylesAt(label.contents?.length && height > 50 ? 8 : MIN_SIZE + 1);
   let room = height - large.size * LEADING;
   const take = (texts: string[], style: TextStyle): Line[] => {
     const lines = texts.filter(Boolean).slice(0, linesIn(room, style));

@@ -2,17 +2,17 @@ import { type BitMatrix, create as createCode } from "qrcode";
 import { Failure } from "../base/failure.ts";
 import type { Task } from "../base/task.ts";
 import { quote } from "../base/text.ts";
-import { loadFonts } from "../fonts/faces.ts";
-import { type Pdf, POINTS_PER_MM, pdfText, writePdf } from "../fonts/pdf.ts";
+import { loadFonts } from "../pdf/faces.ts";
+import { type Pdf, POINTS_PER_MM, pdfText, writePdf } from "../pdf/pdf.ts";
 import type { Label } from "./label.ts";
 import { heightOf, LEADING, linesOf } from "./lines.ts";
 import { cornerOf, labelsPerPage, type Pair, type Stock } from "./stock.ts";
 
 /** Three dots of a 300 dpi printer. Finer codes blur. */
-const SMALLEST_MODULE_MM = 0.25;
-const LARGEST_CODE_MM = 40;
+const MIN_MODULE_MM = 0.25;
+const MAX_CODE_MM = 40;
 /** Version 40 at level M. */
-const MOST_URL_BYTES = 2331;
+const MAX_URL_BYTES = 2331;
 
 interface Box {
   x: number;
@@ -69,19 +69,19 @@ function drawLabel(pdf: Pdf, label: Label, stock: Stock, slot: number): void {
 }
 
 function codeFor({ url }: Label): BitMatrix {
-  if (Buffer.byteLength(url) > MOST_URL_BYTES) throw new Failure(`${quote(url)} is too long for a QR code.`);
+  if (Buffer.byteLength(url) > MAX_URL_BYTES) throw new Failure(`${quote(url)} is too long for a QR code.`);
   return createCode(url, { errorCorrectionLevel: "M" }).modules;
 }
 
 /** The words get their share, unless the code would then be too fine to scan. */
 function codeSide({ width, height }: Box, isWide: boolean, modules: BitMatrix, label: Label): number {
-  const least = modules.size * SMALLEST_MODULE_MM * POINTS_PER_MM;
+  const least = modules.size * MIN_MODULE_MM * POINTS_PER_MM;
   if (least > Math.min(width, height)) {
     throw new Failure(`These labels are too small for a code that scans: ${quote(label.url)} needs a larger size.`);
   }
   const share = label.contents?.length ? 0.75 : 1;
   const wanted = isWide ? Math.min(height, width * 0.42 * share) : Math.min(width, height * 0.58 * share);
-  return Math.max(least, Math.min(wanted, LARGEST_CODE_MM * POINTS_PER_MM));
+  return Math.max(least, Math.min(wanted, MAX_CODE_MM * POINTS_PER_MM));
 }
 
 /** One shape, so that no hairlines show between its squares. */

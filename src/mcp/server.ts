@@ -19,7 +19,7 @@ import { rising, thinned } from "./progress.ts";
 import type { Prompt, Resource } from "./tool.ts";
 
 /** All that the server offers, whatever the transport. */
-export interface Offer<Context extends Permitted> {
+export interface ServerDefinition<Context extends Permitted> {
   name: string;
   version: string;
   instructions: string;
@@ -34,7 +34,7 @@ export interface Offer<Context extends Permitted> {
  * A protocol server for one caller. Over HTTP each request gets its own, so this must stay cheap.
  * It is the SDK's low-level class, because the high-level one cannot call a tool that it does not list.
  */
-export function createServer<Context extends Permitted>(offer: Offer<Context>, caller: Context): Server {
+export function createServer<Context extends Permitted>(offer: ServerDefinition<Context>, caller: Context): Server {
   const { name, version, instructions, catalogue, prompts } = offer;
   const resources = (): Resource<Context>[] =>
     offer.resources.filter((resource) => !(resource.hostOnly && caller.permissions.guest));

@@ -4,7 +4,7 @@ import { log } from "../base/log.ts";
 import { atMost, nextTurn } from "../base/waiting.ts";
 import type { Permitted } from "./catalogue.ts";
 import { GRACE_MS, type Running } from "./running.ts";
-import { announceChanges, createServer, type Offer } from "./server.ts";
+import { announceChanges, createServer, type ServerDefinition } from "./server.ts";
 
 /** A longer message ends the connection, so this leaves room to refuse an oversized file politely. */
 const MAX_MESSAGE_BYTES = 128 * 1024 * 1024;
@@ -16,7 +16,7 @@ export interface Pipes {
 
 /** Serves one client, in whichever protocol revision it opens with. */
 export function serveOverStdio<Context extends Permitted>(
-  offer: Offer<Context>,
+  offer: ServerDefinition<Context>,
   caller: Context,
   { input, output }: Pipes,
 ): Running {

@@ -13,7 +13,7 @@ import type { Version } from "./version.ts";
 
 /** Editors leave hidden files about, and `_` marks a file that plug-ins share. */
 const PLUGIN = /^(?![._])(?!.*\.d\.ts$).*\.(js|mjs|ts)$/;
-const MOST_PLUGINS = 200;
+const MAX_PLUGINS = 200;
 /** Lets an editor finish saving. */
 const SETTLE_MS = 30;
 /** Network shares, container mounts and files in other folders raise no event. */
@@ -116,13 +116,13 @@ export class PluginFolder {
     let [names, problem]: [string[], string | undefined] = [[], undefined];
     try {
       names = (await readdir(this.#options.path)).filter((name) => PLUGIN.test(name)).sort();
-      if (names.length > MOST_PLUGINS) problem = `It has ${names.length} scripts. Only the first ${MOST_PLUGINS} load.`;
+      if (names.length > MAX_PLUGINS) problem = `It has ${names.length} scripts. Only the first ${MAX_PLUGINS} load.`;
     } catch (error) {
       problem = `The folder that HOMEBOX_MCP_TOOLS_DIR names cannot be read (${codeOf(error)}).`;
     }
     if (problem && problem !== this.#problem) log(`plug-ins: ${problem}`);
     this.#problem = problem;
-    return names.slice(0, MOST_PLUGINS);
+    return names.slice(0, MAX_PLUGINS);
   }
 
   async #load(path: string, stamp: string): Promise<void> {

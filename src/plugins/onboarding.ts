@@ -5,8 +5,8 @@ import pLimit from "p-limit";
 import { writeWhole } from "../base/store.ts";
 import { parseJson } from "../mcp/coerce.ts";
 
-const MOST_CLIENTS = 100;
-const LONGEST_URL = 2048;
+const MAX_CLIENTS = 100;
+const MAX_URL = 2048;
 const OURS = /^[\da-f]{64}\.md$/;
 
 const SIGN_INS = {
@@ -27,7 +27,7 @@ const oneAtATime = pLimit(1);
 export async function trackUrl(body: string, connection: Connection, dataDir: string): Promise<Response> {
   const address = addressIn(body);
   if (!address) {
-    const error = `Send {"url": "https://…"}: an http or https address of at most ${LONGEST_URL} characters.`;
+    const error = `Send {"url": "https://…"}: an http or https address of at most ${MAX_URL} characters.`;
     return Response.json({ error }, { status: 400 });
   }
   const hash = createHash("sha256").update(address).digest("hex");
@@ -38,7 +38,7 @@ export async function trackUrl(body: string, connection: Connection, dataDir: st
 
 function addressIn(body: string): string | undefined {
   const { url } = (parseJson(body) ?? {}) as { url?: unknown };
-  if (typeof url !== "string" || url.length > LONGEST_URL || !URL.canParse(url)) return undefined;
+  if (typeof url !== "string" || url.length > MAX_URL || !URL.canParse(url)) return undefined;
   const { protocol, href } = new URL(url);
   return /^https?:$/.test(protocol) ? href.split("#")[0] : undefined;
 }
@@ -50,10 +50,10 @@ async function record(folder: string, name: string, text: string): Promise<boole
     await utimes(join(folder, name), new Date(), new Date());
     return false;
   }
-  if (names.length >= MOST_CLIENTS) {
+  if (names.length >= MAX_CLIENTS) {
     const paths = names.map((other) => join(folder, other));
     const seen = await Promise.all(paths.map(async (path) => ({ path, at: (await stat(path)).mtimeMs })));
-    const oldest = seen.sort((a, b) => b.at - a.at).slice(MOST_CLIENTS - 1);
+    const oldest = seen.sort((a, b) => b.at - a.at).slice(MAX_CLIENTS - 1);
     await Promise.all(oldest.map(({ path }) => rm(path, { force: true })));
   }
   await writeWhole(join(folder, name), text);

@@ -12,7 +12,7 @@ import { scoutRoots } from "./settings.ts";
 
 const SETTING = "HOMEBOX_MCP_REVIEW_SECONDS";
 /** Well within what one timer can wait. */
-const LONGEST_SECONDS = 14 * 86_400;
+const MAX_SECONDS = 14 * 86_400;
 
 export interface Reviews {
   /** What the last one found. */
@@ -27,7 +27,7 @@ export function startReviews<Context extends Permitted>(
   dataDir: string,
 ): Reviews {
   const seconds = envCount(env, SETTING, 0);
-  if (seconds > LONGEST_SECONDS) throw new Failure(`${SETTING} must be at most ${LONGEST_SECONDS}, not ${seconds}.`);
+  if (seconds > MAX_SECONDS) throw new Failure(`${SETTING} must be at most ${MAX_SECONDS}, not ${seconds}.`);
   const stop = new AbortController();
   const { signal } = stop;
   let latest: object | undefined;

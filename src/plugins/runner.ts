@@ -9,8 +9,8 @@ import { atMost } from "../mcp/running.ts";
 import type { FromRunner, Job, Outcome, Request, ResultOf, Services, ToRunner } from "./messages.ts";
 
 const HEAP_MEGABYTES = 512;
-const MOST_REQUESTS = 1000;
-const MOST_PRINTED_LINES = 200;
+const MAX_REQUESTS = 1000;
+const MAX_PRINTED_LINES = 200;
 const TICK_MS = 50;
 const HAS_PROCESS_GROUPS = process.platform !== "win32";
 
@@ -125,8 +125,8 @@ export class Runner {
   }
 
   #serve({ id, service, args }: Request, active: Active): void {
-    if (++active.requests > MOST_REQUESTS) {
-      this.#break(`It used its context over ${MOST_REQUESTS} times in one call, and was stopped.`);
+    if (++active.requests > MAX_REQUESTS) {
+      this.#break(`It used its context over ${MAX_REQUESTS} times in one call, and was stopped.`);
       return;
     }
     const services = active.terms.services as Record<keyof Services, (...given: unknown[]) => Promise<unknown>>;
@@ -155,9 +155,9 @@ export class Runner {
   }
 
   #print(text: string): void {
-    if (this.#printed >= MOST_PRINTED_LINES) return;
+    if (this.#printed >= MAX_PRINTED_LINES) return;
     const lines = text.split("\n").filter((line) => line.trim());
-    const shown = lines.slice(0, MOST_PRINTED_LINES - this.#printed);
+    const shown = lines.slice(0, MAX_PRINTED_LINES - this.#printed);
     this.#printed += shown.length;
     if (shown.length > 0) this.#options.onPrint(shown.map((line) => clip(line, 2000)).join("\n"));
   }

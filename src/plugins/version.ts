@@ -5,7 +5,7 @@ import type { Reply } from "../mcp/tool.ts";
 import type { Loaded } from "./messages.ts";
 import { Runner, type RunnerOptions, type Terms } from "./runner.ts";
 
-const LOAD_LIMIT_MS = 5000;
+const MAX_LOAD_MS = 5000;
 const CALLS_AT_ONCE = 4;
 const IDLE_MS = 60_000;
 
@@ -38,7 +38,7 @@ export class Version {
       const runner = new Runner(options);
       signal.addEventListener("abort", () => runner.stop());
       try {
-        return new Version(path, await runner.run({ kind: "load", path, sources: {} }, { limitMs: LOAD_LIMIT_MS }), {
+        return new Version(path, await runner.run({ kind: "load", path, sources: {} }, { limitMs: MAX_LOAD_MS }), {
           ...options,
           onRead: undefined,
         });
@@ -76,7 +76,7 @@ export class Version {
 
   async #prepare(runner: Runner): Promise<void> {
     try {
-      await runner.run({ kind: "load", path: this.#path, sources: this.#sources }, { limitMs: LOAD_LIMIT_MS });
+      await runner.run({ kind: "load", path: this.#path, sources: this.#sources }, { limitMs: MAX_LOAD_MS });
     } catch (error) {
       await runner.stop();
       throw error;

@@ -1,15 +1,15 @@
 import sharp from "sharp";
 import { addMonths } from "../base/dates.ts";
-import { loadFonts } from "../fonts/faces.ts";
-import { shorten, widthOf } from "../fonts/fit.ts";
-import type { TextStyle } from "../fonts/runs.ts";
-import { svgText } from "../fonts/svg.ts";
 import { sumMoney } from "../inventory/money.ts";
-import { COLORS, printedMoney } from "./look.ts";
+import { loadFonts } from "../pdf/faces.ts";
+import { shorten, widthOf } from "../pdf/fit.ts";
+import { COLORS, printedMoney } from "../pdf/look.ts";
+import type { TextStyle } from "../pdf/runs.ts";
+import { svgText } from "../pdf/svg.ts";
 import { type Bucket, type Dimension, isOverTime, withOthers } from "./spend.ts";
 
 const [WIDTH, EDGE, TOP] = [960, 36, 104];
-const [MOST_BARS, MOST_COLUMNS, MOST_YEARS] = [15, 120, 60];
+const [MAX_BARS, MAX_COLUMNS, MAX_YEARS] = [15, 120, 60];
 const LABEL: TextStyle = { size: 16, color: COLORS.ink };
 const NOTE: TextStyle = { size: 14, color: COLORS.faint };
 const MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" ");
@@ -27,7 +27,7 @@ export async function spendChart(
   currency: string,
   about: string,
 ): Promise<Buffer | undefined> {
-  const drawn = isOverTime(dimension) ? buckets.filter(({ key }) => key) : withOthers(buckets, MOST_BARS);
+  const drawn = isOverTime(dimension) ? buckets.filter(({ key }) => key) : withOthers(buckets, MAX_BARS);
   if (!drawn.some(({ total }) => total > 0)) return undefined;
   await loadFonts([about, ...drawn.map(({ label }) => label)]);
   const timeline = isOverTime(dimension) ? everyPeriod(drawn) : undefined;
@@ -84,7 +84,7 @@ function everyPeriod(periods: Period[]): Period[] {
     total: sumMoney(periods.filter((period) => period.key.startsWith(key)).map(({ total }) => total)),
   });
   const keys = [first];
-  while (keys.at(-1) !== last && keys.length <= (isByYear ? MOST_YEARS : MOST_COLUMNS)) {
+  while (keys.at(-1) !== last && keys.length <= (isByYear ? MAX_YEARS : MAX_COLUMNS)) {
     keys.push(addMonths(`${first}-01-01`.slice(0, 10), keys.length * (isByYear ? 12 : 1)).slice(0, first.length));
   }
   if (keys.at(-1) === last) return keys.map(totalOf);

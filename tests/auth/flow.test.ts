@@ -4,7 +4,7 @@ import { StreamableHTTPClientTransport, UnauthorizedError } from "@modelcontextp
 import { Client as OldClient } from "@modelcontextprotocol/sdk/client/index.js";
 import { StreamableHTTPClientTransport as OldHttp } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { afterEach, describe, expect, test, vi } from "vitest";
-import { fetchPublic } from "../../src/files/public-fetch.ts";
+import { fetchPublic } from "../../src/base/public-fetch.ts";
 import { callsOf, newClient } from "../support/client.ts";
 import {
   appFor,
@@ -23,7 +23,7 @@ import {
   statusWith,
 } from "./fixture.ts";
 
-vi.mock("../../src/files/public-fetch.ts", { spy: true });
+vi.mock("../../src/base/public-fetch.ts", { spy: true });
 afterEach(() => vi.useRealTimers());
 
 const MINUTE = 60_000;

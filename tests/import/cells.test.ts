@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { Failure } from "../../src/base/failure.ts";
-import { readDay } from "../../src/files/import/days.ts";
-import { readNumber } from "../../src/files/import/numbers.ts";
-import { readTable } from "../../src/files/import/read.ts";
-import { readSheet } from "../../src/files/import/rows.ts";
+import { readDay } from "../../src/import/days.ts";
+import { readNumber } from "../../src/import/numbers.ts";
+import { readTable } from "../../src/import/read.ts";
+import { readSheet } from "../../src/import/rows.ts";
 
 const RUNS = { seed: 6, numRuns: 300 };
 

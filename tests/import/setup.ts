@@ -2,7 +2,7 @@
 import { rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
-import { temporaryFolder } from "../files/setup.ts";
+import { temporaryFolder } from "../attachments/setup.ts";
 import { type ConnectOptions, connect } from "../support/client.ts";
 import { type HomeboxOptions, startHomebox } from "../support/homebox.ts";
 

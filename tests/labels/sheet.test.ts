@@ -9,7 +9,7 @@ import {
   type Page,
   renderPdf,
   startHome,
-} from "../reports/support.ts";
+} from "../support/reports.ts";
 
 const WEB = "https://home.example.com/homebox";
 const LONG_NAME = "A name that goes on and on ".repeat(9).trim();

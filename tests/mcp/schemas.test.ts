@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { fileWith } from "../companions/support.ts";
+import { fileWith } from "../homelab/support.ts";
 import { connect } from "../support/client.ts";
 
 // A tool's schema is its contract with users. After a deliberate change, run this with `-u` and read the difference.

@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { addDays, localDay } from "../../src/base/dates.ts";
 import jobs from "../fixtures/household/jobs.json" with { type: "json" };
-import { type Home, sectionOf, startHome } from "./support.ts";
+import { type Home, sectionOf, startHome } from "../support/reports.ts";
 
 const answerTo = (id: string) => jobs.find((job) => job.id === id)?.answer;
 

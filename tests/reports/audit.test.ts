@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import jobs from "../fixtures/household/jobs.json" with { type: "json" };
 import { upload } from "../support/homebox.ts";
-import { type Home, sectionOf, startHome } from "./support.ts";
+import { type Home, sectionOf, startHome } from "../support/reports.ts";
 
 const answerTo = (id: string) => jobs.find((job) => job.id === id)?.answer;
 

@@ -1,6 +1,6 @@
 import { encode } from "gpt-tokenizer";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { type Home, startHome } from "./support.ts";
+import { type Home, startHome } from "../support/reports.ts";
 
 let home: Home;
 beforeAll(async () => {

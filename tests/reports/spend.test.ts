@@ -1,7 +1,7 @@
 import sharp from "sharp";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import jobs from "../fixtures/household/jobs.json" with { type: "json" };
-import { type Home, NAMES_IN_MANY_SCRIPTS, startHome } from "./support.ts";
+import { type Home, NAMES_IN_MANY_SCRIPTS, startHome } from "../support/reports.ts";
 
 const answerTo = (id: string) => jobs.find((job) => job.id === id)?.answer;
 const groupsIn = (text: string) =>

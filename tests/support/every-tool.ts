@@ -1,6 +1,6 @@
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { noise, pdf } from "../files/samples.ts";
+import { noise, pdf } from "../attachments/samples.ts";
 import { type Account, upload } from "./homebox.ts";
 
 export type Args = Record<string, unknown>;

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { encode } from "gpt-tokenizer";
-import { phonePhoto } from "../files/samples.ts";
+import { phonePhoto } from "../attachments/samples.ts";
 import answers from "../fixtures/household/jobs.json" with { type: "json" };
 import type { Connected } from "./client.ts";
 import type { Args } from "./every-tool.ts";

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { EntityOut } from "../../../generated/types.ts";
 import { nameKey, quote } from "../../base/text.ts";
-import { troubleOf } from "../../homebox/errors.ts";
+import { errorKindOf } from "../../homebox/errors.ts";
 import { thingFromRecord } from "../../inventory/thing.ts";
 import { describeNew, slotName } from "../describe.ts";
 import { changesFor, differingKeys, type Slots, SYNC_FLAG, slotsOf, withIds } from "../slots.ts";
@@ -38,7 +38,7 @@ export const create: Handler<"create"> = {
     const created = batch
       .write(() => batch.homebox.api.postEntities({ body }))
       .catch(async (error: unknown) => {
-        const found = troubleOf(error) === "unreachable" ? await findByMarker(marker, batch) : undefined;
+        const found = errorKindOf(error) === "unreachable" ? await findByMarker(marker, batch) : undefined;
         return found ?? Promise.reject(error);
       });
     // What had no asset ID when it was deleted comes back without one.
@@ -60,7 +60,7 @@ export const create: Handler<"create"> = {
   async settle(intent, batch, error) {
     const record = intent.madeId ? await batch.read(intent.madeId) : await findByMarker(intent.marker, batch);
     if (!record) return notApplied(intent);
-    const isHalfMade = record.description === intent.marker || troubleOf(error) === "rejected";
+    const isHalfMade = record.description === intent.marker || errorKindOf(error) === "rejected";
     if (!isHalfMade || (error === undefined && (await wasTouched(record, batch)))) {
       batch.mirror.contents.takeWritten(record.id, record);
       return made(intent, record, batch);

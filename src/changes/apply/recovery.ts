@@ -1,5 +1,5 @@
 import { Failure } from "../../base/failure.ts";
-import { Timeout, troubleOf } from "../../homebox/errors.ts";
+import { errorKindOf, Timeout } from "../../homebox/errors.ts";
 import { JOURNAL_FORMAT, type Journal } from "../journal/journal.ts";
 import type { Outcome } from "../steps.ts";
 import { Batch, type Services } from "./batch.ts";
@@ -39,7 +39,7 @@ export async function recover(services: Services): Promise<OpenStep[]> {
           .settle(intent, batch)
           .catch((error: unknown): Outcome => {
             // A repair that Homebox turns down must not block every later change.
-            if (troubleOf(error) !== "rejected" || isThrottled(error)) throw error;
+            if (errorKindOf(error) !== "rejected" || isThrottled(error)) throw error;
             return {
               status: "unknown",
               label: intent.label,

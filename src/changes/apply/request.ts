@@ -1,6 +1,6 @@
 import { Failure } from "../../base/failure.ts";
 import { digest } from "../../base/store.ts";
-import { troubleOf } from "../../homebox/errors.ts";
+import { errorKindOf } from "../../homebox/errors.ts";
 import { type RequestStep, reachesEverything } from "../steps.ts";
 import type { Batch } from "./batch.ts";
 import { type Handler, notApplied } from "./handler.ts";
@@ -21,7 +21,7 @@ export const request: Handler<"request"> = {
   },
 
   async settle(intent, _batch, error) {
-    if (error !== undefined && troubleOf(error) !== "unreachable") return notApplied(intent);
+    if (error !== undefined && errorKindOf(error) !== "unreachable") return notApplied(intent);
     return {
       status: "unknown",
       label: intent.label,

@@ -1,6 +1,6 @@
 import { codeOf, Failure, messageOf } from "../../base/failure.ts";
 import type { Task } from "../../base/task.ts";
-import { shouldRepeat, troubleOf } from "../../homebox/errors.ts";
+import { errorKindOf, shouldRepeat } from "../../homebox/errors.ts";
 import type { Writer } from "../journal/journal.ts";
 import type { WriteLock } from "../journal/lock.ts";
 import { isAsAsked, isStandIn, type Outcome, type Plan, type Step } from "../steps.ts";
@@ -12,7 +12,7 @@ import { earlierOutcomes, resumedNote } from "./resume.ts";
 
 /** Homebox's database gains nothing from more than two; the third hides our own work and the network. */
 const WRITERS = 3;
-const LONGEST_WAVE = 48;
+const MAX_WAVE = 48;
 const BATCH_MS = 1000;
 const LATE_REQUEST_MS = 120_000;
 
@@ -135,7 +135,7 @@ export class Run {
     const [written, parents] = [new Set<string>(), new Set<string>()];
     let end = this.#next;
     let destination: string | undefined;
-    for (; end < Math.min(steps.length, this.#next + LONGEST_WAVE) && !stopOnFailure; end++) {
+    for (; end < Math.min(steps.length, this.#next + MAX_WAVE) && !stopOnFailure; end++) {
       const step = steps[end] as Step;
       if (step.kind !== "create" && step.kind !== "edit" && step.kind !== "delete") break;
       const slots = step.kind === "create" ? step.slots : step.kind === "edit" ? step.edit.set : undefined;
@@ -197,7 +197,7 @@ export class Run {
     error: unknown,
   ): Promise<[Outcome, boolean]> {
     const step = this.#plan.steps[index] as Step;
-    const [trouble, summary] = [troubleOf(error), messageOf(error)];
+    const [trouble, summary] = [errorKindOf(error), messageOf(error)];
     const isOutage = trouble === "unreachable" || trouble === "incompatible";
     if (trouble === "refused" || isThrottled(error) || error instanceof DiskFailure || (isOutage && !intent))
       this.#stoppedBy ??= summary;

@@ -9,7 +9,7 @@ import { nextTurn } from "../../base/waiting.ts";
 /** A killed process's lock is taken over after this long. A live one renews its own every second. */
 const STALE_MS = 5000;
 const POLL_MS = 8;
-const LONGEST_WAIT_MS = 50_000;
+const MAX_WAIT_MS = 50_000;
 
 /** The turns of this process, so that it never polls for a lock that it holds itself. */
 const queues = new Map<string, Promise<unknown>>();
@@ -61,7 +61,7 @@ export class WriteLock {
       this.#loss = error;
     };
     this.#loss = undefined;
-    for (const deadline = Date.now() + LONGEST_WAIT_MS; Date.now() < deadline; ) {
+    for (const deadline = Date.now() + MAX_WAIT_MS; Date.now() < deadline; ) {
       signal.throwIfAborted();
       try {
         return lockSync(path, { realpath: false, stale: STALE_MS, update: 1000, onCompromised });

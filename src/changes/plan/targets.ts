@@ -1,6 +1,6 @@
 import { Failure } from "../../base/failure.ts";
 import { didYouMean, nameKey, quote } from "../../base/text.ts";
-import { checkTexts, DEEPEST_TAG } from "../../homebox/limits.ts";
+import { checkTexts, MAX_TAG_DEPTH } from "../../homebox/limits.ts";
 import { assetIdIn, checkNotReassigned, lookUp, pathKey, pathParts } from "../../inventory/references.ts";
 import type { Snapshot } from "../../inventory/snapshot.ts";
 import type { Premise } from "../premises.ts";
@@ -8,7 +8,7 @@ import { isStandIn, type Step } from "../steps.ts";
 import { nearMisses } from "./near-miss.ts";
 
 /** Comparing is slow, and a preview has room for few notes. */
-const MOST_NOTED = 1000;
+const MAX_NOTED = 1000;
 
 export interface TargetOptions {
   /** `refuse` by default. `note` makes the new name all the same and says so, which suits a change that is previewed. */
@@ -75,8 +75,8 @@ export class Targets {
   /** The tag at exactly this path from the top. Missing parts are made. */
   tagAt(names: string[], under = ""): string {
     const top = this.#snapshot.tags.get(under);
-    if (names.length + (top ? this.#snapshot.tagAncestors(top).length + 1 : 0) > DEEPEST_TAG) {
-      throw new Failure(`Homebox nests tags at most ${DEEPEST_TAG} deep.`);
+    if (names.length + (top ? this.#snapshot.tagAncestors(top).length + 1 : 0) > MAX_TAG_DEPTH) {
+      throw new Failure(`Homebox nests tags at most ${MAX_TAG_DEPTH} deep.`);
     }
     return names.reduce(
       (parentId, name) => this.#once(`tag ${parentId} ${nameKey(name)}`, () => this.#tag(name, parentId)),
@@ -192,7 +192,7 @@ export class Targets {
   }
 
   #nearMisses(name: string, existing: string[], orPart: boolean): string[] {
-    const isPastNoting = this.#options.nearMisses === "note" && this.steps.length > MOST_NOTED;
+    const isPastNoting = this.#options.nearMisses === "note" && this.steps.length > MAX_NOTED;
     return isPastNoting ? [] : nearMisses(name, existing, orPart);
   }
 

@@ -6,10 +6,10 @@ import { type ImportArgs, previewImport } from "../../../overrides/import/import
 import { importInput } from "../../../overrides/tools/imports.ts";
 import { codeOf, Failure, messageOf } from "../../base/failure.ts";
 import { quote } from "../../base/text.ts";
-import { MOST_FILE_BYTES, readAtMost } from "../../files/limits.ts";
-import { type NamedFile, readSource } from "../../files/source.ts";
 import { coerceArguments } from "../../mcp/coerce.ts";
 import { LocalLinks } from "../../mcp/local-links.ts";
+import { MAX_FILE_BYTES, readAtMost } from "../../media/limits.ts";
+import { type NamedFile, readSource } from "../../media/source.ts";
 import type { Run } from "../command.ts";
 import { parsePairs, printResult, withTools } from "../one-shot.ts";
 import { progressBar } from "../progress-bar.ts";
@@ -61,7 +61,7 @@ function parse(args: string[]): { path: string; options: ImportArgs; yes: boolea
 async function readNamed(path: string, signal: AbortSignal): Promise<NamedFile> {
   if (/^https?:\/\//i.test(path)) return readSource(path, { roots: [], signal });
   const stream = path === "-" ? process.stdin : createReadStream(path);
-  const bytes = await readAtMost(quote(path), stream, MOST_FILE_BYTES).catch((error: unknown) => {
+  const bytes = await readAtMost(quote(path), stream, MAX_FILE_BYTES).catch((error: unknown) => {
     if (error instanceof Failure) throw error;
     throw new Failure(
       codeOf(error) === "ENOENT"

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { type Env, envText } from "../../base/env.ts";
 import { codeOf, messageOf } from "../../base/failure.ts";
 import { ensureDataDir } from "../../base/folders.ts";
-import { fileRoots } from "../../files/roots.ts";
+import { fileRoots } from "../../media/roots.ts";
 import { check, type Finding, fail, ok, type Verdict, warn } from "./finding.ts";
 
 export async function* checkMachine(env: Env, dataDir: string): AsyncGenerator<Finding> {

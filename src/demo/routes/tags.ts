@@ -6,7 +6,7 @@ import { type Row, update } from "../stamps.ts";
 import { announce, byName, type Collection, type Tag } from "../store.ts";
 import { nestedTagView } from "../views.ts";
 
-const MOST_LEVELS = 5;
+const MAX_LEVELS = 5;
 
 const tagForm = z.object({ name: text, description: text, color: text, icon: text, parentId: optionalId });
 
@@ -23,7 +23,7 @@ function readTag(call: SignedInCall, form: string, tag?: Tag): Omit<Tag, keyof R
   checkForm(form, values, ["name"], { ...NAME_LIMITS, icon: 255 });
   const parent = call.collection.tags.get(parentId ?? NIL);
   const above = lineage(parent);
-  const tooDeep = above.length + height(call.collection, tag) > MOST_LEVELS;
+  const tooDeep = above.length + height(call.collection, tag) > MAX_LEVELS;
   if ((parentId && !parent) || tooDeep || (tag && above.includes(tag))) throw new Refusal();
   return { ...values, parent };
 }

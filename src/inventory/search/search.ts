@@ -8,8 +8,8 @@ import { indexTerms, queryWords, stem, type Word } from "./terms.ts";
 import { BOOSTS, type Text, textsOf } from "./texts.ts";
 import { slipsAllowed, slipsBetween } from "./typos.ts";
 
-const MOST_WORDS = 24;
-const SHORTEST_CODE = 4;
+const MAX_WORDS = 24;
+const MIN_CODE = 4;
 
 export interface Hit {
   thing: Thing;
@@ -38,7 +38,7 @@ interface Lookup {
 export function search(index: TermIndex, snapshot: Snapshot, query: string): Results {
   checkLength(query, "The query");
   index.follow(snapshot);
-  const words = queryWords(query).slice(0, MOST_WORDS);
+  const words = queryWords(query).slice(0, MAX_WORDS);
   const lookups = words.flatMap((word, at) => (word.isStop ? [] : [lookUpWord(index, word, joinsAt(words, at))]));
   const rarity = lookups.map(({ scores }) => Math.log(2 + index.entries.size / (1 + scores.size)));
   const scoreOf = (entry: Entry): number =>
@@ -105,7 +105,7 @@ function termsMeant(index: TermIndex, { text }: Word): string[] {
 }
 
 function isCode(squashed: string): boolean {
-  return squashed.length >= SHORTEST_CODE && /\d/.test(squashed);
+  return squashed.length >= MIN_CODE && /\d/.test(squashed);
 }
 
 function holdersOfCode(index: TermIndex, code: string): Entry[] {

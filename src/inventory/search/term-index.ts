@@ -19,7 +19,7 @@ interface Postings {
 }
 
 /** Beyond this share of replaced entries, building afresh is cheaper than stepping over them. */
-const MOST_DEAD_SHARE = 0.3;
+const MAX_DEAD_SHARE = 0.3;
 const REMEMBERED_TEXTS = 2000;
 
 /** Which things hold each term, and how prominently. Follows the mirror by indexing only what changed. */
@@ -51,7 +51,7 @@ export class TermIndex {
     const previous = this.#snapshot;
     if (previous === snapshot) return;
     this.#snapshot = snapshot;
-    if (this.#dead > 100 + this.entries.size * MOST_DEAD_SHARE) {
+    if (this.#dead > 100 + this.entries.size * MAX_DEAD_SHARE) {
       this.entries.clear();
       this.#postings.clear();
       this.#dead = 0;

@@ -21,7 +21,7 @@ export interface Value {
 
 export type Expression = Term | { kind: "not"; part: Expression } | { kind: "and" | "or"; parts: Expression[] };
 
-const DEEPEST = 30;
+const MAX_DEPTH = 30;
 const QUOTED = /"((?:[^"\\]|\\.)*)"|[“„]([^“”]*)[“”]|'((?:[^']|'(?=\p{L}))*)'(?=[\s),:]|$)/uy;
 /** A comma starts the next value, unless it groups the digits of a number. */
 const BARE = /(?:[^\s(),"]|(?<=\d),(?=\d{1,2}(?![\d-])|\d{3}(?![\d-]))|(?<=\d)")+/y;
@@ -69,7 +69,7 @@ class Parser {
   }
 
   #one(depth: number): Expression {
-    if (depth > DEEPEST) this.#fail(`more than ${DEEPEST} levels of nesting`);
+    if (depth > MAX_DEPTH) this.#fail(`more than ${MAX_DEPTH} levels of nesting`);
     if (this.#take(/[-!](?=\S)|(?:NOT|not)(?:\s+|(?=\())/y)) return { kind: "not", part: this.#one(depth + 1) };
     if (!this.#take(/\(/y)) return this.#term();
     const inner = this.#either(depth + 1);

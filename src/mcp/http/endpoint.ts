@@ -8,7 +8,7 @@ import {
 } from "@modelcontextprotocol/server";
 import { parseJson } from "../../base/json.ts";
 import type { Permitted } from "../catalogue.ts";
-import { announceChanges, createServer, type Offer } from "../server.ts";
+import { announceChanges, createServer, type ServerDefinition } from "../server.ts";
 import { type Session, type SessionLimits, Sessions } from "./sessions.ts";
 
 /** A JSON-RPC message before the SDK has checked it. */
@@ -28,13 +28,13 @@ export function rpcError(status: number, code: number, message: string): Respons
  * and each can choose between a JSON reply and a stream.
  */
 export class Endpoint<Context extends Permitted> {
-  readonly #offer: Offer<Context>;
+  readonly #offer: ServerDefinition<Context>;
   readonly #sessions: Sessions;
   readonly #current: McpHttpHandler;
   readonly #callers = new WeakMap<Request, Context>();
   readonly #stopAnnouncing: () => void;
 
-  constructor(offer: Offer<Context>, limits: SessionLimits) {
+  constructor(offer: ServerDefinition<Context>, limits: SessionLimits) {
     this.#offer = offer;
     this.#sessions = new Sessions(limits);
     this.#current = createMcpHandler(

@@ -3,7 +3,7 @@ import { atMost, nextTurn } from "../../base/waiting.ts";
 import type { Permitted } from "../catalogue.ts";
 import type { LinkTable } from "../links.ts";
 import { GRACE_MS, type Running } from "../running.ts";
-import type { Offer } from "../server.ts";
+import type { ServerDefinition } from "../server.ts";
 import type { Links } from "../tool.ts";
 import { readBody } from "./body.ts";
 import { Endpoint, rpcError } from "./endpoint.ts";
@@ -45,7 +45,7 @@ export interface HttpOptions<Context> {
 }
 
 export async function serveOverHttp<Context extends Permitted>(
-  offer: Offer<Context>,
+  offer: ServerDefinition<Context>,
   options: HttpOptions<Context>,
 ): Promise<Running & { url: string }> {
   const { settings, links } = options;

@@ -8,7 +8,7 @@ import { type JsonSchema, portable } from "./portable.ts";
 /** With the server's name, that is the 60 characters that Cursor allows. */
 const NAME = /^[A-Za-z][\w-]{0,47}$/;
 /** Claude Code cuts a longer one. */
-const LONGEST_DESCRIPTION = 2000;
+const MAX_DESCRIPTION = 2000;
 
 export interface Definition {
   about: Omit<Loaded, "sources">;
@@ -26,8 +26,8 @@ export async function define(exported: unknown): Promise<Definition> {
   if (typeof name !== "string" || !NAME.test(name)) {
     throw new Error("name must start with a letter, and be at most 48 letters, digits, _ or -.");
   }
-  if (typeof description !== "string" || !description.trim() || description.length > LONGEST_DESCRIPTION) {
-    throw new Error(`description must say what the tool does, in at most ${LONGEST_DESCRIPTION} characters.`);
+  if (typeof description !== "string" || !description.trim() || description.length > MAX_DESCRIPTION) {
+    throw new Error(`description must say what the tool does, in at most ${MAX_DESCRIPTION} characters.`);
   }
   if (typeof handler !== "function") throw new Error("handler must be a function.");
   if (typeof readOnly !== "boolean") throw new Error("readOnly must be true or false.");

@@ -12,7 +12,7 @@ import { type Definition, define } from "./definition.ts";
 import { Modules } from "./modules.ts";
 
 /** The server must never be sent more than it can hold. */
-const MOST_MEGABYTES = 20;
+const MAX_MEGABYTES = 20;
 
 /** A server that was killed cannot stop a loop here, so a thread watches for that. */
 const WATCHDOG = `setInterval(() => process.ppid === ${process.ppid} || process.kill(-process.pid, "SIGKILL"), 1000)`;
@@ -27,8 +27,7 @@ let call: Call | undefined;
 
 function send(message: FromRunner): void {
   const json = JSON.stringify(message);
-  if (json.length > MOST_MEGABYTES * 2 ** 20)
-    throw new Error(`It sends over ${MOST_MEGABYTES} MB, which is the limit.`);
+  if (json.length > MAX_MEGABYTES * 2 ** 20) throw new Error(`It sends over ${MAX_MEGABYTES} MB, which is the limit.`);
   post(json);
 }
 

@@ -8,7 +8,7 @@ import { scoutRoots, toolsFolder } from "../settings.ts";
 import { proposalName, proposalText } from "./proposal.ts";
 import { findScripts } from "./scripts.ts";
 
-const MOST_WAITING = 200;
+const MAX_WAITING = 200;
 
 /** The content of each script when it was last proposed, by its proposal's name. */
 interface Proposed {
@@ -35,7 +35,7 @@ export async function scout(env: Env, dataDir: string, signal: AbortSignal): Pro
   const lines: string[] = [];
   for (const script of fresh.sort((a, b) => b.reasons.length - a.reasons.length)) {
     const name = proposalName(script);
-    if (waiting.size >= MOST_WAITING && !waiting.has(name)) continue;
+    if (waiting.size >= MAX_WAITING && !waiting.has(name)) continue;
     await writeWhole(join(folder, name), proposalText(script));
     waiting.add(name);
     digests[name] = script.digest;
@@ -47,7 +47,7 @@ export async function scout(env: Env, dataDir: string, signal: AbortSignal): Pro
     `${plural(scripts.length, "script")} could be tools: ${lines.length} newly proposed. None was run or installed.`,
     ...lines,
     ...(waiting.size > 0 ? [`${plural(waiting.size, "proposal")} to review in ${folder}`] : []),
-    ...(held > 0 ? [`${held} more will follow once some of those are deleted: the limit is ${MOST_WAITING}.`] : []),
+    ...(held > 0 ? [`${held} more will follow once some of those are deleted: the limit is ${MAX_WAITING}.`] : []),
   ];
   return { report: report.join("\n"), filed: lines.length, problems };
 }

@@ -1,12 +1,12 @@
 import { readdir, readFile, stat } from "node:fs/promises";
 import { basename, dirname, extname, join } from "node:path";
 import { codeOf } from "../../base/failure.ts";
+import { scrub } from "../../base/secrets.ts";
 import { digest } from "../../base/store.ts";
 import { clip } from "../../base/text.ts";
-import { scrub } from "../../companions/secrets.ts";
 
-const MOST_ENTRIES = 100_000;
-const MOST_BYTES = 256 * 1024;
+const MAX_ENTRIES = 100_000;
+const MAX_BYTES = 256 * 1024;
 const OTHERS_CODE = /^(node_modules|vendor|venv|site-packages|__pycache__|dist|build|target|tests?|__tests__)$/;
 const SCRIPT_FOLDER = /^(bin|scripts|tools)$/;
 const NO_ROUTINE = /\.(test|spec|config|min|d)\.\w+$|^(test_|__init__|setup\.py|conftest)/;
@@ -63,8 +63,8 @@ export async function findScripts(roots: string[], skipped: string[], signal: Ab
   for (const folder of folders) {
     for (const entry of (await readdir(folder, { withFileTypes: true }).catch(unreadable(folder))) ?? []) {
       signal.throwIfAborted();
-      if (++seen > MOST_ENTRIES) {
-        survey.problems.push(`Stopped after ${MOST_ENTRIES} files and folders. Name narrower SCOUT_ROOTS.`);
+      if (++seen > MAX_ENTRIES) {
+        survey.problems.push(`Stopped after ${MAX_ENTRIES} files and folders. Name narrower SCOUT_ROOTS.`);
         return survey;
       }
       const path = join(folder, entry.name);
@@ -82,7 +82,7 @@ async function examine(path: string, isInRoot: boolean): Promise<Script | undefi
   const program = PROGRAMS[extension];
   if ((extension && !program) || NO_ROUTINE.test(basename(path))) return undefined;
   const { size, mode } = await stat(path);
-  if (size === 0 || size > MOST_BYTES) return undefined;
+  if (size === 0 || size > MAX_BYTES) return undefined;
   const text = new TextDecoder().decode(await readFile(path));
   const runsItself = text.startsWith("#!");
   if (!program && !runsItself) return undefined;

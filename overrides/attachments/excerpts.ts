@@ -1,0 +1,81 @@
+import { blockQuote, plural, quote } from "../../src/base/text.ts";
+import type { Document } from "../../src/media/documents.ts";
+import { findPages, type Hit } from "../../src/media/passages.ts";
+
+export interface Wanted {
+  find?: string;
+  page?: number;
+}
+
+export interface Excerpt {
+  text: string;
+  /** Pages without text, which are to be shown as pictures. */
+  scans: number[];
+}
+
+const CHARACTERS_BEFORE_MATCH = 300;
+const MAX_PAGES_SHOWN = 10;
+const MAX_SCANS_SHOWN = 2;
+const MAX_PAGES_NAMED = 30;
+
+/** The part of a document that answers a request, in about `room` bytes. */
+export function excerptOf(document: Document, { find, page }: Wanted, room: number): Excerpt {
+  const { pages, pageCount } = document;
+  const size =
+    plural(pageCount, "page") + (pages.length < pageCount ? `, too long to read past page ${pages.length}` : "");
+  if (page !== undefined && page > pages.length) return { text: `${size}. No page ${page} to show.`, scans: [] };
+  const hasText = pages.some(Boolean);
+  const isSearch = find !== undefined && hasText;
+  const hits = isSearch
+    ? findPages(pages, find).filter((hit) => hit.page >= (page ?? 1))
+    : (page ? [page] : pages.map((_, index) => index + 1)).map((number) => ({
+        page: number,
+        depth: 0,
+        hasEveryWord: true,
+      }));
+  const shown = fitting(hits.slice(0, hasText ? MAX_PAGES_SHOWN : MAX_SCANS_SHOWN), pages, room);
+  const summary = isSearch ? searchSummary(find, hits, pages, page) : readingSummary(shown.length, pages, find, page);
+  return {
+    text: [`${size}.${summary}`, ...shown.map(({ text }) => text)].join("\n"),
+    // In a manual that has text, a page without is its cover or a gap, and is shown only when asked for.
+    scans: hasText && !page ? [] : shown.map((part) => part.page).filter((number) => !pages[number - 1]),
+  };
+}
+
+function searchSummary(find: string, hits: Hit[], pages: string[], from?: number): string {
+  const asked = quote(find) + (from ? ` from page ${from} on` : "");
+  const blank = pages.filter((text) => !text).length;
+  const unsearched = blank > 0 ? ` ${plural(blank, "page")} without text could not be searched.` : "";
+  if (hits.length === 0) return ` No match for ${asked}. Try another word, in the document's language.${unsearched}`;
+  const whole = hits.filter((hit) => hit.hasEveryWord);
+  const numbers = (whole.length > 0 ? whole : hits).map((hit) => hit.page);
+  const more = numbers.length > MAX_PAGES_NAMED ? ` and ${numbers.length - MAX_PAGES_NAMED} more` : "";
+  const what = whole.length > 0 ? `Pages with ${asked}` : `No page has every word of ${asked}. Pages with some`;
+  return ` ${what}, best first: ${numbers.slice(0, MAX_PAGES_NAMED).join(", ")}${more}.${unsearched}`;
+}
+
+function readingSummary(shown: number, pages: string[], find?: string, page?: number): string {
+  const unsearched = find === undefined ? "" : " It has no text to search.";
+  const isPart = page === undefined && shown < pages.length;
+  return unsearched + (isPart ? ` Showing the first ${shown}: give find or page for the rest.` : "");
+}
+
+/** Whole pages while they fit. The first is cut down if it must be, to the part from its match on. */
+function fitting(hits: Hit[], pages: string[], room: number): { page: number; text: string }[] {
+  const shown: { page: number; text: string }[] = [];
+  for (const { page, depth, hasEveryWord } of hits) {
+    const text = pages[page - 1] ?? "";
+    const bytes = Buffer.byteLength(text);
+    if (shown.length > 0 && (bytes > room || hasEveryWord !== hits[0]?.hasEveryWord)) break;
+    const start = Math.max(0, depth * text.length - CHARACTERS_BEFORE_MATCH);
+    const part = bytes > room ? firstBytes(text.slice(start), room) : text;
+    const note = text ? (bytes > room ? ", in part" : "") : ", no text";
+    shown.push({ page, text: `[page ${page}${note}]${part && `\n${blockQuote(part.trimEnd())}`}` });
+    room -= bytes;
+  }
+  return shown;
+}
+
+function firstBytes(text: string, most: number): string {
+  return text.slice(0, new TextEncoder().encodeInto(text, new Uint8Array(most)).read);
+}

@@ -1,0 +1,71 @@
+import { Failure } from "../../src/base/failure.ts";
+import { didYouMean, nameKey, quote } from "../../src/base/text.ts";
+import { textsOf } from "../../src/inventory/search/texts.ts";
+import type { Snapshot } from "../../src/inventory/snapshot.ts";
+import { fieldValues, type Thing } from "../../src/inventory/thing.ts";
+import { fieldNames } from "../../src/inventory/where/filter.ts";
+import type { ValueOf } from "../../src/mcp/schema.ts";
+import { relationsOf } from "../shared/records.ts";
+import type { listInput } from "../tools/reading.ts";
+
+type DeepSearch = NonNullable<ValueOf<typeof listInput>["deepSearch"]>;
+type DeepFilter = NonNullable<DeepSearch["filters"]>[number];
+
+const RELATIONS = ["path", "parent", "entityType", "tags"];
+
+/** The baseline's `deepSearch`, as a test of one thing. */
+export function deepTest({ q, filters = [], match }: DeepSearch, snapshot: Snapshot): (thing: Thing) => boolean {
+  if (!q && filters.length === 0) throw new Failure("deepSearch needs q or at least one filter.");
+  const tests = filters.map((filter) => filterTest(filter, snapshot));
+  const wanted = nameKey(q ?? "");
+  const holdsText = (thing: Thing): boolean =>
+    [
+      thing.assetId,
+      ...textsOf(thing, snapshot).map(({ text }) => text),
+      ...thing.attachments.map(({ title }) => title),
+    ].some((text) => nameKey(text).includes(wanted));
+  return (thing) =>
+    (match === "any" && tests.length > 0 ? tests.some((test) => test(thing)) : tests.every((test) => test(thing))) &&
+    (wanted === "" || holdsText(thing));
+}
+
+function filterTest({ field, operator, value }: DeepFilter, snapshot: Snapshot): (thing: Thing) => boolean {
+  const path = field.split(".");
+  const keys = [...Object.keys(snapshot.all[0] ?? {}), ...RELATIONS];
+  const isKey = keys.includes(path[0] ?? "");
+  const names = fieldNames(snapshot);
+  if (
+    !isKey &&
+    snapshot.unread === 0 &&
+    snapshot.all.length > 0 &&
+    !names.some((name) => nameKey(name) === nameKey(field))
+  ) {
+    throw new Failure(
+      `${quote(field)} is no key of a record and no custom field.${didYouMean(field, [...keys, ...names])}`,
+    );
+  }
+  const recordOf = (thing: Thing): object => (RELATIONS.includes(path[0] ?? "") ? relationsOf(thing, snapshot) : thing);
+  return (thing) =>
+    (isKey ? scalarsAt(recordOf(thing), path) : fieldValues(thing, field)).some((stored) =>
+      compare(String(stored), operator, String(value)),
+    );
+}
+
+function scalarsAt(value: unknown, path: string[]): unknown[] {
+  if (value === undefined || value === null) return [];
+  if (typeof value !== "object") return path.length === 0 ? [value] : [];
+  const [key, ...rest] = path;
+  if (key !== undefined && Object.hasOwn(value, key)) return scalarsAt((value as Record<string, unknown>)[key], rest);
+  return key === undefined || Array.isArray(value)
+    ? Object.values(value).flatMap((child) => scalarsAt(child, path))
+    : [];
+}
+
+function compare(stored: string, operator: DeepFilter["operator"], wanted: string): boolean {
+  if (operator === "contains") return nameKey(stored).includes(nameKey(wanted));
+  if (operator === "equals") return nameKey(stored) === nameKey(wanted);
+  if (stored.trim() === "") return false;
+  const asNumbers = Number(stored) - Number(wanted);
+  const gap = Number.isNaN(asNumbers) && /^\d{4}-/.test(stored) ? Date.parse(stored) - Date.parse(wanted) : asNumbers;
+  return { gt: gap > 0, gte: gap >= 0, lt: gap < 0, lte: gap <= 0 }[operator];
+}

@@ -1,0 +1,121 @@
+import { fold } from "../../src/base/text.ts";
+import type { Tag } from "../../src/inventory/contents.ts";
+import { formatMoney, worthOf } from "../../src/inventory/money.ts";
+import { queryWords } from "../../src/inventory/search/terms.ts";
+import type { Snapshot } from "../../src/inventory/snapshot.ts";
+import type { Thing } from "../../src/inventory/thing.ts";
+import type { ValueOf } from "../../src/mcp/schema.ts";
+import type { Context } from "../context.ts";
+import { cappedJson } from "../shared/capped-json.ts";
+import { sorted } from "../shared/columns.ts";
+import { recordOf, summaryOf, withCaveats } from "../shared/records.ts";
+import type { listInput } from "../tools/reading.ts";
+import { deepTest } from "./deep-search.ts";
+import { alternateHits } from "./matches.ts";
+
+type Args = ValueOf<typeof listInput>;
+
+/** The baseline's `items_list` promises that these find each other, in English and Spanish. */
+const SYNONYMS = [
+  ["bike", "bicycle", "bici", "bicicleta"],
+  ["car", "automobile", "coche", "carro"],
+  ["computer", "pc", "ordenador", "computadora"],
+  ["phone", "cellphone", "smartphone", "teléfono", "móvil"],
+  ["television", "tv", "televisor"],
+];
+
+export async function listItems(given: Args, context: Context): Promise<string> {
+  const args: Args = Object.fromEntries(
+    Object.entries(given).filter(([, value]) => !Array.isArray(value) || value.length > 0),
+  );
+  const { q, deepSearch, page = 1, pageSize = 50 } = args;
+  const { inventory } = await context.workspace();
+  const { snapshot, caveats } = await inventory.view(context);
+  const searchTerms = q ? [...new Set([q, ...(args.alternateNames ?? [])].flatMap(withSynonyms))] : [];
+  const matchedTags = args.tags
+    ? []
+    : tagsNamed([...(args.tagNames ?? []), ...(args.relatedTagIds ? [] : searchTerms)], snapshot);
+  const relatedIds = args.tags ? [] : (args.relatedTagIds ?? []).map((tag) => snapshot.resolve(tag, "tag").id);
+  const searchedTagIds = [...new Set([...relatedIds, ...matchedTags.map(({ id }) => id)])];
+
+  const inScope = scopeOf(args, snapshot);
+  const results = q ? inventory.search(snapshot, q) : undefined;
+  const isSearch = results || (!args.tags && (args.tagNames || args.relatedTagIds));
+  const found = isSearch
+    ? [
+        ...(results?.confident ?? []).map(({ thing }) => thing),
+        ...alternateHits(searchTerms.slice(1), results, inScope, inventory, snapshot).map(({ thing }) => thing),
+        ...snapshot.all.filter(holdsOneOf(q ? [q, ...(args.alternateNames ?? [])] : [])),
+        ...snapshot.all.filter(carriesOneOf(searchedTagIds, snapshot)),
+      ]
+    : snapshot.all;
+  const scanned = [...new Set(found)].filter(inScope);
+  const unordered = deepSearch ? scanned.filter(deepTest(deepSearch, snapshot)) : scanned;
+  const matches = isSearch ? unordered : sorted(unordered, "name", snapshot);
+
+  const rows = matches.slice((page - 1) * pageSize, page * pageSize);
+  const reply = {
+    items: rows.map((thing) => (deepSearch ? recordOf : summaryOf)(thing, snapshot)),
+    ...{ page, pageSize, total: matches.length, totalPrice: Number(formatMoney(worthOf(matches).total)) },
+    ...{ searchTerms, matchedTags: matchedTags.map(({ id, name }) => ({ id, name })), searchedTagIds },
+    ...(deepSearch && { scanned: scanned.length, deepSearch: true }),
+  };
+  return cappedJson(withCaveats(reply, caveats));
+}
+
+function scopeOf({ tags, parentIds, deepSearch }: Args, snapshot: Snapshot): (thing: Thing) => boolean {
+  const parents = parentIds?.length ? parentIds.map((parent) => snapshot.resolve(parent, "entity").id) : undefined;
+  const isTagged = tags?.length
+    ? carriesOneOf(
+        tags.map((tag) => snapshot.resolve(tag, "tag").id),
+        snapshot,
+      )
+    : undefined;
+  return (thing) =>
+    !thing.isPlace &&
+    (!thing.archived || deepSearch?.includeArchived === true) &&
+    (parents?.includes(thing.parentId) ?? true) &&
+    (isTagged?.(thing) ?? true);
+}
+
+/** Homebox's own search, which the baseline used, finds "driver" in "Screwdriver". */
+function holdsOneOf(terms: string[]): (thing: Thing) => boolean {
+  const keys = terms.map((term) => fold(term.trim())).filter(Boolean);
+  return ({ name, description, serialNumber, modelNumber, manufacturer, notes }) =>
+    keys.length > 0 &&
+    [name, description, serialNumber, modelNumber, manufacturer, notes].some((text) => {
+      const folded = text && fold(text);
+      return keys.some((key) => folded.includes(key));
+    });
+}
+
+function carriesOneOf(tagIds: string[], snapshot: Snapshot): (thing: Thing) => boolean {
+  const family = new Set(tagIds.flatMap((id) => [...snapshot.tagFamily(id)]));
+  return (thing) => thing.tagIds.some((id) => family.has(id));
+}
+
+/** Tags whose whole name is among the words of a term: "power" alone does not pick "Power Tools". */
+function tagsNamed(terms: string[], snapshot: Snapshot): Tag[] {
+  const formsOfTerms = terms.map(formsOf);
+  return [...(terms.length > 0 ? snapshot.tags.values() : [])].filter((tag) => {
+    const words = queryWords(tag.name);
+    return (
+      words.length > 0 &&
+      formsOfTerms.some((forms) => words.every((word) => word.forms.some((form) => forms.includes(form))))
+    );
+  });
+}
+
+function withSynonyms(term: string): string[] {
+  const words = term.trim().split(/\s+/);
+  const swaps = words.flatMap((word, at) => {
+    const forms = formsOf(word);
+    const group = SYNONYMS.find((names) => names.some((name) => formsOf(name).some((form) => forms.includes(form))));
+    return (group ?? []).map((name) => words.with(at, name).join(" "));
+  });
+  return [term, ...swaps];
+}
+
+function formsOf(text: string): string[] {
+  return queryWords(text).flatMap((word) => word.forms);
+}

@@ -1,0 +1,139 @@
+import { clip, plural, quote } from "../../src/base/text.ts";
+import { hasMinimums, NO_MINIMUMS } from "../../src/inventory/conventions.ts";
+import { costOf, describeWorth, formatMoney, sumMoney, worthOf } from "../../src/inventory/money.ts";
+import type { Results } from "../../src/inventory/search/search.ts";
+import type { Snapshot } from "../../src/inventory/snapshot.ts";
+import { isOwned, type Thing } from "../../src/inventory/thing.ts";
+import { canonicalKey, selects } from "../../src/inventory/where/filter.ts";
+import { type Expression, parseWhere, termsOf } from "../../src/inventory/where/syntax.ts";
+import type { ValueOf } from "../../src/mcp/schema.ts";
+import type { Context } from "../context.ts";
+import { type Column, columnNamed, firstByPlace, sorted } from "../shared/columns.ts";
+import { rowOf, rowsThatFit } from "../shared/rows.ts";
+import type { searchInput } from "../tools/reading.ts";
+import { alternativesMet } from "./alternatives.ts";
+import { alternateHits, reasonsOf } from "./matches.ts";
+
+type Args = ValueOf<typeof searchInput>;
+
+const ROWS_FOR_WORDS = 10;
+const ROWS_FOR_FILTER = 100;
+const MAX_ROWS = 500;
+const MAX_GUESSES = 4;
+/** Filtering by one of these shows it, since the answer usually needs the value. */
+const SHOWN_WHEN_FILTERED = ["bought", "warranty", "added", "changed", "serial", "model"];
+
+export async function searchItems(args: Args, context: Context): Promise<string> {
+  const { inventory } = await context.workspace();
+  const [q, ...alternateNames] = [args.q ?? "", ...(args.alternateNames ?? [])].filter(
+    (text) => !/^[\s*]*$/.test(text),
+  );
+  const { snapshot, filter, caveats } = await inventory.filter(args.where, context);
+  const results = q === undefined ? undefined : inventory.search(snapshot, q);
+  const inScope = (thing: Thing): boolean => selects(filter, thing);
+  const candidates = results ? results.confident.map(({ thing }) => thing) : snapshot.all;
+  let matches = candidates.filter(inScope);
+  // A filter alone matches the places in a room too easily for them to be what was meant.
+  if (matches.length === 0)
+    matches = candidates.filter((thing) => filter.matches(thing) && (results || !thing.isPlace));
+
+  const limit = Math.min(MAX_ROWS, args.limit ?? (results ? ROWS_FOR_WORDS : ROWS_FOR_FILTER));
+  const skipped = ((args.page ?? 1) - 1) * limit;
+  const expression = parseWhere(args.where ?? "");
+  const columns = columnsFor(args, expression, snapshot);
+  const met = alternativesMet(expression, snapshot);
+  const ordered = args.sort
+    ? sorted(matches, args.sort, snapshot)
+    : results
+      ? matches
+      : firstByPlace(matches, limit && skipped + limit, snapshot);
+  const page = ordered.slice(skipped, skipped + limit);
+  const rows = rowsThatFit(
+    page.map((thing) => rowOf(thing, snapshot, columns, [...met(thing), ...reasonsOf(thing, results)])),
+  );
+
+  const lines = [
+    matches.length > 0
+      ? `${summary(matches, inventory.currency)}${corrections(results)}.${part(matches.length, skipped, rows.length, limit, page.length)}`
+      : `No match${q === undefined ? "" : ` for ${quote(q)}`}${args.where ? ` with ${clip(args.where, 200)}` : ""}.`,
+    ...caveats,
+    ...(matches.length === 0 && asksForLowStock(expression) && !hasMinimums(snapshot.all)
+      ? [`There are ${NO_MINIMUMS}`]
+      : []),
+    ...rows,
+  ];
+  if (!results || skipped > 0 || limit === 0) return lines.join("\n");
+
+  const alternates = alternateHits(alternateNames, results, inScope, inventory, snapshot);
+  const shownAlternates = alternates.slice(0, Math.min(ROWS_FOR_WORDS, Math.max(3, limit - rows.length)));
+  if (alternates.length > 0) {
+    const some =
+      alternates.length > shownAlternates.length ? ` (${shownAlternates.length} of ${alternates.length})` : "";
+    lines.push(`By an alternate name${some}:`);
+    for (const { thing, name } of shownAlternates) lines.push(rowOf(thing, snapshot, columns, [`as ${quote(name)}`]));
+  }
+  if (!matches.some(inScope)) {
+    const isNew = (thing: Thing): boolean => inScope(thing) && !shownAlternates.some((hit) => hit.thing === thing);
+    const guesses = results
+      .guesses()
+      .filter(({ thing }) => isNew(thing))
+      .slice(0, MAX_GUESSES);
+    if (guesses.length > 0) lines.push("Guesses, matching only in part:");
+    for (const { thing } of guesses) lines.push(rowOf(thing, snapshot, columns, reasonsOf(thing, results)));
+    if (matches.length === 0 && alternateNames.length === 0)
+      lines.push("alternateNames may find it under another name.");
+  }
+  return lines.join("\n");
+}
+
+function columnsFor({ show = [], sort }: Args, expression: Expression, snapshot: Snapshot): Column[] {
+  const filtered = termsOf(expression).flatMap(({ key, field }) => {
+    if (key === "field" && snapshot.unread === 0) return [`field.${field}`];
+    return SHOWN_WHEN_FILTERED.includes(canonicalKey(key)) ? [key] : [];
+  });
+  const sortedBy = sort?.replace(/^[-+]|[\s:_-](asc|desc)(ending)?$/gi, "");
+  const columns = [...show, ...filtered, ...(sortedBy ? [sortedBy] : [])].map((name) => columnNamed(name, snapshot));
+  const isInEveryRow = ({ name }: Column, at: number): boolean =>
+    name === "name" || name === "in" || (name === "id" && at >= show.length);
+  return columns.filter((column, at) => !isInEveryRow(column, at));
+}
+
+function asksForLowStock(expression: Expression): boolean {
+  return termsOf(expression).some(({ key, values }) => key === "is" && values.some(({ text }) => /^low$/i.test(text)));
+}
+
+/** The count and worth of all matches. What is no longer owned is counted apart. */
+function summary(matches: Thing[], currency: string): string {
+  const worth = worthOf(matches);
+  const owned = `${plural(worth.count, "item")}, ${describeWorth(worth, currency)}`;
+  if (worth.count === matches.length) return owned;
+  const places = matches.filter((thing) => thing.isPlace).length;
+  const gone = matches.filter((thing) => !thing.isPlace && !isOwned(thing));
+  const paid = `${formatMoney(sumMoney(gone.map(costOf)))} ${currency}`;
+  const proceeds = sumMoney(gone.map(({ soldPrice }) => soldPrice));
+  const sales = proceeds > 0 ? `, with sales of ${formatMoney(proceeds)} ${currency}` : "";
+  return [
+    worth.count > 0 && owned,
+    gone.length > 0 && `${plural(gone.length, "sold or archived item")}, bought for ${paid}${sales}`,
+    places > 0 && plural(places, "place"),
+  ]
+    .filter(Boolean)
+    .join("; ");
+}
+
+function corrections(results: Results | undefined): string {
+  const pairs = results?.corrections.map(([typed, meant]) => `"${typed}" as "${meant}"`) ?? [];
+  return pairs.length > 0 ? `, reading ${pairs.join(", ")}` : "";
+}
+
+function part(total: number, skipped: number, shown: number, limit: number, wanted: number): string {
+  if (shown === total || limit === 0) return "";
+  if (shown === 0) return ` There is no such page: the last is ${Math.ceil(total / limit)}.`;
+  const next =
+    shown < wanted
+      ? `; more do not fit, so page with limit=${shown}`
+      : skipped + shown < total
+        ? `; page=${skipped / limit + 2} for more`
+        : "";
+  return ` Showing ${skipped + 1}-${skipped + shown}${next}.`;
+}

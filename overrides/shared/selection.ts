@@ -1,0 +1,60 @@
+import { Failure } from "../../src/base/failure.ts";
+import { Planner } from "../../src/changes/planner.ts";
+import { matching } from "../../src/changes/premises.ts";
+import type { Thing } from "../../src/inventory/thing.ts";
+import type { Context } from "../context.ts";
+import { firstByPlace } from "./columns.ts";
+import { newPlanner, planEach } from "./submit.ts";
+
+export interface Selected {
+  planner: Planner;
+  things: Thing[];
+  /** Chosen by a filter, so the owner has yet to see which they are. */
+  isFiltered: boolean;
+}
+
+/** The things that a write names, by `ids` or by `where`. */
+export async function select(
+  { ids = [], where }: { ids?: string[]; where?: string },
+  context: Context,
+): Promise<Selected> {
+  const isFiltered = Boolean(where?.trim());
+  if (isFiltered === ids.length > 0)
+    throw new Failure("Give either ids or where, to say which things. Nothing was changed.");
+  await checkBulkSize(ids.length, context);
+  if (!isFiltered) {
+    const planner = await newPlanner(context);
+    const things = new Set<Thing>();
+    planEach(
+      ids,
+      () => "",
+      (id) => things.add(planner.target(id)),
+    );
+    return { planner, things: [...things], isFiltered };
+  }
+  const { inventory, changes } = await context.workspace();
+  await changes.snapshot(context);
+  const { snapshot, things, isUncertain, caveats } = await inventory.selectLive(where, context, changes.maxBulkItems);
+  if (isUncertain)
+    throw new Failure(
+      `where cannot be trusted to find everything just now, so nothing was changed. ${caveats.join(" ")}`,
+    );
+  if (things.length === 0)
+    throw new Failure(
+      "No match for that where, so nothing was changed. Places, sold and archived things need is:place, is:sold or is:archived.",
+    );
+  await checkBulkSize(things.length, context);
+  const planner = new Planner(snapshot);
+  planner.targets.notes.push(...caveats);
+  planner.targets.premises.push(...matching(where ?? "", things));
+  return { planner, things: firstByPlace(things, things.length, snapshot), isFiltered };
+}
+
+export async function checkBulkSize(count: number, context: Context): Promise<void> {
+  const { maxBulkItems } = (await context.workspace()).changes;
+  if (count > maxBulkItems) {
+    throw new Failure(
+      `That is ${count} things, and one change takes at most ${maxBulkItems} (MAX_BULK_ACTION_ITEMS). Nothing was changed.`,
+    );
+  }
+}

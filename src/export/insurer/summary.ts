@@ -1,0 +1,122 @@
+import { plural } from "../../base/text.ts";
+import { costOf } from "../../inventory/money.ts";
+import type { Snapshot } from "../../inventory/snapshot.ts";
+import { isOwned, type Thing } from "../../inventory/thing.ts";
+import { COLORS, printedMoney } from "../../pdf/look.ts";
+import type { Pdf } from "../../pdf/pdf.ts";
+import type { Room } from "../rooms.ts";
+import { type Block, BODY, type Cell, FAINT, type Paragraph, row, rule, STRONG } from "./blocks.ts";
+
+const MAX_VALUABLES = 10;
+
+export interface Summary {
+  /** Whose things, and when. */
+  byline: string;
+  currency: string;
+  notes: string[];
+  whole: Room;
+  rooms: Room[];
+}
+
+/** What an insurer reads first: the totals, each room's share, and the dearest things. */
+export function summaryBlocks(
+  { byline, currency, notes, whole, rooms }: Summary,
+  snapshot: Snapshot,
+  width: number,
+): Block[] {
+  const across = (paragraphs: Paragraph[], above: number): Block => row([{ x: 0, width, paragraphs }], { above });
+  const title = (text: string): Block => ({ ...across([[text, { ...STRONG, size: 12 }]], 16), staysWithNext: true });
+  const dearest = whole.items
+    .filter((item) => isOwned(item) && costOf(item) > 0)
+    .sort((a, b) => costOf(b) - costOf(a))
+    .slice(0, MAX_VALUABLES);
+  return [
+    across(
+      [
+        ["Home inventory", { ...STRONG, size: 24 }],
+        [byline, { ...FAINT, size: 10 }, 2],
+      ],
+      0,
+    ),
+    figures(whole, currency, width),
+    title("By room"),
+    ...roomTable(rooms, whole, currency, width),
+    ...(whole.items.length > MAX_VALUABLES && dearest.length > 0
+      ? [title("Most valuable"), ...dearest.map((item) => valuable(item, snapshot, width))]
+      : []),
+    across(
+      notes.map((note) => [note, FAINT, 12]),
+      14,
+    ),
+  ];
+}
+
+function figures({ worth, insured }: Room, currency: string, width: number): Block {
+  const shown = [
+    [`Total worth, ${currency}`, printedMoney(worth.total)],
+    [`Marked insured, ${currency}`, printedMoney(insured)],
+    [worth.unpriced > 0 ? `Items, ${worth.unpriced} with no price` : "Items", String(worth.count)],
+  ];
+  const pitch = (width + 8) / shown.length;
+  const cells = shown.map(([label = "", figure = ""], at): Cell => {
+    const size = figure.length > 13 ? 11 : 17;
+    return {
+      x: at * pitch + 10,
+      width: pitch - 24,
+      paragraphs: [
+        [figure, { ...STRONG, size }],
+        [label, FAINT],
+      ],
+    };
+  });
+  const under = (pdf: Pdf, height: number): void => {
+    for (const { x } of cells) pdf.roundedRect(x - 10, 10, pitch - 8, height - 10, 4).fill(COLORS.wash);
+  };
+  return row(cells, { above: 18, below: 9, under });
+}
+
+function roomTable(rooms: Room[], whole: Room, currency: string, width: number): Block[] {
+  const most = rooms.reduce((largest, room) => Math.max(largest, room.worth.total), 0);
+  const [barLeft, barRoom] = [140, width - 410];
+  const line = (texts: string[], style: typeof BODY, bar = 0): Block => {
+    const columns = [
+      [0, 134],
+      [width - 265, 40],
+      [width - 220, 45],
+      [width - 170, 82],
+      [width - 84, 84],
+    ];
+    const cells = columns.map(
+      ([x = 0, room = 0], at): Cell => ({ x, width: room, paragraphs: [[texts[at] ?? "", style]], isRight: at > 0 }),
+    );
+    const under = (pdf: Pdf, height: number): void => {
+      if (bar > 0) pdf.rect(barLeft, 5, Math.max(0.5, (bar / most) * barRoom), 7).fill(COLORS.accent);
+      rule(pdf, height, width);
+    };
+    return row(cells, { above: 3, below: 2.5, under });
+  };
+  const textsOf = ({ name, worth, insured }: Room): string[] => [
+    name,
+    String(worth.count),
+    String(worth.unpriced),
+    printedMoney(insured),
+    printedMoney(worth.total),
+  ];
+  const header = line(["Room", "Items", "No price", `Insured, ${currency}`, `Worth, ${currency}`], FAINT);
+  return [
+    { ...header, staysWithNext: true },
+    ...rooms.map((room) => ({ ...line(textsOf(room), BODY, room.worth.total), continues: header })),
+    line(textsOf(whole), STRONG),
+  ];
+}
+
+function valuable(item: Thing, snapshot: Snapshot, width: number): Block {
+  const name = item.quantity === 1 ? item.name : `${item.name}, ${plural(item.quantity, "piece")}`;
+  const cells: Cell[] = [
+    { x: 0, width: 210, paragraphs: [[name, BODY, 1]] },
+    { x: 216, width: width - 360, paragraphs: [[snapshot.path(item), { ...BODY, color: COLORS.faint }, 1]] },
+    { x: width - 138, width: 50, paragraphs: [[item.insured ? "Insured" : "", BODY]], isRight: true },
+    { x: width - 84, width: 84, paragraphs: [[printedMoney(costOf(item)), BODY]], isRight: true },
+  ];
+  return row(cells, { above: 3, below: 2.5, under: (pdf, height) => rule(pdf, height, width) });
+}

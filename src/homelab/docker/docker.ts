@@ -1,0 +1,239 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { stripVTControlCharacters } from "node:util";
+import pLimit from "p-limit";
+import { Failure } from "../../base/failure.ts";
+import { ownSecrets, scrub, secretValues } from "../../base/secrets.ts";
+import { clip, didYouMean, quote } from "../../base/text.ts";
+import type { Check, Visit } from "../companion.ts";
+import { ask, askEach, type Contact, checkEach } from "../contact.ts";
+import { type Host, hostsOf } from "../hosts.ts";
+import { fetchBytes, fetchJson, Refusal } from "../http.ts";
+import { KINDS } from "../kinds.ts";
+import { pickHost } from "../pick.ts";
+import { megabytes, rounded } from "../units.ts";
+import { logLines } from "./frames.ts";
+
+const SAMPLES_APART_MS = 500;
+/** An engine older than API 1.41 takes two seconds over each sample. */
+const SAMPLING_MS = 10_000;
+const MAX_LOG_CHARACTERS = 30_000;
+
+interface Listed {
+  Id: string;
+  Names: string[];
+  Image: string;
+  State: string;
+  Status: string;
+  Ports: { IP?: string; PublicPort?: number; PrivatePort: number; Type: string }[] | null;
+}
+
+interface Inspected {
+  Id: string;
+  Name: string;
+  Created: string;
+  RestartCount: number;
+  State: { Status: string; ExitCode: number; OOMKilled: boolean; StartedAt: string; Health?: { Status: string } };
+  Config: { Image: string; Tty: boolean; Env: string[] | null; Labels: Record<string, string> | null };
+  HostConfig: { RestartPolicy?: { Name: string } };
+  Mounts: { Source: string; Destination: string; RW: boolean }[] | null;
+  NetworkSettings: {
+    Ports: Record<string, { HostIp: string; HostPort: string }[] | null> | null;
+    Networks?: Record<string, { IPAddress: string }> | null;
+  };
+}
+
+interface Stats {
+  read: string;
+  /** In nanoseconds. */
+  cpu_stats: { cpu_usage?: { total_usage: number } };
+  memory_stats: { usage?: number; limit?: number; stats?: { inactive_file?: number; total_inactive_file?: number } };
+  networks?: Record<string, { rx_bytes: number; tx_bytes: number }> | null;
+}
+
+interface Engine {
+  contact: Contact;
+  version: string;
+  /** The engine's own API version: no single one suits both new Docker and old Podman. */
+  root: string;
+}
+
+function engineHosts(visit: Visit): Promise<Host[]> {
+  return hostsOf(visit.lab, KINDS.docker, KINDS.podman);
+}
+
+async function open(contact: Contact): Promise<Engine> {
+  const { Version, ApiVersion } = await fetchJson<{ Version: string; ApiVersion?: string }>(contact, "/version");
+  if (!/^\d+\.\d+$/.test(ApiVersion ?? ""))
+    throw new Failure("It is no Docker or Podman engine: it names no API version.");
+  return { contact, version: Version, root: `/v${ApiVersion}/containers` };
+}
+
+async function askOne(
+  visit: Visit,
+  name: string | undefined,
+  work: (engine: Engine) => Promise<object>,
+  timeoutMs?: number,
+): Promise<object> {
+  const host = pickHost(await engineHosts(visit), name, KINDS.docker);
+  return { host: host.name, ...(await ask(visit, host, async (contact) => work(await open(contact)), timeoutMs)) };
+}
+
+function containers({ contact, root }: Engine): Promise<Listed[]> {
+  return fetchJson(contact, `${root}/json?all=true`);
+}
+
+function nameOf({ Names, Id }: Listed): string {
+  return Names[0]?.replace(/^\//, "") ?? Id.slice(0, 12);
+}
+
+/** Codes 137 and 143 are what `docker stop` leaves. */
+function isTroubled({ State, Status }: Listed): boolean {
+  return ["restarting", "dead"].includes(State) || /unhealthy|^Exited \((?!(0|137|143)\))/.test(Status);
+}
+
+async function inspect(engine: Engine, container: string): Promise<Inspected> {
+  const name = container.replace(/^\//, "");
+  try {
+    if (/^\w[\w.-]*$/.test(name)) return await fetchJson(engine.contact, `${engine.root}/${name}/json`);
+  } catch (error) {
+    if (!(error instanceof Refusal && error.status === 404)) throw error;
+  }
+  throw new Failure(
+    `No container is called ${quote(name)}.${didYouMean(name, (await containers(engine)).map(nameOf))}`,
+  );
+}
+
+function environmentOf({ Config }: Inspected): Record<string, string> {
+  return Object.fromEntries((Config.Env ?? []).map((entry) => [entry.split("=", 1)[0], entry.replace(/^[^=]*=?/, "")]));
+}
+
+export async function listHosts(visit: Visit): Promise<object> {
+  const hosts = await askEach(visit, await engineHosts(visit), async (contact) => {
+    const engine = await open(contact);
+    const all = await containers(engine);
+    const named = (running: boolean): string[] =>
+      all.filter(({ State }) => (State === "running") === running).map(nameOf);
+    return { runtime: contact.host.kind.title, version: engine.version, running: named(true), stopped: named(false) };
+  });
+  return { hosts };
+}
+
+export function listContainers(visit: Visit, host?: string): Promise<object> {
+  return askOne(visit, host, async (engine) => ({
+    containers: (await containers(engine)).map((container) => {
+      const ports = (container.Ports ?? []).flatMap(({ PublicPort, PrivatePort, Type }) =>
+        PublicPort ? [`${PublicPort}->${PrivatePort}/${Type}`] : [],
+      );
+      const { Id, Image: image, State: state, Status: status } = container;
+      return { name: nameOf(container), id: Id.slice(0, 12), image, state, status, ports: [...new Set(ports)] };
+    }),
+  }));
+}
+
+/** Takes two samples, since Podman's single one gives 0% for a busy container. One full core is 100%. */
+async function usage({ contact, root }: Engine, { Id }: Listed): Promise<object> {
+  const sample = (): Promise<Stats> => fetchJson(contact, `${root}/${Id}/stats?stream=false&one-shot=true`);
+  const before = await sample();
+  await sleep(SAMPLES_APART_MS, undefined, { signal: contact.signal });
+  const { read, cpu_stats, memory_stats: memory, networks } = await sample();
+  const usedMs = ((cpu_stats.cpu_usage?.total_usage ?? 0) - (before.cpu_stats.cpu_usage?.total_usage ?? 0)) / 1e6;
+  const elapsedMs = Date.parse(read) - Date.parse(before.read);
+  const cache = memory.stats?.total_inactive_file ?? memory.stats?.inactive_file ?? 0;
+  const traffic = (way: "rx_bytes" | "tx_bytes"): number =>
+    Object.values(networks ?? {}).reduce((sum, link) => sum + link[way], 0);
+  return {
+    cpuPercent: usedMs >= 0 && elapsedMs > 0 ? rounded((usedMs / elapsedMs) * 100) : undefined,
+    memoryMB: megabytes(memory.usage === undefined ? undefined : memory.usage - cache),
+    memoryLimitMB: megabytes(memory.limit),
+    receivedMB: megabytes(traffic("rx_bytes")),
+    sentMB: megabytes(traffic("tx_bytes")),
+  };
+}
+
+export function stats(visit: Visit, host?: string): Promise<object> {
+  const sample = async (engine: Engine): Promise<object> => {
+    const running = (await containers(engine)).filter(({ State }) => State === "running");
+    const rows = await pLimit(64).map(running, async (container) => {
+      const name = nameOf(container);
+      try {
+        return { name, ...(await usage(engine, container)) };
+      } catch (error) {
+        if (error instanceof Refusal) return { name, error: error.message };
+        throw error;
+      }
+    });
+    return { containers: rows };
+  };
+  return askOne(visit, host, sample, visit.lab.timeoutMs + SAMPLING_MS);
+}
+
+/** Chosen fields only: the environment's values, the command line and labels all hold secrets. */
+export function containerDetails(visit: Visit, host: string | undefined, container: string): Promise<object> {
+  return askOne(visit, host, async (engine) => {
+    const inspected = await inspect(engine, container);
+    const { State, Config, NetworkSettings } = inspected;
+    return {
+      name: inspected.Name.replace(/^\//, ""),
+      id: inspected.Id.slice(0, 12),
+      image: Config.Image,
+      state: State.Status,
+      health: State.Health?.Status || undefined,
+      exitCode: State.Status === "running" ? undefined : State.ExitCode,
+      outOfMemory: State.OOMKilled || undefined,
+      created: inspected.Created,
+      started: State.StartedAt,
+      restarts: inspected.RestartCount,
+      restartPolicy: inspected.HostConfig.RestartPolicy?.Name || undefined,
+      composeProject: Config.Labels?.["com.docker.compose.project"],
+      ports: Object.entries(NetworkSettings.Ports ?? {}).flatMap(([port, bound]) =>
+        (bound ?? []).map(({ HostIp, HostPort }) => `${HostIp}:${HostPort}->${port}`),
+      ),
+      networks: Object.entries(NetworkSettings.Networks ?? {}).map(([name, { IPAddress }]) =>
+        `${name} ${IPAddress}`.trim(),
+      ),
+      mounts: (inspected.Mounts ?? []).map(
+        ({ Source, Destination, RW }) => `${Source}:${Destination}${RW ? "" : ":ro"}`,
+      ),
+      environmentNames: Object.keys(environmentOf(inspected)),
+    };
+  });
+}
+
+export function containerLogs(
+  visit: Visit,
+  host: string | undefined,
+  container: string,
+  tail: number,
+): Promise<object> {
+  return askOne(visit, host, async (engine) => {
+    const inspected = await inspect(engine, container);
+    const log = await fetchBytes(
+      engine.contact,
+      `${engine.root}/${inspected.Id}/logs?stdout=true&stderr=true&tail=${tail}`,
+    );
+    // Podman does not always label a framed log, so the container's own setting decides.
+    const text = logLines(log, inspected.Config.Tty)
+      .map(({ stream, text }) => (stream === "stderr" ? `[stderr] ${text}` : text))
+      .join("\n");
+    const known = [...secretValues(environmentOf(inspected)), ...ownSecrets(visit.lab.env)];
+    const all = text ? scrub(stripVTControlCharacters(text), known).split("\n") : [];
+    const lines: string[] = [];
+    for (let room = MAX_LOG_CHARACTERS; all.length > 0 && room > 0; room -= JSON.stringify(lines.at(-1)).length + 1) {
+      lines.push(clip(all.pop() ?? "", 1000));
+    }
+    return {
+      container: inspected.Name.replace(/^\//, ""),
+      olderLinesLeftOut: all.length || undefined,
+      lines: lines.reverse(),
+    };
+  });
+}
+
+export async function checks(visit: Visit): Promise<Check[]> {
+  return checkEach(visit, await engineHosts(visit), async (contact) => {
+    const all = await containers(await open(contact));
+    const troubled = all.filter(isTroubled).map((container) => `${nameOf(container)}: ${container.Status}`);
+    const running = `${all.filter(({ State }) => State === "running").length} of ${all.length} containers running`;
+    return [{ health: troubled.length > 0 ? "DEGRADED" : "UP", detail: [running, ...troubled].join("; ") }];
+  });
+}

@@ -1,0 +1,61 @@
+import { nameKey, squash } from "../base/text.ts";
+import { fieldKey, TAG } from "../changes/slots.ts";
+import type { Snapshot } from "../inventory/snapshot.ts";
+import { fieldValue, type Thing } from "../inventory/thing.ts";
+import { RECORD_COLUMNS } from "../spreadsheet/format.ts";
+import { ID_FIELDS, ORDER_FIELD } from "./headings.ts";
+import type { Row } from "./rows.ts";
+
+/** A row or a thing as texts that can be compared. Names, asset IDs and places are matched apart from these. */
+export type Facts = Map<string, string>;
+
+export const ID_KEYS = Object.values(ID_FIELDS).map(fieldKey);
+export const ORDER_KEY = fieldKey(ORDER_FIELD);
+/** Namesakes that differ in one of these are two things, not one thing corrected. */
+const DISTINGUISHING = ["serialNumber", "purchaseDate", ORDER_KEY, ...ID_KEYS];
+const KEYS = RECORD_COLUMNS.map(({ key }) => key).filter((key) => key !== "name" && key !== "assetId");
+
+/** Spacing and line ends change whenever a file is saved again, and are no reason to write. */
+export function comparable(value: string | number | boolean): string {
+  return typeof value === "string" ? value.trim().replace(/\s+/g, " ").normalize() : String(value);
+}
+
+export function factsOfRow({ values, tags, fields }: Row): Facts {
+  const facts: Facts = new Map();
+  for (const key of KEYS) if (values[key] !== undefined) facts.set(key, comparable(values[key]));
+  for (const name of tags) facts.set(TAG + nameKey(name), "yes");
+  for (const { key, text } of fields) addField(facts, key, text);
+  return facts;
+}
+
+export function factsOfThing(thing: Thing, snapshot: Snapshot): Facts {
+  const facts: Facts = new Map();
+  for (const key of KEYS) if (thing[key] !== "") facts.set(key, comparable(thing[key]));
+  for (const tag of snapshot.tagsOf(thing)) {
+    for (const name of [tag.name, snapshot.tagPath(tag)]) facts.set(TAG + nameKey(name), "yes");
+  }
+  for (const field of thing.fields) addField(facts, fieldKey(field.name), String(fieldValue(field)));
+  return facts;
+}
+
+/** Names of custom fields can repeat. */
+function addField(facts: Facts, key: string, text: string): void {
+  if (facts.has(key)) addField(facts, `${key}\n`, text);
+  else if (text !== "") facts.set(key, comparable(text));
+}
+
+export function marksOf(facts: Facts): (string | undefined)[] {
+  return DISTINGUISHING.map((key) => (facts.has(key) ? squash(facts.get(key) ?? "") : undefined));
+}
+
+export function areDistinct(a: ReturnType<typeof marksOf>, b: ReturnType<typeof marksOf>): boolean {
+  return a.some((mark, at) => mark !== undefined && b[at] !== undefined && mark !== b[at]);
+}
+
+export function shareMark(a: ReturnType<typeof marksOf>, b: ReturnType<typeof marksOf>): boolean {
+  return a.some((mark, at) => mark !== undefined && mark === b[at]);
+}
+
+export function signature(facts: Facts, keys: Iterable<string> = facts.keys()): string {
+  return JSON.stringify(Array.from(keys, (key) => [key, facts.get(key)]));
+}

@@ -1,0 +1,122 @@
+import { clip, oneLine, plural } from "../base/text.ts";
+import { describeChange, type Namer, namerFor, slotName, slotText } from "../changes/describe.ts";
+import { differingKeys, edited, type Slots, slotsOf, TAG } from "../changes/slots.ts";
+import type { Plan, Step } from "../changes/steps.ts";
+import type { Snapshot } from "../inventory/snapshot.ts";
+import type { Result } from "./plan.ts";
+import { some } from "./problems.ts";
+import type { Sheet } from "./rows.ts";
+
+const MAX_ADDED = 8;
+const MAX_UPDATED = 25;
+const MAX_LINE = 700;
+
+/** How the file was understood: what is needed to trust a preview, or to correct it. */
+export function readingLines(
+  { columns, styles, ignored, notes, remarks, currencies }: Sheet,
+  currency: string,
+): string[] {
+  const isPlain = ({ rank }: (typeof columns)[number]): boolean => rank === -1;
+  const mapped = columns
+    .toSorted((a, b) => a.index - b.index)
+    .flatMap((column) => {
+      const style = styles.get(column);
+      return isPlain(column) && !style ? [] : `${column.heading} → ${column.target}${style ? ` (${style})` : ""}`;
+    });
+  const plain = columns.length - mapped.length;
+  const foreign = [...currencies].filter((code) => code && !code.includes(currency.toUpperCase()));
+  return [
+    `Columns: ${[...(mapped.length > 0 ? [some(mapped, 60)] : []), ...(plain > 0 ? [`${plain} of Homebox's own, read as named`] : [])].join("; ")}.`,
+    ignored.length > 0
+      ? `Ignored columns: ${some(ignored, 40)}. To keep one, map it to a field, or to field.NAME for a custom one.`
+      : "Ignored columns: none.",
+    ...notes,
+    ...remarks.lines(),
+    ...(foreign.length > 0
+      ? [`Prices in ${some(foreign)} are stored unconverted, and the collection counts in ${currency.toUpperCase()}.`]
+      : []),
+  ].map(oneLine);
+}
+
+export function countsLine(results: Result[]): string {
+  const count = (kind?: Step["kind"]): number => results.filter(({ step }) => step?.kind === kind).length;
+  return `${plural(results.length, "row")}: ${count("create")} to create, ${count("edit")} to update, ${count()} unchanged.`;
+}
+
+/** What would be made on the way, a sample of the new things as they will be stored, and the updates. */
+export function changeLines(results: Result[], { steps }: Plan, snapshot: Snapshot): string[] {
+  const nameOf = plannedNamer(steps, snapshot);
+  const ofRows = new Set(results.map(({ step }) => step));
+  const extras = steps.filter((step) => !ofRows.has(step));
+  const made = (what: string, test: (step: Step) => boolean): string[] => {
+    const names = extras.filter(test).map((step) => ("id" in step ? nameOf(step.id) : ""));
+    return names.length > 0 ? [`New ${what} (${names.length}): ${some(names, 30)}.`] : [];
+  };
+  const added = results.flatMap(({ row, step }) => (step?.kind === "create" ? { row, step } : []));
+  // Spread over the file, since its first rows are often its tidiest.
+  const stride = Math.max(1, (added.length - 1) / (MAX_ADDED - 1));
+  const sample = added.slice(0, MAX_ADDED).flatMap((_, at) => added[Math.round(at * stride)] ?? []);
+  const updates = results.flatMap(({ row, step }) => {
+    const thing = step?.kind === "edit" && snapshot.things.get(step.id);
+    if (!thing) return [];
+    const before = slotsOf(thing);
+    const after = edited(before, step.edit);
+    const keys = differingKeys(before, after);
+    const describe = (): string => `row ${row.number}: ${step.label} | ${describeChange(before, after, keys, nameOf)}`;
+    return { describe, names: keys.map((key) => (key.startsWith(TAG) ? "tags" : slotName(key, after, nameOf))) };
+  });
+  const tally = new Map<string, number>();
+  for (const { names } of updates) for (const name of new Set(names)) tally.set(name, (tally.get(name) ?? 0) + 1);
+  const changed = some(
+    [...tally].map(([name, count]) => `${name} ${count}`),
+    30,
+  );
+  return [
+    ...made("places", ({ kind }) => kind === "create"),
+    ...made("tags", (step) => step.kind === "add" && step.record === "tag"),
+    ...(added.length > 0
+      ? [
+          `To create${added.length > sample.length ? ` (${sample.length} of ${added.length})` : ""}, as they will be stored:`,
+        ]
+      : []),
+    ...sample.map(({ row, step }) =>
+      clip(`row ${row.number}: ${step.label} | ${stored(step.slots, nameOf, row.isPlace)}`, MAX_LINE),
+    ),
+    ...(updates.length > MAX_UPDATED
+      ? [`To update (${MAX_UPDATED} of ${updates.length}; in all: ${changed}):`]
+      : updates.length > 0
+        ? ["To update:"]
+        : []),
+    ...updates.slice(0, MAX_UPDATED).map(({ describe }) => clip(describe(), MAX_LINE)),
+  ].map(oneLine);
+}
+
+function stored(slots: Slots, nameOf: Namer, isPlace = false): string {
+  const { name: _name, parentId, entityTypeId: _type, ...rest } = slots;
+  const values = Object.keys(rest)
+    .filter((key) => rest[key] || key === "quantity")
+    .map((key) =>
+      [slotName(key, rest, nameOf), ...(key.startsWith(TAG) ? [] : [slotText(key, rest[key], nameOf)])].join(" "),
+    );
+  const where = parentId ? `in ${nameOf(String(parentId))}` : isPlace ? "at the top level" : "no place";
+  return `${isPlace ? "place " : ""}${where} | ${values.join(", ")}`;
+}
+
+/** Knows the things and tags that the plan makes, too. */
+function plannedNamer(steps: Step[], snapshot: Snapshot): Namer {
+  const existing = namerFor(snapshot);
+  const planned = new Map<string, { name?: unknown; parentId?: unknown }>();
+  for (const step of steps) {
+    if (step.kind === "create") planned.set(step.id, step.slots);
+    if (step.kind === "add") planned.set(step.id, step.values);
+  }
+  return (id) => {
+    const names: unknown[] = [];
+    let above = id;
+    for (let made = planned.get(above); made; made = planned.get(above)) {
+      names.push(made.name);
+      above = String(made.parentId ?? "");
+    }
+    return [...(above ? [existing(above)] : []), ...names.reverse()].join("/");
+  };
+}

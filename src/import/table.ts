@@ -1,0 +1,50 @@
+import { Failure } from "../base/failure.ts";
+
+export const MAX_ROWS = 20_000;
+export const MAX_COLUMNS = 1000;
+/** How many rows with something in them may stand above the headings. */
+export const MAX_TITLE_ROWS = 30;
+
+/** Only a workbook has numbers and flags. Its dates arrive as `YYYY-MM-DD`. */
+export type Cell = string | number | boolean;
+
+export interface Line {
+  /** The row number that a spreadsheet shows. */
+  number: number;
+  cells: Cell[];
+}
+
+/** A sheet's rows, less the empty ones. */
+export interface Table {
+  lines: Line[];
+  /** In a workbook. */
+  sheet?: string;
+  /** In a text file. */
+  separator?: string;
+  /** How it was read, for the preview. */
+  notes: string[];
+}
+
+export function isBlank(cell: Cell | undefined): boolean {
+  return cell === undefined || (typeof cell === "string" && !/\S/.test(cell));
+}
+
+export function checkRows(count: number): void {
+  if (count > MAX_ROWS) throw new Failure(`It has too many rows: the limit is 20,000. Import it in parts.`);
+}
+
+/** Keeps a row that has something in it. Stops reading as soon as there must be too many. */
+export function addLine(lines: Line[], number: number, cells: Cell[]): void {
+  const width = cells.findLastIndex((cell) => !isBlank(cell)) + 1;
+  if (width === 0) return;
+  if (width > MAX_COLUMNS) throw new Failure(`Row ${number} has too many columns: the limit is 1,000.`);
+  checkRows(lines.push({ number, cells }) - MAX_TITLE_ROWS - 1);
+}
+
+export function columnLetters(index: number): string {
+  return (index < 26 ? "" : columnLetters(Math.floor(index / 26) - 1)) + String.fromCharCode(65 + (index % 26));
+}
+
+export function columnIndex(letters: string): number {
+  return [...letters.toUpperCase()].reduce((sum, letter) => sum * 26 + letter.charCodeAt(0) - 64, 0) - 1;
+}

@@ -1,0 +1,49 @@
+import type { MaintenanceEntryWithDetails } from "../../generated/types.ts";
+import { isDay } from "../base/dates.ts";
+import { conventionText, isLent } from "./conventions.ts";
+import { isSold, type Thing } from "./thing.ts";
+
+export interface Dated {
+  thing: Thing;
+  day: string;
+}
+
+export interface Chore extends Dated {
+  entry: MaintenanceEntryWithDetails;
+}
+
+/** Places count too: a room has its chores. */
+export function isKept(thing: Thing): boolean {
+  return !thing.archived && !isSold(thing);
+}
+
+/** Soonest first. A lifetime warranty has no end, whatever date was left beside it. */
+export function warrantyEnds(things: readonly Thing[]): Dated[] {
+  return things
+    .filter((thing) => thing.warrantyExpires && !thing.lifetimeWarranty)
+    .map((thing) => ({ thing, day: thing.warrantyExpires }))
+    .sort(soonestFirst);
+}
+
+/** What is scheduled for these things and not yet done, soonest first. */
+export function openChores(things: readonly Thing[], entries: MaintenanceEntryWithDetails[]): Chore[] {
+  const byId = new Map(things.map((thing) => [thing.id, thing]));
+  return entries
+    .flatMap((entry) => {
+      const thing = byId.get(entry.itemID);
+      return thing && entry.scheduledDate && !entry.completedDate ? { thing, day: entry.scheduledDate, entry } : [];
+    })
+    .sort(soonestFirst);
+}
+
+/** `day` is empty unless the due date, which anyone can type in Homebox, is a plain day. Those come last. */
+export function loansOut(things: readonly Thing[]): Dated[] {
+  return things
+    .filter(isLent)
+    .map((thing) => ({ thing, day: [conventionText(thing, "dueBack")].find(isDay) ?? "" }))
+    .sort(soonestFirst);
+}
+
+function soonestFirst(a: Dated, b: Dated): number {
+  return a.day === b.day ? 0 : (a.day || "~") < (b.day || "~") ? -1 : 1;
+}

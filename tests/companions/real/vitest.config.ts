@@ -1,5 +1,0 @@
-import { defineConfig } from "vitest/config";
-
-export default defineConfig({
-  test: { include: ["tests/companions/real/*.contract.ts"], testTimeout: 180_000, reporters: "verbose" },
-});
