@@ -75,7 +75,8 @@ function manual(pages: number): Promise<Buffer> {
   );
 }
 
-const [usual, largest] = [await photo(4000, 75), await photo(11_520, 8)];
+const usual = await photo(4000, 75);
+const largest = await photo(11_520, 8);
 const find = { find: "descale" };
 await measure(`12 MP JPEG of ${usual.length} bytes`, stored("a.jpg", usual, "items_photo_get"));
 await measure("100 MP JPEG", stored("a.jpg", largest, "items_photo_get", {}, 2));

@@ -13,7 +13,8 @@ import { serve, silentHost } from "../tests/homelab/fakes/server.ts";
 import { fakeUnifi } from "../tests/homelab/fakes/unifi.ts";
 import { connect } from "../tests/support/client.ts";
 
-const [DEVICES, ITEMS] = [Number(process.argv[2] ?? 2000), Number(process.argv[3] ?? 20_000)];
+const DEVICES = Number(process.argv[2] ?? 2000);
+const ITEMS = Number(process.argv[3] ?? 20_000);
 const HOSTS = 50;
 const SLOWEST_MS = 500;
 const TIMEOUT_MS = 1000;

@@ -35,7 +35,8 @@ export function otherHousehold(size: number): Household {
   const places = ROOMS.flatMap((room) =>
     upTo(Math.ceil(size / 200)).map((number) => `${room}/${pick(SPOTS)} ${number}`),
   );
-  const [numbers, months] = [upTo(900), upTo(9)];
+  const numbers = upTo(900);
+  const months = upTo(9);
   const items = upTo(size).map((number) => ({
     ref: `item${number}`,
     name: `${pick(MAKERS)} ${pick(TRAITS)} ${pick(KINDS)}`,

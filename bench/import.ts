@@ -11,7 +11,8 @@ import writeExcelFile from "write-excel-file/node";
 import { type Connected, connect } from "../tests/support/client.ts";
 import { startHomebox, type TestHomebox } from "../tests/support/homebox.ts";
 
-const [ROWS, WRITTEN] = [Number(process.argv[2] ?? 20_000), Number(process.argv[3] ?? 1000)];
+const ROWS = Number(process.argv[2] ?? 20_000);
+const WRITTEN = Number(process.argv[3] ?? 1000);
 const folder = await mkdtemp(join(tmpdir(), "import-bench-"));
 
 function table(count: number): (string | number)[][] {
@@ -47,9 +48,11 @@ async function serving(homebox: TestHomebox, work: (mcp: Connected) => Promise<u
 }
 
 async function timed(what: string, { call, pid }: Connected, args: Record<string, unknown>): Promise<string> {
-  const [before, started] = [usageOf(pid), performance.now()];
+  const before = usageOf(pid);
+  const started = performance.now();
   const { text } = await call("items_import", args);
-  const [ms, { cpuMs, peakMb }] = [Math.round(performance.now() - started), usageOf(pid)];
+  const ms = Math.round(performance.now() - started);
+  const { cpuMs, peakMb } = usageOf(pid);
   const gist = text.split("\n")[/^(Preview|Nothing)/.test(text) ? 1 : 0];
   console.log(`${what}: ${ms} ms (${cpuMs - before.cpuMs} ms of processor), peak ${peakMb} MB. ${gist}`);
   return text;

@@ -8,7 +8,8 @@ import sharp from "sharp";
 import { connect } from "../tests/support/client.ts";
 import { startHomebox, upload } from "../tests/support/homebox.ts";
 
-const [ITEMS, PHOTOS] = [Number(process.argv[2] ?? 2000), Number(process.argv[3] ?? 500)];
+const ITEMS = Number(process.argv[2] ?? 2000);
+const PHOTOS = Number(process.argv[3] ?? 500);
 
 const homebox = await startHomebox({ total: ITEMS });
 const { items } = await homebox.api("GET", "/entities");
@@ -30,7 +31,8 @@ let thumbnails = 0;
 for (let before = -1; homebox.real && thumbnails > before; ) {
   await sleep(5000);
   const withPhoto: { thumbnailId?: string }[] = (await homebox.api("GET", "/entities?onlyWithPhoto=true")).items;
-  [before, thumbnails] = [thumbnails, withPhoto.filter((item) => item.thumbnailId).length];
+  before = thumbnails;
+  thumbnails = withPhoto.filter((item) => item.thumbnailId).length;
 }
 
 const server = await connect(homebox.env, { transport: "stdio" });

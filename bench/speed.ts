@@ -83,7 +83,8 @@ async function measureIdle(servers: Spawned[], { queries }: Work): Promise<void>
 async function measureFreshness(server: Spawned, { api }: Bench, { moved }: Work): Promise<void> {
   const newest = (isLocation: boolean): Promise<unknown> =>
     api("GET", `/entities?orderBy=updatedAt&page=1&pageSize=1&includeArchived=true&isLocation=${isLocation}`);
-  const [times, floors]: [number[], number[]] = [[], []];
+  const times: number[] = [];
+  const floors: number[] = [];
   for (const { id } of moved.slice(0, 9)) {
     const { quantity } = await api("GET", `/entities/${id}`);
     await sleep(2500);
@@ -159,7 +160,9 @@ for await (const bench of homeboxes()) {
   await measureReads(cold, work);
   await cold.close();
 
-  const [starts, answers, floors]: [number[], number[], number[]] = [[], [], []];
+  const starts: number[] = [];
+  const answers: number[] = [];
+  const floors: number[] = [];
   for (let run = 0; run < 7; run++) {
     floors.push(await timed(() => spawnSync(process.execPath, ["-e", "0"], { env: {} })));
     const server = await start();

@@ -16,7 +16,8 @@ export function changeReport(before: Description, after: Description): string {
 
 function differences(before: Outline, after: Outline): string[] {
   return [...new Set([...before.keys(), ...after.keys()])].sort().flatMap((name) => {
-    const [old, now] = [before.get(name), after.get(name)];
+    const old = before.get(name);
+    const now = after.get(name);
     if (old === now) return [];
     if (old === undefined) return [`+ ${name}: ${now}`];
     return [now === undefined ? `- ${name}` : `~ ${name}: ${old}\n      is now ${now}`];

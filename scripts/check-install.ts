@@ -42,7 +42,8 @@ const routes: Record<string, Route> = {
 
   // The bundle has no native code for Linux, so there this tries the WebAssembly that macOS falls back on.
   async bundle(folder, env) {
-    const [mcpbPath, extensionPath] = [join(folder, "bundle.mcpb"), join(folder, "unpacked")];
+    const mcpbPath = join(folder, "bundle.mcpb");
+    const extensionPath = join(folder, "unpacked");
     await run(process.execPath, ["--import", "tsx", "scripts/bundle.ts", "--out", mcpbPath], await freshClone());
     assert(await unpackExtension({ mcpbPath, outputDir: extensionPath, silent: true }), "It does not unpack");
     assert(validateManifest(extensionPath), "Its manifest is not valid");
@@ -59,7 +60,9 @@ const routes: Record<string, Route> = {
 };
 
 async function check(route: Route, folder: string): Promise<void> {
-  const [target, inbox, tools] = [join(folder, "target"), join(folder, "inbox"), join(folder, "tools")];
+  const target = join(folder, "target");
+  const inbox = join(folder, "inbox");
+  const tools = join(folder, "tools");
   for (const path of [target, inbox, tools]) await mkdir(path, { recursive: true });
   await writeFile(join(tools, "shout.ts"), PLUGIN);
   const homebox = await startStandIn();

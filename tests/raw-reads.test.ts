@@ -223,7 +223,8 @@ describe("the JSON cap", () => {
 test("a loop of parents is named before Homebox is asked to follow it", async () => {
   const { api, url, apiKey } = await homebox.addUser();
   const add = (name, parentId?) => api("POST", "/entities", { name, parentId });
-  const [bag, lamp] = [await add("Bag"), await add("Lamp")];
+  const bag = await add("Bag");
+  const lamp = await add("Lamp");
   const box = await add("Box", bag.id);
   const pen = await add("Pen", box.id);
   await api("PATCH", `/entities/${bag.id}`, { parentId: box.id });

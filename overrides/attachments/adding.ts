@@ -18,7 +18,8 @@ import { ALWAYS_FITS, attachEach, attachToAll } from "./attach.ts";
 import { textBlock } from "./gallery.ts";
 
 /** The part of a photo's detail that is kept for cropping, and the most that a crop keeps. */
-const [MAX_PHOTO_SIDE, MAX_CROP_SIDE] = [6000, 2048];
+const MAX_PHOTO_SIDE = 6000;
+const MAX_CROP_SIDE = 2048;
 
 export async function attachFile({ ids = [], source, ...filing }: ValueOf<typeof attachInput>, context: Context) {
   const things = [...new Set(await targetsOf(ids, context))];

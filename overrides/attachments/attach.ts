@@ -67,9 +67,11 @@ export async function attachEach(placements: Placement[], title: string, context
     const twins = await pLimit(READERS).map(placements, ({ thing, upload }) =>
       twinOf(thing, upload, files.get(upload)?.digest, context),
     );
-    const [owners, skips]: [string[], string[]] = [[], []];
+    const owners: string[] = [];
+    const skips: string[] = [];
     for (const [at, { thing, upload }] of placements.entries()) {
-      const [twin, label] = [twins[at], planner.labelOf(thing.id)];
+      const twin = twins[at];
+      const label = planner.labelOf(thing.id);
       const { title, type, primary } = upload;
       if (twin) skips.push(`Skipped for ${label}: already attached as ${quote(twin.title)} (${twin.type}).`);
       else planner.attach(thing.id, { file: files.get(upload)?.file, title, type, primary });

@@ -27,7 +27,8 @@ export async function undoChange(
   const latest = latestUndoable(journal);
   if (!latest)
     throw new Failure(["There is no change to undo. Only changes made through this server can be.", ...recent]);
-  const [plan, snapshot] = [await planFor(latest), await changes.snapshot(context)];
+  const plan = await planFor(latest);
+  const snapshot = await changes.snapshot(context);
   return ["Recent changes:", ...recent, await changes.preview(plan, snapshot)].join("\n");
 }
 
@@ -42,7 +43,8 @@ export async function listChanges(
     () => [],
     (error: unknown) => [`Steps marked unknown could not be checked. ${messageOf(error)}`],
   );
-  const [from, to] = [(page - 1) * limit, page * limit];
+  const from = (page - 1) * limit;
+  const to = page * limit;
   const part = (shown: number, total: number): string[] =>
     shown < total ? [`Showing ${from + 1}-${from + shown} of ${total}.`] : [];
   if (!change) {

@@ -78,7 +78,8 @@ const FORMATS: Record<NonNullable<Args["format"]>, (job: Job) => Promise<Made>> 
       import("../../src/export/calendar.ts"),
       inventory.maintenance(),
     ]);
-    const [warranties, chores] = [warrantyEnds(things), openChores(things, entries)];
+    const warranties = warrantyEnds(things);
+    const chores = openChores(things, entries);
     if (warranties.length + chores.length === 0) {
       throw new Failure(
         "None of these things has a warranty end or scheduled maintenance, so no calendar was written.",

@@ -140,7 +140,8 @@ export function subject(things: { name?: string }[]): string {
 /** What another of the items is to go into comes before it, wherever it stands in the list. */
 function containersFirst(items: ItemArgs[]): ItemArgs[] {
   const byName = groupBy(items, ({ name = "" }) => nameKey(name));
-  const [seen, ordered] = [new Set<ItemArgs>(), [] as ItemArgs[]];
+  const seen = new Set<ItemArgs>();
+  const ordered: ItemArgs[] = [];
   const visit = (item: ItemArgs): void => {
     if (seen.has(item)) return;
     seen.add(item);
@@ -175,10 +176,8 @@ function likelyDuplicates(items: ItemArgs[], snapshot: Snapshot): string[] {
   const owned = hasCodes
     ? snapshot.all.filter((thing) => isOwned(thing) && (thing.serialNumber || thing.modelNumber))
     : [];
-  const [bySerial, byModel] = [
-    groupBy(owned, (thing) => squash(thing.serialNumber)),
-    groupBy(owned, (thing) => squash(thing.modelNumber)),
-  ];
+  const bySerial = groupBy(owned, (thing) => squash(thing.serialNumber));
+  const byModel = groupBy(owned, (thing) => squash(thing.modelNumber));
   const withCode = (things: Map<string, Thing[]>, code = ""): Thing[] =>
     (squash(code) && things.get(squash(code))) || [];
   return items.flatMap(({ name = "", serialNumber = "", modelNumber, isPlace }) => {

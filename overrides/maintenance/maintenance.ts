@@ -92,7 +92,8 @@ export async function logMaintenance(args: ValueOf<typeof maintenanceInput>, con
 
 /** Whether work done on this day was for the open task, rather than an earlier round that is being written down. */
 function finishes(day: string, { scheduledDate, description }: MaintenanceEntry): boolean {
-  const [due, daysAgo] = [scheduledDate || localDay(), daysBetween(day, localDay())];
+  const due = scheduledDate || localDay();
+  const daysAgo = daysBetween(day, localDay());
   if (daysAgo <= 0) return true;
   const period = repeatOf(description);
   if (period && addPeriod(day, period) <= due) return false;

@@ -53,7 +53,8 @@ async function storedRecord(
 ): Promise<{ record: object; guard: RequestStep["guard"] } | undefined> {
   const getAt = (path: string): Operation | undefined =>
     operations.find((other) => other.method === "GET" && other.risk === "read" && other.path === path);
-  const [own, list] = [getAt(operation.path), getAt(operation.path.replace(/\/\{\w+\}$/, ""))];
+  const own = getAt(operation.path);
+  const list = getAt(operation.path.replace(/\/\{\w+\}$/, ""));
   const read = own ?? list;
   if (!read) return undefined;
   const request: ApiRequest = await buildRequest(read, own ? args : {});

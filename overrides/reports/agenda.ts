@@ -18,7 +18,8 @@ import type { Context } from "../context.ts";
 import type { agendaInput } from "../tools/reports.ts";
 import { checkDay, someRows } from "./shared.ts";
 
-const [MAX_ROWS, SECTION_BYTES] = [100, 8000];
+const MAX_ROWS = 100;
+const SECTION_BYTES = 8000;
 
 export async function agenda(args: ValueOf<typeof agendaInput>, context: Context): Promise<string> {
   const from = checkDay("from", args.from) ?? localDay();

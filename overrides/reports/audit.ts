@@ -22,7 +22,10 @@ import { rowOf } from "../shared/rows.ts";
 import type { auditInput } from "../tools/reports.ts";
 import { someRows } from "./shared.ts";
 
-const [ROWS_OF_ALL, ROWS_WHEN_NARROWED, SECTION_BYTES, MAX_IN_GROUP] = [20, 100, 6500, 6];
+const ROWS_OF_ALL = 20;
+const ROWS_WHEN_NARROWED = 100;
+const SECTION_BYTES = 6500;
+const MAX_IN_GROUP = 6;
 
 interface Audited {
   snapshot: Snapshot;

@@ -18,7 +18,9 @@ import { checkDay } from "./shared.ts";
 
 type Args = ValueOf<typeof spendInput>;
 
-const [FEW_ITEMS, DEAREST_ITEMS, MAX_GROUPS] = [20, 10, 50];
+const FEW_ITEMS = 20;
+const DEAREST_ITEMS = 10;
+const MAX_GROUPS = 50;
 const TAG_RULE = "A thing with several tags is shared equally among them; where tag:NAME gives a tag's whole spend.";
 
 interface Spend {
@@ -46,7 +48,8 @@ export async function spendSummary(args: Args, context: Context): Promise<Reply>
 }
 
 async function gather(args: Args, context: Context): Promise<Spend> {
-  const [start, end] = [checkDay("startDate", args.startDate), checkDay("endDate", args.endDate)];
+  const start = checkDay("startDate", args.startDate);
+  const end = checkDay("endDate", args.endDate);
   if (start && end && start > end) throw new Failure(`startDate ${start} is after endDate ${end}.`);
   const { inventory } = await context.workspace();
   const isItem = (thing: Thing): boolean => !thing.isPlace;

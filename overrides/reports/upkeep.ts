@@ -6,7 +6,8 @@ import type { Context } from "../context.ts";
 import type { upkeepInput } from "../tools/reports.ts";
 import { someRows } from "./shared.ts";
 
-const [MAX_ROWS, MAX_BYTES] = [100, 20_000];
+const MAX_ROWS = 100;
+const MAX_BYTES = 20_000;
 
 /** Like spend, it counts what has since been sold or archived. Places have upkeep too. */
 export async function upkeep({ where, done }: ValueOf<typeof upkeepInput>, context: Context): Promise<string> {

@@ -23,13 +23,16 @@ export function cappedJson(value: unknown, most = REPLY_BYTES): string {
 /** The text for the most rows that fit, or nothing. */
 function largestFit(textFor: (rows: number) => string, most: number): string {
   let best = "";
-  let [fits, fails] = [-1, most];
+  let fits = -1;
+  let fails = most;
   while (fails - fits > 1) {
     // Grows from below, so that a long list is never written out whole.
     const rows = Math.min(2 * fits + 2, Math.floor((fits + fails) / 2));
     const text = textFor(rows);
-    if (Buffer.byteLength(text) <= most) [fits, best] = [rows, text];
-    else fails = rows;
+    if (Buffer.byteLength(text) <= most) {
+      fits = rows;
+      best = text;
+    } else fails = rows;
   }
   return best;
 }

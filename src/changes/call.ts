@@ -41,7 +41,8 @@ export class Call {
   began(change: string, plan: Plan): void {
     // An upload link writes long after the call that made it.
     if (!calls.has(this)) return;
-    const [earlier, job] = [this.#job, { call: this.#digest, change, plan }];
+    const earlier = this.#job;
+    const job = { call: this.#digest, change, plan };
     this.#job = job;
     this.#report = undefined;
     loggingFailure(() => {

@@ -125,7 +125,8 @@ export class Planner {
   }
 
   #create(slots: Slots): string {
-    const [id, label] = [this.targets.standIn(), oneLine(String(slots.name))];
+    const id = this.targets.standIn();
+    const label = oneLine(String(slots.name));
     this.#claimAssetId(slots, id);
     this.targets.noteAdded(String(slots.name), String(slots.parentId ?? ""), id);
     this.#labels.set(id, label);

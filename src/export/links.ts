@@ -8,7 +8,8 @@ export type Links = Record<Exclude<keyof typeof LINK_COLUMNS, "url">, string>;
 
 /** What an exported row says of its place, tags and type, so that an import can put it back. */
 export function linker(snapshot: Snapshot): (thing: Thing) => Links {
-  const [locate, describeTags] = [locator(snapshot), tagDescriber(snapshot)];
+  const locate = locator(snapshot);
+  const describeTags = tagDescriber(snapshot);
   return (thing) => ({
     ...locate(thing),
     ...describeTags(thing),

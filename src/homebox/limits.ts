@@ -41,7 +41,8 @@ export function checkTexts(kind: keyof typeof TEXT_BYTES, values: object, of = "
   const limits: Record<string, number | undefined> = TEXT_BYTES[kind];
   for (const [key, value] of Object.entries(values)) {
     if (typeof value !== "string") continue;
-    const [size, limit] = [Buffer.byteLength(value), limits[key]];
+    const size = Buffer.byteLength(value);
+    const limit = limits[key];
     if (key === "name" && value.trim() === "") throw new Failure(`name${of} cannot be empty.`);
     if (limit === undefined || size <= limit) continue;
     const why = size > value.length ? " (letters outside ASCII count as two to four)" : "";

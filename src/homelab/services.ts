@@ -40,7 +40,9 @@ async function readServices({ env }: Lab): Promise<Service[]> {
   const names = new Set<string>();
   return entries.map((entry: unknown, at) => {
     const text = (key: string): string | undefined => (isRecord(entry) ? textOf(entry[key]) : undefined);
-    const [name, url, healthUrl] = [text("name"), text("url"), text("healthUrl")];
+    const name = text("name");
+    const url = text("url");
+    const healthUrl = text("healthUrl");
     if (!name || !url) throw new Failure(`${SETTING}: service ${at + 1} needs a "name" and a "url".`);
     if (names.has(nameKey(name))) throw new Failure(`${SETTING}: two services are called ${quote(name)}.`);
     names.add(nameKey(name));
@@ -137,7 +139,9 @@ export async function checkService(visit: Visit, name: string): Promise<object> 
 export async function checkAll(visit: Visit): Promise<object> {
   const outcomes = await Promise.all((await readServices(visit.lab)).map((service) => check(visit, service, false)));
   const having = (status: Health): Outcome[] => outcomes.filter((outcome) => outcome.status === status);
-  const [down, degraded, up] = [having("DOWN"), having("DEGRADED"), having("UP")];
+  const down = having("DOWN");
+  const degraded = having("DEGRADED");
+  const up = having("UP");
   return { up: up.length, degraded: degraded.length, down: down.length, services: [...down, ...degraded, ...up] };
 }
 

@@ -74,7 +74,8 @@ export function layoutOf({ lines }: Table, mapping: Mapping = []): Layout {
   const { at } = findHeader(lines, mapping);
   const header = lines[at];
   if (!header) throw new Failure("It is empty.");
-  const [headings, body] = [headingsOf(header), lines.slice(at + 1)];
+  const headings = headingsOf(header);
+  const body = lines.slice(at + 1);
   checkRows(body.length);
   if (body.reduce((count, { cells }) => count + cells.filter((cell) => cell !== "").length, 0) > MAX_VALUES)
     throw new Failure("It has too many filled cells: the limit is 1 million. Import it in parts.");

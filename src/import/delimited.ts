@@ -46,7 +46,8 @@ export function readDelimited(text: string, separator: string): Line[] {
 /** Papa Parse takes one kind of line end, and no space before a quote. What is inside quotes stays as it is. */
 function tidied(text: string, separator: string): string {
   const quoted = `(?<![^\\r\\n${separator}])( *)("[^"]*(?:""[^"]*){0,9999}")(?:( *)(?![^\\r\\n${separator}])|(?=(.)))`;
-  let [tidy, from] = ["", 0];
+  let tidy = "";
+  let from = 0;
   for (const { 0: found, 2: cell = "\n", 4: stray, index } of text.matchAll(new RegExp(`${quoted}|\\r\\n?`, "gs"))) {
     if (found === cell && !stray) continue;
     tidy += text.slice(from, index) + cell;

@@ -90,7 +90,8 @@ function judge(row: Row, thing: Thing, key: string, code: string, snapshot: Snap
     if (code.length < 6 || !/\d/.test(code) || clashes() || row.uuid) return "other";
     if (shares("modelNumber")) return "same";
     // A charger or a dock is often listed under the serial of what it came with.
-    const [given, held] = [wordsOf(name), wordsOf(nameKey(thing.name))];
+    const given = wordsOf(name);
+    const held = wordsOf(nameKey(thing.name));
     const { purchasePrice = thing.purchasePrice } = row.values;
     const pricesAgree = thing.purchasePrice === 0 || purchasePrice === thing.purchasePrice;
     if (!given.some((word) => held.includes(word))) return "other";

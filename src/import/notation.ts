@@ -35,7 +35,8 @@ export function weigh<Style extends string>(
 ): Evidence<Style> {
   const evidence: Evidence<Style> = { column, proofs: new Map() };
   for (const [text, row] of texts) {
-    const [first, second] = [read(text, styles[0]), read(text, styles[1])];
+    const first = read(text, styles[0]);
+    const second = read(text, styles[1]);
     if (first === second) continue;
     const only = second === undefined ? styles[0] : first === undefined ? styles[1] : undefined;
     if (!only) evidence.doubtful ??= { text, row };

@@ -68,7 +68,8 @@ export class Places {
   /** Nothing, if the row does not say. */
   spotOf(row: Row): Spot | undefined {
     const { matches, remarks } = this.#job;
-    const [path, thing] = [this.pathOf(row), matches.things.get(row)];
+    const path = this.pathOf(row);
+    const thing = matches.things.get(row);
     const holder = row.parentRef && this.#byId(row.parentRef, true);
     if (holder) {
       if (this.#isExact && typeof holder === "object" && !holder.isPlace && this.pathOf(holder) !== path)

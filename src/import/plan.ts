@@ -158,7 +158,8 @@ class RowPlanner {
   /** A thing's own exported row lists all its tags. Any other row only adds some. */
   #tagSlots(row: Row, thing: Thing | undefined, before: Slots): Slots {
     const slots: Slots = {};
-    const [paths, held] = [[...(row.tagPaths ?? [])], idsIn(before, TAG)];
+    const paths = [...(row.tagPaths ?? [])];
+    const held = idsIn(before, TAG);
     for (const name of row.tags) {
       const key = nameKey(name);
       const namesakes = this.#tags.get(key) ?? [];

@@ -63,7 +63,9 @@ const ADVICE = "Correct the cells, or use mapping to ignore a column or to keep 
 export function readSheet(table: Table, options: Styles & { mapping?: Mapping }): Sheet {
   const layout = layoutOf(table, options.mapping);
   const { body, ...shape } = layout;
-  const [problems, remarks, currencies] = [new Problems(), new Remarks(), new Set<string>()];
+  const problems = new Problems();
+  const remarks = new Remarks();
+  const currencies = new Set<string>();
   for (const { number } of table.lines)
     if (number < layout.header.number) remarks.add("Skipped, above the headings", number);
   const reasonToSkip = skipper(layout);
@@ -85,7 +87,8 @@ export function readSheet(table: Table, options: Styles & { mapping?: Mapping })
   }));
   const nameHeading = layout.columns.find(({ target }) => target === "name")?.heading;
   const rows = whole.map(({ number, cells }) => {
-    const [row, pending]: [Row, Pending] = [{ number, values: {}, location: [], tags: [], fields: [] }, {}];
+    const row: Row = { number, values: {}, location: [], tags: [], fields: [] };
+    const pending: Pending = {};
     for (const { column, read, store } of steps) {
       const cell = cells[column.index] ?? "";
       if (cell === "" && !pending.fieldTypes) continue;
@@ -131,7 +134,8 @@ function storerFor(column: Column, layout: Layout, currencies: Set<string>): Sto
 
 function fieldStorer({ target, heading }: Column): Storer {
   const name = target.slice(FIELD_TARGET.length);
-  const [key, typeKey] = [fieldKey(name), nameKey(heading.replace(/^(HB\.field\.)?/i, FIELD_PREFIX))];
+  const key = fieldKey(name);
+  const typeKey = nameKey(heading.replace(/^(HB\.field\.)?/i, FIELD_PREFIX));
   return (value, row, { fieldTypes }) => {
     const type =
       fieldTypes?.get(typeKey) ?? (value === undefined || typeof value === "string" ? undefined : typeof value);

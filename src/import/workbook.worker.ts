@@ -11,7 +11,8 @@ const DAYS_FROM_1900_TO_1904 = 1462;
 
 /** From the archive's own directory. One that lies there meets the thread's memory limit instead. */
 function checkArchive(bytes: Uint8Array): void {
-  let [size, isWorkbook] = [0, false];
+  let size = 0;
+  let isWorkbook = false;
   unzipSync(bytes, {
     filter({ name, originalSize }) {
       isWorkbook ||= name === WORKBOOK;

@@ -40,7 +40,8 @@ export class DetailSync {
 
   /** Reads one record now. */
   async read(id: string): Promise<Thing | undefined> {
-    const [moment, askedAt] = [this.#contents.moment(), this.#homebox.now()];
+    const moment = this.#contents.moment();
+    const askedAt = this.#homebox.now();
     const before = this.#contents.things.get(id)?.updatedAt;
     const record = await unlessMissing(this.#homebox.api.getEntitiesById({ id }));
     const held = this.#contents.things.get(id);
@@ -73,10 +74,12 @@ export class DetailSync {
     const { unread } = this.#contents;
     if (unread.size === 0) return;
     this.start();
-    const [startedAt, atFirst] = [Date.now(), unread.size];
+    const startedAt = Date.now();
+    const atFirst = unread.size;
     while (unread.size > this.#failed.size && !this.idle) {
       task.signal.throwIfAborted();
-      const [elapsed, done] = [Date.now() - startedAt, atFirst - unread.size];
+      const elapsed = Date.now() - startedAt;
+      const done = atFirst - unread.size;
       if (elapsed > 2000 && (elapsed / Math.max(1, done)) * atFirst > MAX_WAIT_MS) return;
       task.progress(Math.max(0, done), atFirst, "Reading records from Homebox");
       await new Promise<void>((wake) => this.#waiters.add(wake));

@@ -28,7 +28,8 @@ export class ListSync {
     const { seenUpTo } = this;
     if (seenUpTo === undefined) return () => false;
     for (const size of PROBE_SIZES) {
-      const [moment, askedAt] = [this.#contents.moment(), this.#homebox.now()];
+      const moment = this.#contents.moment();
+      const askedAt = this.#homebox.now();
       const page = await listNewest(this.#homebox, this.#isPlace, size);
       this.#contents.takeRows(page.rows, moment);
       const oldest = page.rows[size - 1];
@@ -41,7 +42,8 @@ export class ListSync {
 
   /** Takes in every row. Returns the step that drops what is gone, to run once the other kind is in too. */
   async listAll(): Promise<() => void> {
-    const [moment, askedAt] = [this.#contents.moment(), this.#homebox.now()];
+    const moment = this.#contents.moment();
+    const askedAt = this.#homebox.now();
     let newest = 0;
     const listed = await listAll(this.#homebox, { isLocation: this.#isPlace }, (rows) => {
       this.#contents.takeRows(rows, moment);

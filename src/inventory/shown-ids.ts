@@ -38,7 +38,8 @@ export class ShownIds {
     if (!this.#timer) return;
     clearTimeout(this.#timer);
     const unsaved = this.#unsaved;
-    [this.#timer, this.#unsaved] = [undefined, {}];
+    this.#timer = undefined;
+    this.#unsaved = {};
     const saved = await readDisposable<object>(this.#path);
     // On a full disk the check still holds for this process.
     await writeWhole(this.#path, JSON.stringify({ ...saved, ...unsaved })).catch(() => {});

@@ -49,7 +49,8 @@ function points([across, down]: Pair): Pair {
 }
 
 function drawLabel(pdf: Pdf, label: Label, stock: Stock, slot: number): void {
-  const [[left, top], [width, height]] = [points(cornerOf(stock, slot)), points(stock.label)];
+  const [left, top] = points(cornerOf(stock, slot));
+  const [width, height] = points(stock.label);
   if (stock.isPlain) pdf.rect(left, top, width, height).lineWidth(0.25).stroke("#ccc");
   // Sheets feed a little off true, and a code needs white around it.
   const edge = Math.min(4, Math.max(1.6, Math.min(...stock.label) * 0.09));

@@ -22,7 +22,8 @@ const INCH = 25.4;
 const A4: Pair = [210, 297];
 const LETTER = inches(8.5, 11);
 const PAPERS = new Map<string, Pair>(Object.entries({ a4: A4, a5: [148, 210], letter: LETTER }));
-const [MIN_MM, MAX_MM] = [10, 500];
+const MIN_MM = 10;
+const MAX_MM = 500;
 
 function inches(across: number, down: number): Pair {
   return [across * INCH, down * INCH];

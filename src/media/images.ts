@@ -110,7 +110,8 @@ function fromPixels({ data, turn = 0, ...raw }: Pixels): Sharp {
 }
 
 function regionOf([left, top, right, bottom]: Box, size: { width: number; height: number }) {
-  const [x, y] = [Math.floor((left * size.width) / 100), Math.floor((top * size.height) / 100)];
+  const x = Math.floor((left * size.width) / 100);
+  const y = Math.floor((top * size.height) / 100);
   return {
     left: x,
     top: y,

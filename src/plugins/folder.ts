@@ -113,7 +113,8 @@ export class PluginFolder {
   }
 
   async #list(): Promise<string[]> {
-    let [names, problem]: [string[], string | undefined] = [[], undefined];
+    let names: string[] = [];
+    let problem: string | undefined;
     try {
       names = (await readdir(this.#options.path)).filter((name) => PLUGIN.test(name)).sort();
       if (names.length > MAX_PLUGINS) problem = `It has ${names.length} scripts. Only the first ${MAX_PLUGINS} load.`;

@@ -20,7 +20,8 @@ export async function findOverlaps<Context extends Permitted>(
   catalogue: Catalogue<Context>,
   all = false,
 ): Promise<Overlap[]> {
-  const [tools, index] = [catalogue.all(), await catalogue.index()];
+  const tools = catalogue.all();
+  const index = await catalogue.index();
   const searches = new Map<string, Map<Tool<Context>, number>>();
   const share = (from: Tool<Context>, to: Tool<Context>, key: "name" | "description"): number => {
     const scores = searches.get(from[key]) ?? new Map(index.search(from[key]).map((hit) => [hit.tool, hit.score]));

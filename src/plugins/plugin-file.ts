@@ -75,7 +75,8 @@ export class PluginFile {
     const { signal } = this.#loading;
     const stamps = new Map([[this.path, stamp]]);
     this.#stamps = stamps;
-    let [version, printed]: [Version | undefined, boolean] = [undefined, false];
+    let version: Version | undefined;
+    let printed: boolean = false;
     const options: RunnerOptions = {
       folder: dirname(this.path),
       env: withoutOurSecrets(this.#options.env),
@@ -92,7 +93,8 @@ export class PluginFile {
       const known = this.#conduct ?? (await readDisposable<Conduct>(this.#conductPath));
       signal.throwIfAborted();
       this.#conduct = known?.format === 1 && known.version === version.id ? known : { format: 1, version: version.id };
-      [this.newest, this.#loadProblem] = [version, undefined];
+      this.newest = version;
+      this.#loadProblem = undefined;
       if (printed) this.#note(version, { prints: true });
     } catch (error) {
       if (signal.aborted) return;
@@ -159,7 +161,8 @@ export class PluginFile {
 
   #note(version: Version | undefined, news: Partial<Conduct>): void {
     if (!this.#conduct || this.#conduct.version !== version?.id) return;
-    const [before, after] = [JSON.stringify(this.#conduct), JSON.stringify(Object.assign(this.#conduct, news))];
+    const before = JSON.stringify(this.#conduct);
+    const after = JSON.stringify(Object.assign(this.#conduct, news));
     // Only a report, so a full disk fails no call.
     if (after !== before) this.#saved = this.#saved.then(() => writeWhole(this.#conductPath, after)).catch(() => {});
   }

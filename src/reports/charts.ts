@@ -8,8 +8,12 @@ import type { TextStyle } from "../pdf/runs.ts";
 import { svgText } from "../pdf/svg.ts";
 import { type Bucket, type Dimension, isOverTime, withOthers } from "./spend.ts";
 
-const [WIDTH, EDGE, TOP] = [960, 36, 104];
-const [MAX_BARS, MAX_COLUMNS, MAX_YEARS] = [15, 120, 60];
+const WIDTH = 960;
+const EDGE = 36;
+const TOP = 104;
+const MAX_BARS = 15;
+const MAX_COLUMNS = 120;
+const MAX_YEARS = 60;
 const LABEL: TextStyle = { size: 16, color: COLORS.ink };
 const NOTE: TextStyle = { size: 14, color: COLORS.faint };
 const MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" ");
@@ -62,7 +66,8 @@ function bars(buckets: Bucket[]): Drawing {
   const most = Math.max(...buckets.map(({ total }) => total));
   const room = WIDTH - EDGE - left - widthOf(printedMoney(most), LABEL) - 10;
   const shapes = buckets.flatMap(({ key, label, total }, row) => {
-    const [top, length] = [TOP + row * pitch, Math.max(2, (total / most) * room)];
+    const top = TOP + row * pitch;
+    const length = Math.max(2, (total / most) * room);
     const name = shorten(label, LABEL, labelWidth + 1, label.includes("/") ? "end" : "start");
     return [
       svgText(name, left - 14, top + 18, { ...LABEL, anchor: "end" }),
@@ -92,7 +97,9 @@ function everyPeriod(periods: Period[]): Period[] {
 }
 
 function columns(periods: Period[]): Drawing {
-  const [left, top, floor] = [EDGE + 52, TOP + 16, TOP + 316];
+  const left = EDGE + 52;
+  const top = TOP + 16;
+  const floor = TOP + 316;
   const most = Math.max(...periods.map(({ total }) => total));
   const power = 10 ** Math.floor(Math.log10(most / 5));
   const step = power * ([1, 2, 5].find((factor) => factor * power * 5 >= most) ?? 10);

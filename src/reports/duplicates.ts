@@ -66,7 +66,9 @@ function traitsOf(thing: Thing): Traits {
   if (!traits) {
     const code = (text: string): string => squash(text).replace(PLACEHOLDER, "");
     const words = fold(thing.name).match(/[\p{L}\p{N}\p{M}]+/gu) ?? [];
-    const [serial, model, maker] = [serialOf(thing), code(thing.modelNumber), code(thing.manufacturer)];
+    const serial = serialOf(thing);
+    const model = code(thing.modelNumber);
+    const maker = code(thing.manufacturer);
     traits = { thing, serial, model, maker, words, name: words.join(""), stack: conventionText(thing, "splitFrom") };
     known.set(thing, traits);
   }

@@ -157,7 +157,8 @@ describe("items_attach", () => {
 
 describe("the base64 tools", () => {
   test("items_attachment_add gives the record, and can be undone", async () => {
-    const [id, bytes] = [await server.item("Fridge"), await pdf(["Keep cold"])];
+    const id = await server.item("Fridge");
+    const bytes = await pdf(["Keep cold"]);
     const args = { id, fileName: "../fridge.pdf", type: "manual" };
     const fileBase64 = `data:application/pdf;base64,${bytes.toString("base64").replace(/.{76}/g, "$&\n")}`;
     const record = await server.json("items_attachment_add", { ...args, fileBase64 });

@@ -59,7 +59,8 @@ test("photos are shown upright, and a receipt as text", async () => {
 });
 
 test("codes are read with their places, and told apart as labels, owned things and products", async () => {
-  const [box, drill] = [await server.item("Box 4"), await server.item("Drill")];
+  const box = await server.item("Box 4");
+  const drill = await server.item("Drill");
   const { assetId } = await server.homebox.api("GET", `/entities/${box}`);
   await server.item("Spare batteries", [], { description: `EAN ${PRODUCTS[1].barcode}` });
   const photo = await shelf([
@@ -120,7 +121,8 @@ async function sendToInbox(name: string, bytes: Uint8Array) {
 }
 
 test("a photo that is sent again replaces a cut-off copy, but not one that was edited since", async () => {
-  const [photo, edited] = [await solid("red"), await solid("blue")];
+  const photo = await solid("red");
+  const edited = await solid("blue");
   const path = await sendToInbox("image.png", photo);
   const whole = await readFile(path);
   for (const length of [0, 40, whole.length]) {

@@ -185,7 +185,8 @@ describe("documents", () => {
 
 describe("items_attachment_get", () => {
   test("shows a picture or a part of it, reads a PDF, and saves anything else", async () => {
-    const [photo, firmware] = [await phonePhoto(), Buffer.from([0, 1, 2, 255])];
+    const photo = await phonePhoto();
+    const firmware = Buffer.from([0, 1, 2, 255]);
     const id = await server.item("Printer", [
       ["a.jpg", photo],
       ["b.pdf", await pdf(["One", "Two"])],

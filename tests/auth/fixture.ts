@@ -90,7 +90,8 @@ export function browserOf(remote, headers = {}) {
     const cookie = [...cookies].map((pair) => pair.join("=")).join("; ");
     const response = await remote.fetch(address, { ...init, headers: { ...headers, cookie, ...init.headers } });
     for (const line of response.headers.getSetCookie()) cookies.set(...line.split(";")[0].split("="));
-    const [location, text] = [response.headers.get("location"), await response.text()];
+    const location = response.headers.get("location");
+    const text = await response.text();
     if (location?.startsWith(`${remote.base}/oauth/`)) return go(location);
     const submit = (fields, more) =>
       go(address, { method: "POST", body: new URLSearchParams({ answer: "allow", ...fields }), ...more });

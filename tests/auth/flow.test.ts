@@ -318,7 +318,8 @@ describe("a grant", () => {
 
   test("ends when its key is revoked in Homebox, and not when Homebox is down", async () => {
     const remote = await startRemote({}, { homebox: { standIn: true } });
-    const [revoked, kept] = [await signIn(remote), await signIn(remote, { apiKey: remote.homebox.apiKey })];
+    const revoked = await signIn(remote);
+    const kept = await signIn(remote, { apiKey: remote.homebox.apiKey });
     expect(await statusWith(remote, revoked)).toBe(200);
     const { id } = (await remote.homebox.api("GET", "/users/self/api-keys")).find(({ name }) =>
       name.includes("Assistant"),

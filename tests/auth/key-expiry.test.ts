@@ -11,7 +11,8 @@ test("doctor warns when the key in use is about to expire, and of no other key",
     return homebox.api("POST", "/users/self/api-keys", { name: `For ${days} days`, expiresAt });
   };
   const doctor = ({ token }) => runCli(["doctor"], { ...homebox.env, HOMEBOX_API_KEY: token });
-  const [short, long] = [await keyFor(3), await keyFor(300)];
+  const short = await keyFor(3);
+  const long = await keyFor(300);
   const { code, stdout } = await doctor(short);
   expect(stdout).toContain(`warn  Key expiry   The key "For 3 days" expires on ${localDay(short.expiresAt)}.`);
   expect(code).toBe(0);

@@ -125,7 +125,8 @@ describe("someone the owner has not named", () => {
 test("a collection is chosen in the address, else by the setting, and exports come from it", async () => {
   const remote = await startRemote();
   const { api } = remote.homebox;
-  const [home, cabin] = [await api("GET", "/groups"), await api("POST", "/groups", { name: "Lake Cabin" })];
+  const home = await api("GET", "/groups");
+  const cabin = await api("POST", "/groups", { name: "Lake Cabin" });
   await api("POST", "/entities", { name: "Theremin", quantity: 1 });
   await api("POST", "/entities", { name: "Canoe", quantity: 1 }, { "x-tenant": cabin.id });
   const tokens = await signIn(remote);

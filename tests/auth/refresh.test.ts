@@ -41,7 +41,8 @@ test("after the grace, which repeats do not extend, a spent token ends the grant
 test("two holders who both refreshed within the grace cannot both go on", async () => {
   const remote = await startRemote();
   const first = await signIn(remote);
-  const [one, other] = [await renew(remote, first), await renew(remote, first)];
+  const one = await renew(remote, first);
+  const other = await renew(remote, first);
   const ahead = await renew(remote, one);
   later(60);
   expect((await renew(remote, other)).error).toBe("invalid_grant");

@@ -36,7 +36,8 @@ test("the build names the licences of what it bundles", async () => {
 });
 
 test(".env is read from the package's folder, never the working one, and yields to the environment", async () => {
-  const [copy, cwd] = [await scratchFolder(), await scratchFolder()];
+  const copy = await scratchFolder();
+  const cwd = await scratchFolder();
   await cp(dirname(dirname(await builtEntry())), copy, { recursive: true });
   await writeFile(join(copy, ".env"), '\uFEFFREADONLY = "from package"\r\n\r\n# a comment\r\n');
   await writeFile(join(cwd, ".env"), "READONLY=from-cwd");

@@ -69,7 +69,8 @@ export const invention = {
 
 /** The committed description, with those endpoints and a `finish` on every entity. */
 export async function nextRelease() {
-  const [description, added] = [committed(), await distil(invention)];
+  const description = committed();
+  const added = await distil(invention);
   const { schemas } = description.components;
   Object.assign(description.paths, added.paths);
   Object.assign(schemas, added.components.schemas);

@@ -50,8 +50,10 @@ function essence(answer: Answer): Answer {
 test.runIf(process.env.TEST_HOMEBOX_URL).for(SEEDS)(
   "the stand-in answers random requests as the real Homebox does, seed %i",
   async (seed, { onTestFinished }) => {
-    const [real, standIn] = [await startHomebox(), await startHomebox({ standIn: true })];
-    const [realEvents, standInEvents] = [await listen(real), await listen(standIn)];
+    const real = await startHomebox();
+    const standIn = await startHomebox({ standIn: true });
+    const realEvents = await listen(real);
+    const standInEvents = await listen(standIn);
     onTestFinished(realEvents.close);
     onTestFinished(standIn.close);
     const translation = new Translation();

@@ -13,7 +13,8 @@ async function start(options: HomeboxOptions = {}) {
 
 test("a household put straight in equals one loaded through the API", async () => {
   const total = sampleHousehold.items.length + 20;
-  const [direct, loaded] = [await start({ standIn: true, total }), await start()];
+  const direct = await start({ standIn: true, total });
+  const loaded = await start();
   const refs = await loadThroughApi(loaded.api, sampleHousehold, total);
   const translation = new Translation();
   const lists = [

@@ -42,7 +42,8 @@ describe("events", () => {
 
   test("they reach only the collection's own listeners", async ({ homebox }) => {
     const cabin = { "x-tenant": (await homebox.api("POST", "/groups", { name: "Cabin" })).id };
-    const [atHome, atCabin] = [await listen(homebox), await listen(homebox, cabin)];
+    const atHome = await listen(homebox);
+    const atCabin = await listen(homebox, cabin);
     await homebox.api("POST", "/entities", { name: "Axe" }, cabin);
     expect([await atHome.take(), await atCabin.take()]).toEqual([[], ["entity.mutation"]]);
     atHome.close();
@@ -135,7 +136,8 @@ describe("entities", () => {
 
 describe("people", () => {
   test("an invited person shares the collection, cannot wipe it, and is removed with an error", async ({ homebox }) => {
-    const [partner, stranger] = [await homebox.addUser({ join: true }), await homebox.addUser()];
+    const partner = await homebox.addUser({ join: true });
+    const stranger = await homebox.addUser();
     const { id } = await homebox.api("POST", "/entities", { name: "Drill" });
     expect((await partner.api("GET", `/entities/${id}`)).name).toBe("Drill");
     await expect(stranger.api("GET", `/entities/${id}`)).rejects.toThrow("404");

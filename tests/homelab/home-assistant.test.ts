@@ -74,7 +74,8 @@ test("a service in an allowed domain is called with its target among the data", 
 
 test("nothing changes the home while read-only, or through tools_read", async () => {
   const HA_SCENES_FILE = await fileWith("scenes.json", { evening: "scene.evening" });
-  const [reading, writing] = [await clientFor({ READONLY: undefined, HA_SCENES_FILE }), await clientFor()];
+  const reading = await clientFor({ READONLY: undefined, HA_SCENES_FILE });
+  const writing = await clientFor();
   expect(await reading.failure("ha_call_service", kitchenOn)).toContain("read-only");
   expect(await reading.failure("ha_scene", { scene: "evening" })).toContain("read-only");
   await writing.failure("tools_read", { name: "ha_call_service", arguments: kitchenOn });

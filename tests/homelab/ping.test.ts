@@ -41,7 +41,8 @@ test("only configured hosts are pinged, the unreachable first", async () => {
 });
 
 test("without a ping program a connection is tried, and a target with a port must accept it", async () => {
-  const [open, closed] = [await using(silentHost()), await freePort()];
+  const open = await using(silentHost());
+  const closed = await freePort();
   const targets = {
     PING_TARGET1: "127.0.0.1",
     PING_TCP_PORT: `${closed}`,

@@ -111,7 +111,8 @@ describe("addresses", () => {
   });
 
   test("a host argument chooses among configured hosts, and is never an address", async () => {
-    const [known, other] = [await using(fakeOllama()), await using(fakeOllama())];
+    const known = await using(fakeOllama());
+    const other = await using(fakeOllama());
     const { failure } = await labClient({ OLLAMA_SERVER1: known.address });
     expect(await failure("ollama_list_models", { host: other.address })).toContain('There are: "server1"');
     expect(other.connections()).toBe(0);
@@ -150,7 +151,8 @@ describe("addresses", () => {
 describe("certificates", () => {
   async function selfSigned() {
     const folder = await folderWith();
-    const [keyFile, certFile] = [join(folder, "key.pem"), join(folder, "cert.pem")];
+    const keyFile = join(folder, "key.pem");
+    const certFile = join(folder, "cert.pem");
     const request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -subj /CN=appliance.test".split(
       " ",
     );
@@ -159,7 +161,8 @@ describe("certificates", () => {
   }
 
   test("a self-signed one is trusted only once saved, and only for its own service", async () => {
-    const [{ tls, certFile }, other] = [await selfSigned(), await selfSigned()];
+    const { tls, certFile } = await selfSigned();
+    const other = await selfSigned();
     const unifi = await using(fakeUnifi({ Default: {} }, { tls }));
     const home = await using(fakeHomeAssistant({}, { tls }));
     for (const UNIFI_CA_FILE of [undefined, other.certFile]) {

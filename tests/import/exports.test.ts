@@ -36,8 +36,10 @@ async function addAwkwardThings({ homebox: { api, edit } }: Setup) {
   const place = (await api("GET", "/entity-types")).find((type: any) => type.isLocation).id;
   const vehicle = await api("POST", "/entity-types", { name: "Vehicle", isLocation: false });
   const tag = (name: string, parentId?: string) => api("POST", "/tags", { name, parentId });
-  const [outer, semicolon] = [await tag("In/out"), await tag("Nuts; bolts")];
-  const [inner, namesake] = [await tag("Spare", outer.id), await tag("Spare")];
+  const outer = await tag("In/out");
+  const semicolon = await tag("Nuts; bolts");
+  const inner = await tag("Spare", outer.id);
+  const namesake = await tag("Spare");
   const van = await add("Van", { entityTypeId: vehicle.id });
   const glovebox = await add("Glove/box", { entityTypeId: place, parentId: van.id, description: "Sticks" });
   const field = (name: string, type: string, value: unknown) => ({ name, type, [`${type}Value`]: value });
@@ -65,7 +67,8 @@ async function addAwkwardThings({ homebox: { api, edit } }: Setup) {
 
 describe("our own export", () => {
   test.each(["csv", "xlsx"])("as %s imports into an empty collection with nothing lost", async (format) => {
-    const [from, to] = [await setUp({ household: true }), await setUp()];
+    const from = await setUp({ household: true });
+    const to = await setUp();
     await addAwkwardThings(from);
     const file = await exported(from, format);
     expect(await from.preview(file)).toMatch(/^Nothing to import/);
@@ -74,7 +77,8 @@ describe("our own export", () => {
   });
 
   test("without places keeps each item's asset ID and container", async () => {
-    const [from, to] = [await setUp({ household: true }), await setUp()];
+    const from = await setUp({ household: true });
+    const to = await setUp();
     await to.load(await exported(from, "csv", "-is:place"));
     const copies = new Map((await to.held()).map(({ assetId, name, path }) => [assetId, `${path}/${name}`]));
     const originals = (await from.held()).filter(({ assetId }) => copies.has(assetId));
@@ -121,7 +125,8 @@ describe("our own export", () => {
 
 describe("Homebox's own export", () => {
   test("changes nothing where it came from, and keeps places and asset IDs elsewhere", async () => {
-    const [from, to] = [await setUp({ household: true }), await setUp()];
+    const from = await setUp({ household: true });
+    const to = await setUp();
     const csv = await from.homebox.api("GET", "/entities/export");
     expect(await from.preview(csv)).toMatch(/^Nothing to import/);
     expect(await from.preview(`${csv},,Garage,,,,,Oil can`)).toContain("1 to create, 0 to update");

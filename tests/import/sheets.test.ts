@@ -32,7 +32,8 @@ describe("the preview", () => {
   test("is applied with progress, once, and can be undone", async () => {
     const { preview, client, call, text, held } = await setUp();
     const csv = "Name,Place,Tags\nSaw,Shed/Wall,Sharp\nAxe,Shed/Wall,Sharp";
-    const [first, second] = [tokenIn(await preview(csv)), tokenIn(await preview(csv))];
+    const first = tokenIn(await preview(csv));
+    const second = tokenIn(await preview(csv));
     const totals: unknown[] = [];
     const onprogress = ({ total }) => totals.push(total);
     const { content } = await client.callTool(

@@ -123,7 +123,8 @@ test("--demo gives a snippet that starts the demo", async () => {
 test("an HTTP server is given by its address", async () => {
   const env = { MCP_TRANSPORT: "http", MCP_HTTP_HOST: "0.0.0.0", MCP_HTTP_PORT: "8765", MCP_AUTH_TOKEN: "t0ken" };
   const print = async (name: string) => (await runCli(["config", name, "--with-secrets"], env)).stdout;
-  const [url, headers] = ["http://127.0.0.1:8765/mcp", { Authorization: "Bearer t0ken" }];
+  const url = "http://127.0.0.1:8765/mcp";
+  const headers = { Authorization: "Bearer t0ken" };
   expect(readers.cursor(await print("cursor"))).toEqual({ url, headers });
   expect(readers.vscode(await print("vscode"))).toEqual({ type: "http", url, headers });
   expect(readers.codex(await print("codex"))).toEqual({ url, http_headers: headers });

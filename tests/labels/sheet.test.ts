@@ -76,8 +76,10 @@ test.each(Object.entries(STOCKS))(
     expect(pages).toHaveLength(2);
     expect(pages[0].sizeMm.map((side, axis) => Math.abs(side - stock[axis]) < 0.1)).toEqual([true, true]);
     for (let at = 0; at < count; at++) {
-      const [page, area] = [pages[Math.floor(at / areas.length)], areas[at % areas.length]];
-      const [code, ink] = [await codeIn(page, area), inkIn(page, area)];
+      const page = pages[Math.floor(at / areas.length)];
+      const area = areas[at % areas.length];
+      const code = await codeIn(page, area);
+      const ink = inkIn(page, area);
       expect(code?.url, names[at]).toBe(urls[at]);
       // A code is centred one way, and keeps a set distance from the label's edge the other way.
       const edge =
@@ -174,11 +176,9 @@ describe("which link a code holds", () => {
       await edit(refs.None, { assetId: "" });
       await edit(refs.Twin, { assetId: (await api("GET", `/entities/${refs.Shared}`)).assetId, archived: true });
     });
-    const [own, none, shared] = [
-      await linkOf(small, "Own"),
-      await linkOf(small, "None"),
-      await linkOf(small, "Shared"),
-    ];
+    const own = await linkOf(small, "Own");
+    const none = await linkOf(small, "None");
+    const shared = await linkOf(small, "Shared");
     await small.close();
     const { url, refs } = small.homebox;
     expect(own.url).toBe(`${url}/a/${own.text.split("\n")[1]}`);

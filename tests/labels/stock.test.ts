@@ -58,7 +58,8 @@ test("whatever is typed is refused in words, or keeps every label on its page", 
       } catch (error) {
         return error instanceof Failure;
       }
-      const [first, last] = [cornerOf(stock, 0), cornerOf(stock, labelsPerPage(stock) - 1)];
+      const first = cornerOf(stock, 0);
+      const last = cornerOf(stock, labelsPerPage(stock) - 1);
       return [0, 1].every((axis) => first[axis] > -0.1 && last[axis] + stock.label[axis] < stock.page[axis] + 0.1);
     }),
     { seed: 3, numRuns: 3000 },

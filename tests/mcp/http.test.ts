@@ -133,7 +133,9 @@ describe("sessions", () => {
 
   test("an idle one expires, but not one that is used or is listening", async () => {
     const { url } = await serveHttp({ MCP_SESSION_IDLE_SECONDS: "600" });
-    const [idle, used, listening] = [await openSession(url), await openSession(url), await openSession(url)];
+    const idle = await openSession(url);
+    const used = await openSession(url);
+    const listening = await openSession(url);
     await fetch(url, { headers: { ...listening, accept: "text/event-stream" } });
     onTestFinished(() => void vi.useRealTimers());
     vi.setSystemTime(Date.now() + 400_000);
@@ -144,7 +146,8 @@ describe("sessions", () => {
 
   test("past the cap, the least recently used goes", async () => {
     const { url } = await serveHttp({ MCP_MAX_SESSIONS: "2" });
-    const [first, second] = [await openSession(url), await openSession(url)];
+    const first = await openSession(url);
+    const second = await openSession(url);
     await ping(url, first);
     const third = await openSession(url);
     expect([await ping(url, first), await ping(url, second), await ping(url, third)]).toEqual([200, 404, 200]);
@@ -153,7 +156,8 @@ describe("sessions", () => {
   test("one cannot cancel another's call", async () => {
     const slow = vi.fn((_, { signal }) => sleep(200, "finished", { signal }));
     const { url } = await serveHttp({}, [tool("slow", slow)]);
-    const [mine, other] = [await openSession(url), await openSession(url)];
+    const mine = await openSession(url);
+    const other = await openSession(url);
     const call = post(url, callOf("slow"), mine);
     await vi.waitFor(() => expect(slow).toHaveBeenCalled(), { interval: 5 });
     await post(url, { jsonrpc: "2.0", method: "notifications/cancelled", params: { requestId: 1 } }, other);
@@ -174,7 +178,8 @@ describe("addresses", () => {
 
   test("auto takes a free port from 7000 up, and a taken port is named", async () => {
     const portOf = async () => Number(new URL((await serveHttp({ MCP_HTTP_PORT: "auto" })).url).port);
-    const [first, second] = [await portOf(), await portOf()];
+    const first = await portOf();
+    const second = await portOf();
     expect(first).toBeGreaterThanOrEqual(7000);
     expect(second).not.toBe(first);
     expect(second).toBeLessThan(8000);

@@ -29,7 +29,8 @@ async function start(named: boolean) {
 test("a plug-in acts as the person who calls it", async () => {
   const { remote, other, arrive } = await start(true);
   await other.api("POST", "/entities", { name: "Accordion", quantity: 1 });
-  const [writer, reader] = [await arrive(remote.homebox, "write"), await arrive(other, "read")];
+  const writer = await arrive(remote.homebox, "write");
+  const reader = await arrive(other, "read");
   await writer.text("buy");
   expect((await reader.call("buy")).text).toContain("this connection is read-only");
   expect([await writer.text("mine"), await reader.text("mine")]).toEqual(["Kazoo", "Accordion"]);
@@ -48,7 +49,8 @@ test("someone the owner has not named sees no plug-in, and stores no address", a
 
 test("what a call threw reaches its caller, and nobody else", async () => {
   const { remote, other, arrive } = await start(true);
-  const [caller, bystander] = [await arrive(remote.homebox, "read"), await arrive(other, "read")];
+  const caller = await arrive(remote.homebox, "read");
+  const bystander = await arrive(other, "read");
   expect((await caller.call("fail")).text).toContain("the ring");
   expect((await caller.call("odd")).text).toContain("must return a string");
   const { plugins } = await (await bystander.request("health")).json();

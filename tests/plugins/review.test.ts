@@ -13,7 +13,9 @@ const TWINS = {
 };
 
 async function scouting(files: Record<string, string>) {
-  const [scripts, data, tools] = [await folderWith(files), await folderWith(), await folderWith()];
+  const scripts = await folderWith(files);
+  const data = await folderWith();
+  const tools = await folderWith();
   const env = { SCOUT_ROOTS: scripts.path, HOMEBOX_MCP_DATA_DIR: data.path, HOMEBOX_MCP_TOOLS_DIR: tools.path };
   const folder = join(data.path, "proposals");
   const pathOf = async (tool: string) =>

@@ -56,7 +56,8 @@ describe("references", () => {
   test("things that share an asset ID are shown by UUID", async () => {
     const { text, call, homebox } = await session();
     await text("items_add", { items: [{ name: "Twin A" }, { name: "Twin B" }] });
-    const [a, b] = [await named(homebox, "Twin A"), await named(homebox, "Twin B")];
+    const a = await named(homebox, "Twin A");
+    const b = await named(homebox, "Twin B");
     await homebox.edit(b.id, { assetId: a.assetId });
     await expect.poll(() => text("items_search", { q: "twin" })).toContain(`${a.id} Twin A`);
     expect((await call("items_get", { id: a.assetId })).text).toContain("ambiguous");

@@ -40,15 +40,11 @@ export async function argumentsFor({ api }: Pick<Account, "api">, inbox: string)
   const inInbox = async (name: string, content: Uint8Array) =>
     writeFile(join(inbox, name), content).then(() => join(inbox, name));
   const asFile = async () => ({ fileBase64: (await picture()).toString("base64"), fileName: "new.jpg" });
-  const [attachmentId, template, { assetId }] = [
-    await newFile(),
-    await made("/templates", named("Form")),
-    await api("GET", `/entities/${id}`),
-  ];
-  const [photo, manual] = [
-    await inInbox("shelf.jpg", await picture()),
-    await inInbox("manual.pdf", await pdf(["Descale monthly."])),
-  ];
+  const attachmentId = await newFile();
+  const template = await made("/templates", named("Form"));
+  const { assetId } = await api("GET", `/entities/${id}`);
+  const photo = await inInbox("shelf.jpg", await picture());
+  const manual = await inInbox("manual.pdf", await pdf(["Descale monthly."]));
   const notifier = () => ({ ...named("Chat"), url: "discord://token@channel", isActive: false });
   const own = `id:${id}`;
 

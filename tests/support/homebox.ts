@@ -90,7 +90,8 @@ function account({ url, apiKey, username, password }: Pick<Account, "url" | "api
 
 /** Registers a new account on a Homebox, and makes it an API key. */
 export async function register(url: string, invitation?: string): Promise<Account> {
-  const [username, password] = [`${crypto.randomUUID().slice(-12)}@example.com`, crypto.randomUUID()];
+  const username = `${crypto.randomUUID().slice(-12)}@example.com`;
+  const password = crypto.randomUUID();
   await apiFor(url)("POST", "/users/register", { name: "Owner", email: username, password, token: invitation });
   const { token } = await apiFor(url)("POST", "/users/login", { username, password });
   const key = await apiFor(url, token)("POST", "/users/self/api-keys", { name: "homebox-mcp" });

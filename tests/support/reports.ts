@@ -50,7 +50,8 @@ export async function renderPdf(bytes: Uint8Array, perMm = 8): Promise<Page[]> {
     const sizeMm: [number, number] = [(originalWidth * 25.4) / 72, (originalHeight * 25.4) / 72];
     const text = page.getText().replace(/\r\n/g, "\n");
     const images = [...page.objects()].filter(({ type }) => type === "image").length;
-    const [width, height] = [Math.round(sizeMm[0] * perMm), Math.round(sizeMm[1] * perMm)];
+    const width = Math.round(sizeMm[0] * perMm);
+    const height = Math.round(sizeMm[1] * perMm);
     const { data } = await page.render({ width, height, render: "bitmap", colorSpace: "Gray" });
     pages.push({ pixels: data, width, height, perMm, sizeMm, text, images });
   }
@@ -76,7 +77,8 @@ export function inkIn(page: Page, area: Area) {
   const ink = { left: width, top: height, right: width, bottom: height };
   for (let at = 0; at < grey.length; at++) {
     if ((grey[at] as number) > 128) continue;
-    const [x, y] = [at % width, Math.floor(at / width)];
+    const x = at % width;
+    const y = Math.floor(at / width);
     ink.left = Math.min(ink.left, x);
     ink.top = Math.min(ink.top, y);
     ink.right = Math.min(ink.right, width - 1 - x);

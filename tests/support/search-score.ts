@@ -9,7 +9,8 @@ export const rowsOf = (reply: string) => reply.split("\n").filter((line) => /^\d
 /** A query counts when a right item is among the first five rows, and an absent thing when there is no confident hit. */
 export async function scoreSearch({ text }: Pick<Connected, "text">, homebox: TestHomebox, withAlternates: boolean) {
   const assetIds = new Map((await allEntities(homebox)).map((row) => [row.id, row.assetId]));
-  const [missed, tokens]: [string[], number[]] = [[], []];
+  const missed: string[] = [];
+  const tokens: number[] = [];
   for (const { query, alternateNames, expect } of queries) {
     const reply = await text("items_search", { q: query, ...(withAlternates && { alternateNames }) });
     const firstFive = rowsOf(reply)

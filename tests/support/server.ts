@@ -53,7 +53,8 @@ export async function startInProcess(given: Env) {
   const { startService } = await import("../../src/cli/serve.ts");
   const { env, dataDir, tidy } = await withDataDir({ MCP_HTTP_PORT: "0", ...given });
   const log = captureLog();
-  const [stdin, stdout] = [new PassThrough(), new PassThrough()];
+  const stdin = new PassThrough();
+  const stdout = new PassThrough();
   const finish = async () => {
     log.stop();
     await tidy();

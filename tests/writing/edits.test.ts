@@ -249,7 +249,8 @@ describe("editing", () => {
     expect(await call("items_edit", { ids: ["Crate"], set: { parent: "Crate/New pocket" } })).toMatchObject(
       failure("inside itself"),
     );
-    const [bag, tin] = [await named(homebox, "Bag"), await named(homebox, "Tin")];
+    const bag = await named(homebox, "Bag");
+    const tin = await named(homebox, "Tin");
     proxy.setRule(
       async ({ path }) =>
         void (path.endsWith(bag.id) && (await api("PATCH", `/entities/${tin.id}`, { parentId: bag.id }))),
@@ -300,7 +301,8 @@ describe("editing", () => {
   test("after any edits, what was not named is unchanged, and undoing them all restores the first state", async () => {
     const { text, call, homebox, api } = await session();
     await text("items_add", { items: [drill, { name: "Case", parent: "Attic" }, { name: "Bit", parent: "Case" }] });
-    const [{ id }, box] = [await named(homebox, "Drill"), await named(homebox, "Case")];
+    const { id } = await named(homebox, "Drill");
+    const box = await named(homebox, "Case");
     await api("POST", `/entities/${id}/attachments`, upload("manual.txt", "Read me"));
     await homebox.edit(box.id, {
       fields: ["x", "y"].map((textValue) => ({ name: "Twice", type: "text", textValue })),

@@ -76,10 +76,8 @@ describe("a record is read back", () => {
 
 test("an unreadable journal file is named, and the rest is listed and can be undone", async () => {
   const { text, call, undo, dataDir } = await session();
-  const [lost, kept] = [
-    await text("items_add", { items: [{ name: "Jar" }] }),
-    await text("items_add", { items: [{ name: "Lid" }] }),
-  ];
+  const lost = await text("items_add", { items: [{ name: "Jar" }] });
+  const kept = await text("items_add", { items: [{ name: "Lid" }] });
   const file = readdirSync(dataDir, { recursive: true, encoding: "utf8" }).find((name) =>
     name.endsWith(`${changeIn(lost)}.jsonl`),
   );

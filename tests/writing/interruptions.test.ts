@@ -160,7 +160,8 @@ describe("in the middle of a bulk edit", () => {
   test("a thing is edited in Homebox before its turn: that edit stays", async () => {
     const { text, call, proxy, homebox } = await session();
     await text("items_add", { items: pegs });
-    const [last, office] = [await named(homebox, "Peg 19"), await named(homebox, "Office")];
+    const last = await named(homebox, "Peg 19");
+    const office = await named(homebox, "Office");
     const confirm = tokenIn(await text("items_edit", moveAll));
     proxy.setRule(
       async ({ method }) =>
@@ -174,7 +175,8 @@ describe("in the middle of a bulk edit", () => {
 });
 
 test("independent things are written side by side, and undone", async () => {
-  const [homebox, seen] = [await startHomebox(), { now: 0, most: 0 }];
+  const homebox = await startHomebox();
+  const seen = { now: 0, most: 0 };
   const proxy = await startProxy(homebox.url);
   proxy.setRule(async ({ method }) => {
     if (method === "PATCH") seen.most = Math.max(seen.most, ++seen.now);

@@ -49,7 +49,8 @@ async function newThing(name: string, more = {}) {
   await api("POST", `/entities/${id}/maintenance`, { name: "Wash", cost: "2", completedDate: localDay() });
   return id;
 }
-const [id, twin] = [await newThing("Lamp"), await newThing("Lamp")];
+const id = await newThing("Lamp");
+const twin = await newThing("Lamp");
 await newThing("Vase", { soldTo: forged("Buyer"), soldPrice: 3 });
 await newThing("Bulb", { parentId: id });
 const documents = { "note.txt": forged("Read me"), "guide.pdf": await pdf(["Read me\nFORGED"]) };

@@ -48,7 +48,8 @@ async function homeboxAsOf(moment: "before" | "after") {
 async function upgraded() {
   const homebox = await homeboxAsOf("after");
   const dataDir = mkdtempSync(join(tmpdir(), "upgraded-"));
-  const [{ item: user }, group] = [await homebox.api("GET", "/users/self"), await homebox.api("GET", "/groups")];
+  const { item: user } = await homebox.api("GET", "/users/self");
+  const group = await homebox.api("GET", "/groups");
   const folder = join(dataDir, "people", digest(user.id), digest(group.id), "journal");
   const shift = Date.now() - 86_400_000 - Number.parseInt(recordedChanges[0], 36);
   const moved = (text: string) =>

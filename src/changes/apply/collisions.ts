@@ -20,7 +20,8 @@ const EVERYTHING = "everything";
 export function refusalOf(step: Step, open: OpenStep[], batch: Batch): Outcome | undefined {
   const blocker = open.find(({ intent, isWatched }) => {
     if (isWatched) return false;
-    const [ours, theirs] = [claimsOf(step, batch), claimsOfIntent(intent, batch)];
+    const ours = claimsOf(step, batch);
+    const theirs = claimsOfIntent(intent, batch);
     return blocks(ours, theirs) || blocks(theirs, ours);
   });
   return blocker && { status: "failed", label: step.label, summary: refusalText(blocker) };

@@ -74,7 +74,8 @@ export const create: Handler<"create"> = {
 function made(intent: IntentOf<"create">, record: EntityOut, batch: Batch): Outcome {
   batch.made(intent.id, record.id);
   const thing = thingFromRecord(record);
-  const [slots, label] = [slotsOf(thing), `${thing.assetId || thing.id} ${thing.name}`];
+  const slots = slotsOf(thing);
+  const label = `${thing.assetId || thing.id} ${thing.name}`;
   if (thing.assetId) batch.snapshot.shown.note(thing.assetId, thing.id);
   const verb = isStandIn(intent.id) ? (thing.isPlace ? "new place" : "added") : "brought back";
   return {

@@ -15,7 +15,8 @@ export const remove: Handler<"delete"> = {
     const record = await batch.homebox.thumbnails.drawn(id);
     await batch.refresh();
     if (!record) return { status: "unchanged", label: step.label, summary: "already deleted" };
-    const [label, slots] = [batch.labelOf(record), slotsOf(thingFromRecord(record))];
+    const label = batch.labelOf(record);
+    const slots = slotsOf(thingFromRecord(record));
     const entries = await recordStore("maintenance", batch.homebox).list(id);
     // The primary photo goes back first, since Homebox makes the first photo primary.
     const files = storedAttachments(record).sort((a, b) => Number(b.values.primary) - Number(a.values.primary));

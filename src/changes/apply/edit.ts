@@ -31,7 +31,8 @@ export const edit: Handler<"edit"> = {
       return { ...skipped(step.label, "It is no longer in Homebox."), ...(!step.undoes && { status: "failed" }) };
     batch.mirror.contents.takeWritten(record.id, record);
     const thing = thingFromRecord(record);
-    const [label, before] = [batch.labelOf(thing), slotsOf(thing)];
+    const label = batch.labelOf(thing);
+    const before = slotsOf(thing);
     const { set = {}, onlyTags } = step.edit;
     const wanted = edited(before, { ...step.edit, set: withIds(set, batch.idOf), onlyTags: onlyTags?.map(batch.idOf) });
 

@@ -22,7 +22,8 @@ export function keysNotStored(sent: Values, held: Values): string[] {
 /** Whether a record is the one that a step made: every value agrees, and so do a file's bytes. */
 export async function isMadeBy(step: AddStep, { id, values }: Stored, batch: Batch): Promise<boolean> {
   const agrees = (key: string): boolean => {
-    const [sent, held] = [step.values[key], values[key]];
+    const sent = step.values[key];
+    const held = values[key];
     if (FILLED_IN.includes(key) && isBlank(sent)) return true;
     if (key === "title" && step.file && held === uploadedTitle(sent)) return true;
     return isHeld(key, sent, held);

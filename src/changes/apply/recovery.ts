@@ -32,7 +32,8 @@ export async function recover(services: Services): Promise<OpenStep[]> {
     const { unsettled, watched, format, problem } = journal.read(listed);
     if (format > JOURNAL_FORMAT) throw new Failure(`Change ${listed.id} is unfinished. ${problem}`);
     if (problem) continue;
-    const [writer, batch] = [journal.resume(listed), new Batch(services)];
+    const writer = journal.resume(listed);
+    const batch = new Batch(services);
     try {
       for (const [step, intent] of [...unsettled, ...watched]) {
         const outcome = await handlerFor(intent.kind)

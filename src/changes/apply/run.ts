@@ -132,7 +132,8 @@ export class Run {
   /** A wave is a run of steps that cannot affect one another. A container, or anything but an entity, goes alone. */
   #endOfWave({ snapshot }: Batch): number {
     const { steps, stopOnFailure } = this.#plan;
-    const [written, parents] = [new Set<string>(), new Set<string>()];
+    const written = new Set<string>();
+    const parents = new Set<string>();
     let end = this.#next;
     let destination: string | undefined;
     for (; end < Math.min(steps.length, this.#next + MAX_WAVE) && !stopOnFailure; end++) {
@@ -174,7 +175,8 @@ export class Run {
       intent = next;
     };
     const done = this.#hooks.instead(step, batch);
-    let [outcome, isFinal] = [done, true];
+    let outcome = done;
+    let isFinal = true;
     try {
       outcome ??= await handlerFor(step.kind).apply(step, batch, intend);
     } catch (error) {
@@ -197,7 +199,8 @@ export class Run {
     error: unknown,
   ): Promise<[Outcome, boolean]> {
     const step = this.#plan.steps[index] as Step;
-    const [trouble, summary] = [errorKindOf(error), messageOf(error)];
+    const trouble = errorKindOf(error);
+    const summary = messageOf(error);
     const isOutage = trouble === "unreachable" || trouble === "incompatible";
     if (trouble === "refused" || isThrottled(error) || error instanceof DiskFailure || (isOutage && !intent))
       this.#stoppedBy ??= summary;

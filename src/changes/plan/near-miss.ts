@@ -8,7 +8,8 @@ import { slipsBetween } from "../../inventory/search/typos.ts";
  * of its words. Names that differ in a number or a single letter ("Shelf 3", "Box B") are a series, not a slip.
  */
 export function nearMisses(name: string, existing: Iterable<string>, orPart: boolean): string[] {
-  const [words, squashed] = [wordsOf(name), squash(name)];
+  const words = wordsOf(name);
+  const squashed = squash(name);
   const isNear = (other: string): boolean => {
     const otherSquashed = squash(other);
     if (squashed !== "" && otherSquashed === squashed) return true;

@@ -69,7 +69,8 @@ function formEncode(title: string): string {
 export const attachmentRoutes: Routes = {
   async "POST /entities/:id/attachments"(call) {
     const form = await readForm(call, new Refusal(400, "failed to parse multipart form"));
-    const [upload, name] = [form.get("file"), form.get("name")];
+    const upload = form.get("file");
+    const name = form.get("name");
     if (!(upload instanceof Blob) || !name) {
       const missing = [upload instanceof Blob ? [] : "file", name ? [] : "name"].flat();
       return json(
@@ -95,7 +96,9 @@ export const attachmentRoutes: Routes = {
 
   "POST /entities/:id/attachments/external"(call) {
     const form = readJson(call, linkForm);
-    const [source, path, type] = [form.source_type.trim(), form.external_id.trim(), form.attachment_type.trim()];
+    const source = form.source_type.trim();
+    const path = form.external_id.trim();
+    const type = form.attachment_type.trim();
     if (!source) throw badLink("source_type", "source_type is required");
     if (!path) throw badLink("external_id", "external_id is required");
     if (source !== "link") throw badLink("source_type", `unknown source_type "${source}"`);

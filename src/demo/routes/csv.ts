@@ -105,7 +105,8 @@ function placesByPath(siblings: Entity[], prefix = ""): [string, Entity][] {
 
 /** Paths match as whole text, so a place with a slash in its name is found, though it would be made as two. */
 function placeAt(collection: Collection, path: string[]): Entity | undefined {
-  const [name, roots] = [path.at(-1), entitiesOf(collection).filter(({ parent }) => !parent)];
+  const name = path.at(-1);
+  const roots = entitiesOf(collection).filter(({ parent }) => !parent);
   if (!name) return undefined;
   const known = new Map(placesByPath(roots)).get(path.join("/"));
   return known ?? addPlace(collection, name, placeAt(collection, path.slice(0, -1)));
@@ -152,7 +153,8 @@ export const csvRoutes: Routes = {
     let assetId = nextAssetId(collection);
     for (const row of rows) await importRow(collection, row, () => assetId++);
     for (const row of rows) {
-      const [child, parentRef] = [byRef(collection, row["HB.import_ref"]), row["HB.parent_import_ref"]];
+      const child = byRef(collection, row["HB.import_ref"]);
+      const parentRef = row["HB.parent_import_ref"];
       if (child && parentRef) patchEntity(child, { parent: found(byRef(collection, parentRef)) });
     }
   },

@@ -22,8 +22,11 @@ function matchesText({ details }: Entity, q: string): boolean {
 function filtered(collection: Collection, query: URLSearchParams): Entity[] {
   const on = (key: string) => isTrue(query.get(key));
   const ids = (key: string) => query.getAll(key).flatMap((id) => (isUuid(id) ? id.toLowerCase() : []));
-  const [places, negated, q] = [on("isLocation"), on("negateTags"), query.get("q") ?? ""];
-  const [tagIds, parentIds] = [ids("tags"), ids("parentIds")];
+  const places = on("isLocation");
+  const negated = on("negateTags");
+  const q = query.get("q") ?? "";
+  const tagIds = ids("tags");
+  const parentIds = ids("parentIds");
   const pairs = query.getAll("fields").filter((pair) => pair.includes("="));
   const filters: [applies: boolean, keeps: (entity: Entity) => boolean][] = [
     [true, (entity) => isPlace(entity) === places],
@@ -46,7 +49,8 @@ function ordered(rows: Entity[], by: string | null): Entity[] {
 
 function paged(rows: Entity[], query: URLSearchParams): { page: number; pageSize: number; items: Entity[] } {
   const read = (key: string) => Number(/^[+-]?\d+$/.exec(query.get(key) ?? "")?.[0] ?? -1);
-  const [page, pageSize] = [read("page"), read("pageSize")];
+  const page = read("page");
+  const pageSize = read("pageSize");
   const start = page === -1 && pageSize === -1 ? 0 : Math.max(0, (page - 1) * pageSize);
   return { page, pageSize, items: rows.slice(start, pageSize > 0 ? start + pageSize : undefined) };
 }

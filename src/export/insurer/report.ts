@@ -14,7 +14,8 @@ import type { Photos } from "./photos.ts";
 import { roomBlocks, totalRow } from "./schedule.ts";
 import { summaryBlocks } from "./summary.ts";
 
-const [MARGIN, FOOTER] = [42, 14];
+const MARGIN = 42;
+const FOOTER = 14;
 const A4: [number, number] = [595.28, 841.89];
 const LETTER: [number, number] = [612, 792];
 /** The currency is the only sign of which paper is at hand. */
@@ -47,8 +48,10 @@ export async function insurersReport(
   ];
   await loadFonts([byline, ...notes, ...items.flatMap(printed)]);
   const size = LETTER_CURRENCIES.includes(currency) ? LETTER : A4;
-  const [width, height] = [size[0] - 2 * MARGIN, size[1] - 2 * MARGIN];
-  const [rooms, whole] = [byRoom(items, snapshot), roomOf("Total", items)];
+  const width = size[0] - 2 * MARGIN;
+  const height = size[1] - 2 * MARGIN;
+  const rooms = byRoom(items, snapshot);
+  const whole = roomOf("Total", items);
   const schedule = rooms.flatMap((room) => roomBlocks(room, snapshot, currency, width));
   Object.assign(schedule[0] ?? {}, { opensPage: true });
   Object.assign(schedule.at(-1) ?? {}, { staysWithNext: true });

@@ -77,7 +77,8 @@ function figures({ worth, insured }: Room, currency: string, width: number): Blo
 
 function roomTable(rooms: Room[], whole: Room, currency: string, width: number): Block[] {
   const most = rooms.reduce((largest, room) => Math.max(largest, room.worth.total), 0);
-  const [barLeft, barRoom] = [140, width - 410];
+  const barLeft = 140;
+  const barRoom = width - 410;
   const line = (texts: string[], style: typeof BODY, bar = 0): Block => {
     const columns = [
       [0, 134],

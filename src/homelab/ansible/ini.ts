@@ -49,14 +49,16 @@ function assignment(text: string): [string, unknown] {
 
 /** Ansible's INI is not ordinary INI, so no library reads it. */
 export function readIni(text: string, into: Declarations): void {
-  let [group, kind] = ["ungrouped", "hosts"];
+  let group = "ungrouped";
+  let kind = "hosts";
   const defined = new Set(into.groupNames);
   const mentioned = new Map<string, number>();
 
   const readLine = (line: string, number: number): void => {
     const section = SECTION.exec(line);
     if (section) {
-      [group, kind] = [section[1] as string, section[2] ?? "hosts"];
+      group = section[1] as string;
+      kind = section[2] ?? "hosts";
       if (!["hosts", "children", "vars"].includes(kind))
         throw new Failure("A section is [name], [name:children] or [name:vars].");
       into.group(group);

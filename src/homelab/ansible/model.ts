@@ -82,7 +82,8 @@ export class Declarations {
   }
 
   addChild(parentName: string, childName: string): void {
-    const [parent, child] = [this.group(parentName), this.group(childName)];
+    const parent = this.group(parentName);
+    const child = this.group(childName);
     if (this.#withAncestors([parent]).has(child)) throw new Failure(`Group ${quote(childName)} contains itself.`);
     child.parents.add(parent);
   }

@@ -37,7 +37,8 @@ function suggester(matcher: Matcher, claimed: ReadonlyMap<Thing, unknown>): (dev
   // A record of five bulbs can stand for more than one device.
   const free = matcher.items.filter((item) => !claimed.has(item) || item.quantity > 1);
   const byModel = (items: Thing[]): Lookup => new Lookup(items, (item) => [squash(item.modelNumber)]);
-  const [anyFree, freeWithoutSerial] = [byModel(free), byModel(free.filter((item) => !serialKey(item.serialNumber)))];
+  const anyFree = byModel(free);
+  const freeWithoutSerial = byModel(free.filter((item) => !serialKey(item.serialNumber)));
   return (device) => {
     const { name, maker = "", models = [], serial, sharedSerial, macs } = device;
     // Makers go by several names (Signify is Philips), so a model that reads as a part number is enough.
@@ -94,7 +95,8 @@ function compareMatched(byItem: Map<Thing, Pair[]>, snapshot: Snapshot, rooms: R
 }
 
 export function compare(devices: Sighting[], snapshot: Snapshot): Comparison {
-  const [matcher, rooms] = [Matcher.of(snapshot), new Rooms(snapshot)];
+  const matcher = Matcher.of(snapshot);
+  const rooms = new Rooms(snapshot);
   const comparison: Comparison = { matched: 0, anonymous: 0, missing: [], misplaced: [], blankSerials: [], doubts: [] };
   const pairs: Pair[] = [];
   const unmatched: Sighting[] = [];

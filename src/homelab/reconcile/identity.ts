@@ -48,7 +48,8 @@ export function clusters<T>(
   for (const [at, entry] of entries.entries()) {
     for (const link of linksOf(entry)) {
       if (!firstWith.has(link)) firstWith.set(link, at);
-      const [kept, joined] = [rootOf(firstWith.get(link) as number), rootOf(at)];
+      const kept = rootOf(firstWith.get(link) as number);
+      const joined = rootOf(at);
       if (serials[kept] && serials[joined] && serials[kept] !== serials[joined]) continue;
       serials[kept] ??= serials[joined];
       parents[joined] = kept;

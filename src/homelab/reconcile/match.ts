@@ -38,13 +38,15 @@ export function trustedMacs({ macs }: Device): string[] {
 
 /** "Ubiquiti" and "Ubiquiti Inc." agree, and so does a blank with anything. */
 export function makersAgree(one = "", other = ""): boolean {
-  const [a, b] = [squash(one), squash(other)];
+  const a = squash(one);
+  const b = squash(other);
   return a.includes(b) || b.includes(a);
 }
 
 /** Some makers, Ubiquiti among them, print the MAC as the serial. */
 export function serialsDiffer(device: Device, item: Thing): boolean {
-  const [ours, theirs] = [serialKey(device.serial), serialKey(item.serialNumber)];
+  const ours = serialKey(device.serial);
+  const theirs = serialKey(item.serialNumber);
   return Boolean(ours && theirs && ours !== theirs && !trustedMacs(device).includes(macOf(theirs) ?? ""));
 }
 

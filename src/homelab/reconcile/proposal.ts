@@ -74,7 +74,8 @@ export class Proposal {
     const items = [...new Set([...moves.keys(), ...fills.keys()])];
     this.postponed = Math.max(0, items.length - mostEdits);
     for (const item of items.slice(0, mostEdits)) {
-      const [move, fill] = [moves.get(item), fills.get(item)];
+      const move = moves.get(item);
+      const fill = fills.get(item);
       this.#attempt((move ?? fill)?.device as Sighting, [item], () => {
         this.planner.edit(item, { set: { serialNumber: fill?.serial, slots: this.#slotsIn(move?.room) } });
         if (move) this.rows.move.push(() => `${snapshot.label(item)} → ${this.#roomText(move.room)}`);

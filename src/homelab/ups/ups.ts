@@ -130,7 +130,9 @@ export async function details(visit: Visit, hostName?: string, upsName?: string)
 function hardwareOf({ name, description, variables }: Ups): Device {
   const fact = (key: string): string | undefined =>
     textOf(variables[`device.${key}`]) ?? textOf(variables[`ups.${key}`]);
-  const [mac, location, model] = [fact("macaddr"), fact("location"), fact("model")];
+  const mac = fact("macaddr");
+  const location = fact("location");
+  const model = fact("model");
   return {
     name: description ?? model ?? name,
     serial: fact("serial"),
@@ -146,7 +148,8 @@ function findingOf(ups: Ups, host: string): Finding {
   const where = `${ups.name}@${host}`;
   if (ups.error) return { health: "DOWN", detail: `${where}: ${ups.error}`, device };
   const flags = flagsOf(ups);
-  const [charge, minutes] = [numberOf(ups, "battery.charge"), runtimeMinutes(ups)];
+  const charge = numberOf(ups, "battery.charge");
+  const minutes = runtimeMinutes(ups);
   const parts = [
     ...flags.map(([meaning]) => meaning),
     charge === undefined ? [] : `${charge}% charged`,

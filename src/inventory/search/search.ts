@@ -66,7 +66,8 @@ export function search(index: TermIndex, snapshot: Snapshot, query: string): Res
 /** The word run together with each neighbour, so "wheel barrow" finds "wheelbarrow" and a phrase outranks its words. */
 function joinsAt(words: Word[], at: number): string[] {
   return [at - 1, at].flatMap((first) => {
-    const [a, b] = [words[first], words[first + 1]];
+    const a = words[first];
+    const b = words[first + 1];
     return a && b ? [stem(a.text + b.text)] : [];
   });
 }
@@ -88,7 +89,8 @@ function lookUpWord(index: TermIndex, word: Word, joins: string[]): Lookup {
 function termsMeant(index: TermIndex, { text }: Word): string[] {
   let fewest = slipsAllowed(text);
   if (fewest === 0) return [];
-  const [stemmed, begun] = [stem(text), [] as string[]];
+  const stemmed = stem(text);
+  const begun: string[] = [];
   let closest: string[] = [];
   for (const term of index.terms()) {
     if (term.startsWith(text) && term.length - text.length <= 4) begun.push(term);
@@ -116,7 +118,8 @@ function holdersOfCode(index: TermIndex, code: string): Entry[] {
 
 /** By UUID, asset ID or link; or by a name that holds no word, such as an emoji. */
 function namedOutright(index: TermIndex, snapshot: Snapshot, query: string, hasNoWords: boolean): Entry[] {
-  const [assetId, key] = [assetIdIn(query.trim()), nameKey(query)];
+  const assetId = assetIdIn(query.trim());
+  const key = nameKey(query);
   const ids = [
     uuidIn(query.trim()) ?? "",
     ...(assetId ? snapshot.withAssetId(assetId) : []).map(({ id }) => id),

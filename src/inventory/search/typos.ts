@@ -20,7 +20,8 @@ export function slipsBetween(typed: string, term: string): number {
     const current = [row];
     rows.push(current);
     for (let column = 1; column <= term.length; column++) {
-      const [a, b] = [typed[row - 1], term[column - 1]];
+      const a = typed[row - 1];
+      const b = term[column - 1];
       const isSwap = a === term[column - 2] && b === typed[row - 2];
       current.push(
         Math.min(

@@ -27,7 +27,8 @@ export async function scout(env: Env, dataDir: string, signal: AbortSignal): Pro
   const roots = scoutRoots(env);
   if (roots.length === 0) throw new Failure("Set SCOUT_ROOTS to the folders to look in, with commas between them.");
   const { scripts, problems } = await findScripts(roots, [dataDir, toolsFolder(env) ?? dataDir], signal);
-  const [folder, ledger] = [join(dataDir, "proposals"), join(dataDir, "proposed.json")];
+  const folder = join(dataDir, "proposals");
+  const ledger = join(dataDir, "proposed.json");
   const known = await readDisposable<Proposed>(ledger);
   const digests = known?.format === 1 ? known.digests : {};
   const waiting = new Set(await readdir(folder).catch(() => []));

@@ -20,7 +20,8 @@ export async function fakeUnifi(sites: Sites, where?: Where) {
   }));
   const server = await serve(({ path, query, headers }, response) => {
     if (headers["x-api-key"] !== UNIFI_KEY) return fail(response, 401, { statusCode: 401, message: "Unauthorized" });
-    const [offset, limit] = [Number(query.get("offset") ?? 0), Number(query.get("limit") ?? 25)];
+    const offset = Number(query.get("offset") ?? 0);
+    const limit = Number(query.get("limit") ?? 25);
     if (limit > 200) return fail(response, 400, { statusCode: 400, message: "limit is over 200" });
     const page = (entries: object[]) => {
       const data = entries.slice(offset, offset + limit);

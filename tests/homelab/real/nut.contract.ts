@@ -4,7 +4,8 @@ import { freePort } from "../fakes/server.ts";
 import { folderWith, labClient } from "../support.ts";
 import { installed, PATIENCE, start } from "./programs.ts";
 
-const [upsd, driver] = [installed("upsd"), installed("dummy-ups")];
+const upsd = installed("upsd");
+const driver = installed("dummy-ups");
 
 test.runIf(upsd && driver)("NUT (needs upsd and dummy-ups)", async () => {
   const port = await freePort();

@@ -4,11 +4,13 @@ import { expect, onTestFinished, test } from "vitest";
 import { folderWith, labClient } from "../support.ts";
 import { installed, PATIENCE, run, start } from "./programs.ts";
 
-const [program, busybox] = [installed("podman"), installed("busybox")];
+const program = installed("podman");
+const busybox = installed("busybox");
 
 test.runIf(program && busybox)("Podman (needs podman and a static busybox)", async () => {
   const folder = await folderWith({ "image/busybox": await readFile(busybox) });
-  const [socket, image] = [join(folder, "api.sock"), join(folder, "image.tar")];
+  const socket = join(folder, "api.sock");
+  const image = join(folder, "image.tar");
   const own = [
     ...["root", "runroot", "tmpdir"].flatMap((name) => [`--${name}`, join(folder, name)]),
     ..."--storage-driver vfs --events-backend none --cgroup-manager cgroupfs".split(" "),

@@ -103,29 +103,35 @@ const container = (dice: Dice, { state }: Seen) => dice.record("item|place", (ke
 
 const edits: Maker[] = [
   (dice, { ids }) => {
-    const [key, values] = [dice.subject("item"), someValues(dice)];
+    const key = dice.subject("item");
+    const values = someValues(dice);
     return { args: { ids: [ids[key]], set: values }, means: set(key, values) };
   },
   (dice, { ids }) => {
-    const [key, slot] = [dice.subject("item"), dice.oneOf(["notes", "purchasePrice"])];
+    const key = dice.subject("item");
+    const slot = dice.oneOf(["notes", "purchasePrice"]);
     return { args: { ids: [ids[key]], clear: [slot] }, means: set(key, { [slot]: undefined }) };
   },
   (dice, { ids }) => {
-    const [key, more] = [dice.subject("item"), dice.word("more")];
+    const key = dice.subject("item");
+    const more = dice.word("more");
     return {
       args: { ids: [ids[key]], appendNotes: more },
       means: (state) => set(key, { notes: [the(state, key).notes, more].filter(Boolean).join("\n") })(state),
     };
   },
   (dice, { ids }) => {
-    const [key, by] = [dice.subject("item"), dice.number()];
+    const key = dice.subject("item");
+    const by = dice.number();
     return {
       args: { ids: [ids[key]], adjustQuantity: by },
       means: (state) => set(key, { quantity: Number(the(state, key).quantity ?? 0) + by })(state),
     };
   },
   (dice, { ids, state }) => {
-    const [key, name, value] = [dice.subject("item"), dice.oneOf(["Hue", "Watts"]), dice.number()];
+    const key = dice.subject("item");
+    const name = dice.oneOf(["Hue", "Watts"]);
+    const value = dice.number();
     const held = String(state[key][`field ${name}`]);
     if (held.includes(" + ")) throw new Impossible();
     // A new field is text, which is all that the web app shows. One that has a type keeps it.
@@ -136,7 +142,8 @@ const edits: Maker[] = [
     };
   },
   (dice, { ids, state }) => {
-    const [key, tag] = [dice.subject("item"), dice.record("tag")];
+    const key = dice.subject("item");
+    const tag = dice.record("tag");
     const hasIt = Boolean(state[key][`tag ${tag}`]);
     return {
       args: { ids: [ids[key]], [hasIt ? "removeTags" : "addTags"]: [ids[tag]] },
@@ -144,11 +151,13 @@ const edits: Maker[] = [
     };
   },
   (dice, { ids }) => {
-    const [parent, key] = [dice.record("item|place"), dice.subject("item|place")];
+    const parent = dice.record("item|place");
+    const key = dice.subject("item|place");
     return { args: { ids: [ids[key]], set: { parent: ids[parent] } }, means: (state) => move(state, [key], parent) };
   },
   (dice, seen) => {
-    const [from, values] = [container(dice, seen), someValues(dice)];
+    const from = container(dice, seen);
+    const values = someValues(dice);
     return {
       args: { where: inPlace(seen, from), set: values },
       means: (state) => {
@@ -181,7 +190,8 @@ const edits: Maker[] = [
 
 const removals: Maker[] = [
   (dice, { ids }) => {
-    const [key, permanent] = [dice.subject("item"), dice.chance(70)];
+    const key = dice.subject("item");
+    const permanent = dice.chance(70);
     return { args: { ids: [ids[key]], permanent }, means: (state) => remove(state, [key], permanent) };
   },
   (dice, seen) => {
@@ -197,14 +207,17 @@ const removals: Maker[] = [
 
 const chores: Maker[] = [
   (dice, { ids }) => {
-    const [key, task] = [dice.subject("item"), dice.word("task")];
+    const key = dice.subject("item");
+    const task = dice.word("task");
     const values = { name: task, description: task, scheduledDate: dice.day(dice.oneOf([-3, 200])) };
     return { args: { id: ids[key], ...values }, means: add(`${key}/${task}`, values) };
   },
   (dice, { ids, state }) => {
     const key = dice.subject("task", (key) => !state[key].completedDate && !state[`${key}*`]);
-    const [id, { name, scheduledDate }] = [ids[holderOf(key)], state[key]];
-    const [task, completedDate] = [dice.word("task"), dice.day(-900 - dice.number())];
+    const id = ids[holderOf(key)];
+    const { name, scheduledDate } = state[key];
+    const task = dice.word("task");
+    const completedDate = dice.day(-900 - dice.number());
     if (String(scheduledDate) < dice.day(0)) {
       const done = { completedDate: dice.day(0) };
       return { args: { id, name, ...done }, means: set(key, done) };
@@ -224,7 +237,8 @@ function creating(kind: string, values: Values = {}): Maker {
 
 function creatingIn(kind: "item" | "place"): Maker {
   return (dice, { ids }) => {
-    const [name, parent] = [dice.word(kind), dice.record("place")];
+    const name = dice.word(kind);
+    const parent = dice.record("place");
     return { args: { name, parentId: ids[parent] }, means: add(name, { name, parent, quantity: 1 }) };
   };
 }
@@ -272,7 +286,9 @@ export const makers: Record<string, Maker[]> = {
   ],
   items_import: [
     (dice, { state }) => {
-      const [name, parent, purchasePrice] = [dice.word("item"), dice.record("place"), dice.number()];
+      const name = dice.word("item");
+      const parent = dice.record("place");
+      const purchasePrice = dice.number();
       const path = [parent, ...ancestorsOf(state, parent)].reverse().map((key) => state[key].name);
       return {
         args: { csv: `name,location,quantity,price\n${name},${path.join("/")},1,${purchasePrice}\n` },
@@ -308,7 +324,8 @@ export const makers: Record<string, Maker[]> = {
   ],
   actions_tag_subtree: [
     (dice, seen) => {
-      const [root, tag] = [dice.record("place"), dice.record("tag")];
+      const root = dice.record("place");
+      const tag = dice.record("tag");
       return {
         args: { rootId: seen.ids[root], tagId: seen.ids[tag] },
         means: (state) => {
@@ -321,13 +338,16 @@ export const makers: Record<string, Maker[]> = {
   items_update: [
     renaming("item"),
     (dice, { ids }) => {
-      const [key, values] = [dice.subject("item"), someValues(dice)];
+      const key = dice.subject("item");
+      const values = someValues(dice);
       return { args: { id: ids[key], ...values }, means: set(key, values) };
     },
   ],
   items_patch: [
     (dice, { ids }) => {
-      const [parent, key, quantity] = [dice.record("item|place"), dice.subject("item"), dice.number()];
+      const parent = dice.record("item|place");
+      const key = dice.subject("item");
+      const quantity = dice.number();
       return {
         args: { id: ids[key], parentId: ids[parent], quantity },
         means: (state) => {
@@ -340,7 +360,8 @@ export const makers: Record<string, Maker[]> = {
   items_delete: [deleting("item")],
   items_duplicate: [
     (dice, { ids }) => {
-      const [key, copy] = [dice.subject("item"), dice.word("item")];
+      const key = dice.subject("item");
+      const copy = dice.word("item");
       const all = { copyAttachments: true, copyCustomFields: true, copyMaintenance: true };
       return {
         args: { id: ids[key], copyPrefix: `${copy} `, ...all },
@@ -356,7 +377,8 @@ export const makers: Record<string, Maker[]> = {
   locations_delete: [deleting("place")],
   items_attach: [
     (dice, { ids }) => {
-      const [holders, file] = [[...new Set([dice.record("item"), dice.subject("item")])], someFile(dice)];
+      const holders = [...new Set([dice.record("item"), dice.subject("item")])];
+      const file = someFile(dice);
       return {
         args: { ids: holders.map((key) => ids[key]), source: file.name, type: file.type },
         inInbox: file,
@@ -366,7 +388,8 @@ export const makers: Record<string, Maker[]> = {
   ],
   items_attachment_add: [
     (dice, { ids }) => {
-      const [holder, file] = [dice.subject("item"), someFile(dice)];
+      const holder = dice.subject("item");
+      const file = someFile(dice);
       return {
         args: { id: ids[holder], fileName: file.name, fileBase64: btoa(file.content), type: file.type },
         means: attach([holder], file),
@@ -375,7 +398,8 @@ export const makers: Record<string, Maker[]> = {
   ],
   items_attachment_add_external: [
     (dice, { ids }) => {
-      const [holder, name] = [dice.subject("item"), dice.word("file")];
+      const holder = dice.subject("item");
+      const name = dice.word("file");
       const content = `https://example.com/${name}`;
       return {
         args: { id: ids[holder], title: name, externalId: content, attachmentType: "manual" },
@@ -385,7 +409,8 @@ export const makers: Record<string, Maker[]> = {
   ],
   items_attachment_update: [
     (dice, { ids }) => {
-      const [key, type] = [dice.subject("file"), dice.oneOf(["receipt", "warranty"])];
+      const key = dice.subject("file");
+      const type = dice.oneOf(["receipt", "warranty"]);
       return { args: { id: ids[holderOf(key)], attachmentId: ids[key], type }, means: set(key, { type }) };
     },
   ],
@@ -398,7 +423,8 @@ export const makers: Record<string, Maker[]> = {
   items_maintenance_create: [chores[0]],
   items_maintenance_update: [
     (dice, { ids }) => {
-      const [key, cost] = [dice.subject("task"), String(dice.number())];
+      const key = dice.subject("task");
+      const cost = String(dice.number());
       return { args: { entryId: ids[key], cost }, means: set(key, { cost }) };
     },
   ],

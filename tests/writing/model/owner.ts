@@ -15,7 +15,8 @@ export function attachFile(homebox: Account, dice: Dice, key = dice.subject("ite
 const editItem: Action = (homebox, dice) => homebox.edit(dice.seen.ids[dice.subject("item")], someValues(dice));
 
 const scheduleTask: Action = ({ api }, dice) => {
-  const [id, name] = [dice.seen.ids[dice.subject("item")], dice.word("task")];
+  const id = dice.seen.ids[dice.subject("item")];
+  const name = dice.word("task");
   const scheduledDate = dice.day(dice.oneOf([-3, 200]));
   return api("POST", `/entities/${id}/maintenance`, { name, description: name, scheduledDate, cost: "0" });
 };

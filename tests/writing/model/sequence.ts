@@ -115,11 +115,13 @@ export class Sequence {
 
   /** A held request arrives, and then enough time passes that no other can. */
   async #wait(): Promise<void> {
-    const [held, before] = [this.#held, this.#dice.seen.state];
+    const held = this.#held;
+    const before = this.#dice.seen.state;
     this.story.push(held ? "The held request arrives, and minutes pass" : "Minutes pass");
     await held?.deliver();
     this.#letTimePass();
-    [this.#held, this.#isInDoubt] = [undefined, false];
+    this.#held = undefined;
+    this.#isInDoubt = false;
     await this.#settle();
     const after = await this.#look();
     this.#remember(held?.changeId, before, after);
