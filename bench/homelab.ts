@@ -1,4 +1,4 @@
-// The home lab: many hosts at once, a large reconciliation, and what companions add to start-up.
+// The home lab: many hosts at once, a large reconciliation, and what integrations add to start-up.
 // Usage: tsx bench/homelab.ts [devices, default 2000] [items, default 20000]
 import { execFileSync } from "node:child_process";
 import { mkdtemp, rm, writeFile } from "node:fs/promises";
@@ -85,9 +85,9 @@ async function startUp(homebox: Env): Promise<void> {
     },
   };
   const settings: Record<string, Env> = {
-    "no companion": {},
+    "no integration": {},
     "Home Assistant": { HA_URL: "127.0.0.1" },
-    "a YAML inventory and eight companions": {
+    "a YAML inventory and eight integrations": {
       HA_URL: "127.0.0.1",
       UNIFI_HOST: "127.0.0.1",
       ANSIBLE_INVENTORY_PATH: await saved("hosts.yml", JSON.stringify(inventory)),

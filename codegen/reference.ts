@@ -13,8 +13,8 @@ import { render } from "./templates.ts";
 
 const RISKS = { read: "read", write: "write", destructive: "write, may replace or remove", admin: "admin write" };
 
-/** Switches every companion on. Declaring their tools contacts nothing. */
-const EVERY_COMPANION = Object.fromEntries(
+/** Switches every integration on. Declaring their tools contacts nothing. */
+const EVERY_INTEGRATION = Object.fromEntries(
   `HOMELAB_MCP_CONFIG HA_URL HA_SCENES_FILE DOCKER_A_ENDPOINT OLLAMA_A_ENDPOINT PIHOLE_HOST UNIFI_HOST NUT_HOST
   ANSIBLE_INVENTORY_PATH`
     .split(/\s+/)
@@ -83,7 +83,7 @@ function plain(text: string): string {
 }
 
 const catalogue = new Catalogue(builtIn);
-catalogue.provide("companions", (await loadHomelab(EVERY_COMPANION)).tools);
+catalogue.provide("homelab", (await loadHomelab(EVERY_INTEGRATION)).tools);
 const tools = catalogue.all().sort((a, b) => (a.name < b.name ? -1 : 1));
 const listed = tools.filter((tool) => tool.listed).map(describe);
 const groups = [...groupBy(tools, ({ group }) => group)]

@@ -9,26 +9,26 @@ export const declare: Declare = (lab) => {
     tool({
       name: "ansible_list_all_hosts",
       description: "List the Ansible inventory's hosts, with address and groups.",
-      run: (code, visit) => code.listHosts(visit),
+      run: (code, context) => code.listHosts(context),
     }),
     tool({
       name: "ansible_list_groups",
       description: "List the Ansible inventory's groups.",
-      run: (code, visit) => code.listGroups(visit),
+      run: (code, context) => code.listGroups(context),
     }),
     tool({
       name: "ansible_get_host_details",
       description: "Get an Ansible host's groups and variables, inherited ones too. Secrets are hidden.",
       input: { hostname: arg.string() },
       required: ["hostname"],
-      run: (code, visit, args) => code.hostDetails(visit, args.hostname),
+      run: (code, context, args) => code.hostDetails(context, args.hostname),
     }),
     tool({
       name: "ansible_get_group_hosts",
       description: "List the hosts in an Ansible group and its child groups.",
       input: { group_name: arg.string() },
       required: ["group_name"],
-      run: (code, visit, args) => code.groupHosts(visit, args.group_name),
+      run: (code, context, args) => code.groupHosts(context, args.group_name),
     }),
     tool({
       name: "ansible_query_hosts",
@@ -38,12 +38,12 @@ export const declare: Declare = (lab) => {
         variable: arg.string(),
         value: arg.string(),
       },
-      run: (code, visit, args) => code.queryHosts(visit, args),
+      run: (code, context, args) => code.queryHosts(context, args),
     }),
     tool({
       name: "ansible_reload_inventory",
       description: "Read the Ansible inventory again.",
-      run: (code, visit) => code.reload(visit),
+      run: (code, context) => code.reload(context),
     }),
   ];
   return { title: "Ansible", tools, load };

@@ -1,14 +1,13 @@
-import type { Visit } from "../../src/homelab/companion.ts";
+import type { Integration, LabContext } from "../../src/homelab/integration.ts";
 import type { HostKind } from "../../src/homelab/kinds.ts";
 import type { Lab } from "../../src/homelab/lab.ts";
-import type { Source } from "../../src/homelab/survey.ts";
 import { arg, type Shape, type Values } from "../../src/mcp/schema.ts";
 import type { Risk } from "../../src/mcp/tool.ts";
 import { defineTool, type HomeboxResource, type HomeboxTool } from "../context.ts";
 import { cappedJson } from "../shared/capped-json.ts";
 
-/** What a companion adds to the server. */
-export interface Offering extends Source {
+/** What an integration adds to the server. */
+export interface Offering extends Integration {
   tools: HomeboxTool[];
   resources?: HomeboxResource[];
 }
@@ -21,7 +20,7 @@ interface Declaration<Code, S extends Shape, Required extends keyof S & string> 
   risk?: Risk;
   input?: S;
   required?: readonly Required[];
-  run(code: Code, visit: Visit, args: Values<S, Required>): Promise<object>;
+  run(code: Code, context: LabContext, args: Values<S, Required>): Promise<object>;
 }
 
 type ToolMaker<Code> = <S extends Shape = Record<never, never>, Required extends keyof S & string = never>(

@@ -26,10 +26,10 @@ async function presetTools(lab: Lab, path: string): Promise<HomeboxTool[]> {
       risk: "destructive",
       input: { scene: names.length > 0 ? arg.oneOf(names) : arg.string() },
       required: ["scene"],
-      async run(code, visit, { scene }) {
+      async run(code, context, { scene }) {
         const preset = (await readPresets(path)).find(({ name }) => name === scene);
         if (!preset) throw new Failure(`HA_SCENES_FILE has no preset ${quote(scene)}.${didYouMean(scene, names)}`);
-        return code.runPreset(visit, preset);
+        return code.runPreset(context, preset);
       },
     }),
   ];
@@ -44,7 +44,7 @@ export const declare: Declare = async (lab) => {
     tool({
       name: "ha_ping",
       description: "Check that Home Assistant answers, and give its version.",
-      run: (code, visit) => code.ping(visit),
+      run: (code, context) => code.ping(context),
     }),
     tool({
       name: "ha_list_states",
@@ -54,20 +54,20 @@ export const declare: Declare = async (lab) => {
         prefix: arg.string("The start of the entity id, with or without its domain"),
         limit: arg.integer("Default 100", { minimum: 1, maximum: 1000 }),
       },
-      run: (code, visit, args) => code.listStates(visit, args),
+      run: (code, context, args) => code.listStates(context, args),
     }),
     tool({
       name: "ha_get_state",
       description: "Get the state and attributes of one Home Assistant entity.",
       input: { entity_id: arg.string("Such as light.kitchen", { maxLength: 255 }) },
       required: ["entity_id"],
-      run: (code, visit, args) => code.getState(visit, args.entity_id),
+      run: (code, context, args) => code.getState(context, args.entity_id),
     }),
     tool({
       name: "ha_list_services",
       description: "List Home Assistant's services (actions). With a domain, also their fields.",
       input: { domain },
-      run: (code, visit, args) => code.listServices(visit, args.domain),
+      run: (code, context, args) => code.listServices(context, args.domain),
     }),
     action({
       name: "ha_call_service",
@@ -83,7 +83,7 @@ export const declare: Declare = async (lab) => {
         return_response: arg.boolean("For a service that returns data"),
         confirm: arg.string("The token from a preview, alone"),
       },
-      run: (code, visit, args) => code.callService(visit, args),
+      run: (code, context, args) => code.callService(context, args),
     }),
     ...(presets ? await presetTools(lab, presets) : []),
   ];

@@ -1,5 +1,5 @@
 import type { Env } from "../../src/base/env.ts";
-import { hostSettings, type Switch } from "../../src/homelab/configured.ts";
+import { hostSettings, type IntegrationId } from "../../src/homelab/configured.ts";
 import { type HostKind, inventoryGroups, KINDS } from "../../src/homelab/kinds.ts";
 import { Lab } from "../../src/homelab/lab.ts";
 import type { HomeboxResource, HomeboxTool } from "../context.ts";
@@ -12,7 +12,7 @@ export interface Homelab {
   close(): Promise<void>;
 }
 
-const COMPANIONS: [switches: Switch[], load: () => Promise<{ declare: Declare }>][] = [
+const COMPANIONS: [switches: IntegrationId[], load: () => Promise<{ declare: Declare }>][] = [
   [["ups"], () => import("./ups.ts")],
   [["unifi"], () => import("./unifi.ts")],
   [["pihole"], () => import("./pihole.ts")],
@@ -25,21 +25,21 @@ const COMPANIONS: [switches: Switch[], load: () => Promise<{ declare: Declare }>
 ];
 
 /** The services that have a group in the Ansible inventory. A faulty inventory is left for its own tools to report. */
-async function switchedOnByInventory({ env, inventoryPath }: Lab): Promise<Switch[]> {
+async function switchedOnByInventory({ env, inventoryPath }: Lab): Promise<IntegrationId[]> {
   if (!inventoryPath) return [];
   const { readDeclarations } = await import("../../src/homelab/ansible/files.ts");
   const declarations = await readDeclarations(inventoryPath).catch(() => undefined);
   const groups = new Set(declarations?.groupNames.map((name) => name.toLowerCase()));
   return Object.values<HostKind>(KINDS)
     .filter((kind) => inventoryGroups(env, kind).some((group) => groups.has(group)))
-    .map((kind) => kind.switch);
+    .map((kind) => kind.id);
 }
 
-/** Imports the configured companions' declarations, and no others. Nothing is contacted. */
+/** Imports the configured integrations' declarations, and no others. Nothing is contacted. */
 export async function loadHomelab(env: Env): Promise<Homelab> {
   const lab = new Lab(env);
   const listed = await switchedOnByInventory(lab);
-  const isOn = (which: Switch): boolean => listed.includes(which) || hostSettings(env, which).length > 0;
+  const isOn = (id: IntegrationId): boolean => listed.includes(id) || hostSettings(env, id).length > 0;
   const offerings = await Promise.all(
     COMPANIONS.filter(([switches]) => switches.some(isOn)).map(async ([, load]) => (await load()).declare(lab)),
   );

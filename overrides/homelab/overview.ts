@@ -1,23 +1,23 @@
+import type { Integration } from "../../src/homelab/integration.ts";
 import type { Lab } from "../../src/homelab/lab.ts";
-import type { Source } from "../../src/homelab/survey.ts";
 import { arg } from "../../src/mcp/schema.ts";
 import { defineTool, type HomeboxTool } from "../context.ts";
 
 const page = arg.integer(undefined, { minimum: 1 });
 const listedRead = { group: "homelab", risk: "read", listed: true, openWorld: true } as const;
 
-/** The tools that span every companion and the inventory. */
-export function overviewTools(lab: Lab, sources: Source[]): HomeboxTool[] {
+/** The tools that span every integration and the inventory. */
+export function overviewTools(lab: Lab, integrations: Integration[]): HomeboxTool[] {
   return [
     defineTool({
       ...listedRead,
       name: "homelab_status",
-      description: `Check the whole home lab (${sources.map(({ title }) => title).join(", ")}): problems first, each device with its place and warranty. tools_search finds each service's own tools.`,
+      description: `Check the whole home lab (${integrations.map(({ title }) => title).join(", ")}): problems first, each device with its place and warranty. tools_search finds each service's own tools.`,
       input: arg.object({ page }),
       async run({ page = 1 }, context) {
         const { homelabStatus } = await import("../../src/homelab/status.ts");
         const view = context.workspace().then(({ inventory }) => inventory.view(context));
-        return homelabStatus({ lab, signal: context.signal }, sources, view, page);
+        return homelabStatus({ lab, signal: context.signal }, integrations, view, page);
       },
     }),
     defineTool({
@@ -33,7 +33,7 @@ export function overviewTools(lab: Lab, sources: Source[]): HomeboxTool[] {
       async run(args, context) {
         const { reconcile } = await import("../../src/homelab/reconcile/reconcile.ts");
         const request = { ...args, mayWrite: context.permissions.write };
-        return reconcile({ ...context, lab }, sources, context.workspace(), request);
+        return reconcile({ ...context, lab }, integrations, context.workspace(), request);
       },
     }),
   ];

@@ -11,30 +11,30 @@ export const declare: Declare = (lab) => {
     tool({
       name: "pihole_get_summary",
       description: "Get each Pi-hole's counts of DNS queries, blocked ads and clients.",
-      run: (code, visit) => code.summary(visit),
+      run: (code, context) => code.summary(context),
     }),
     tool({
       name: "pihole_list_hosts",
       description: "List the Pi-hole hosts, and whether each is blocking.",
-      run: (code, visit) => code.listHosts(visit),
+      run: (code, context) => code.listHosts(context),
     }),
     tool({
       name: "pihole_get_top_items",
       description: "Get Pi-hole's top permitted domains, top blocked domains and busiest clients.",
       input: { display_name, limit: arg.integer("Default 10", { minimum: 1, maximum: 100 }) },
-      run: (code, visit, args) => code.topItems(visit, args.display_name, args.limit ?? 10),
+      run: (code, context, args) => code.topItems(context, args.display_name, args.limit ?? 10),
     }),
     tool({
       name: "pihole_get_query_types",
       description: "Count Pi-hole's DNS queries by record type.",
       input: { display_name },
-      run: (code, visit, args) => code.queryTypes(visit, args.display_name),
+      run: (code, context, args) => code.queryTypes(context, args.display_name),
     }),
     tool({
       name: "pihole_get_forward_destinations",
       description: "List the upstream DNS servers that Pi-hole forwards to, with counts and response times.",
       input: { display_name },
-      run: (code, visit, args) => code.forwardDestinations(visit, args.display_name),
+      run: (code, context, args) => code.forwardDestinations(context, args.display_name),
     }),
     reloadTool(lab, "pihole", KINDS.pihole),
   ];

@@ -3,7 +3,7 @@ import { arg } from "../../src/mcp/schema.ts";
 import { type Declare, reloadTool, toolMaker } from "./declare.ts";
 
 const load = () => import("../../src/homelab/ping.ts");
-const effort = {
+const options = {
   count: arg.integer("Echoes to send", { minimum: 1, maximum: 20 }),
   timeout: arg.integer("Seconds to wait for a reply", { minimum: 1, maximum: 30 }),
 };
@@ -14,32 +14,33 @@ export const declare: Declare = (lab) => {
     tool({
       name: "ping_list_groups",
       description: "List the groups of hosts that can be pinged.",
-      run: (code, visit) => code.listGroups(visit),
+      run: (code, context) => code.listGroups(context),
     }),
     tool({
       name: "ping_list_hosts",
       description: "List the hosts that can be pinged.",
-      run: (code, visit) => code.listHosts(visit),
+      run: (code, context) => code.listHosts(context),
     }),
     tool({
       name: "ping_host_by_name",
       description: "Ping one configured host, to see whether it is reachable and how fast.",
-      input: { hostname: arg.string("From ping_list_hosts"), ...effort },
+      input: { hostname: arg.string("From ping_list_hosts"), ...options },
       required: ["hostname"],
-      run: (code, visit, { hostname, count = 4, timeout = 5 }) => code.pingHost(visit, hostname, { count, timeout }),
+      run: (code, context, { hostname, count = 4, timeout = 5 }) =>
+        code.pingHost(context, hostname, { count, timeout }),
     }),
     tool({
       name: "ping_group",
       description: "Ping every host in an Ansible group at once.",
-      input: { group: arg.string(), ...effort },
+      input: { group: arg.string(), ...options },
       required: ["group"],
-      run: (code, visit, { group, count = 2, timeout = 3 }) => code.pingGroup(visit, group, { count, timeout }),
+      run: (code, context, { group, count = 2, timeout = 3 }) => code.pingGroup(context, group, { count, timeout }),
     }),
     tool({
       name: "ping_all",
       description: "Ping every configured host at once, the unreachable first.",
-      input: effort,
-      run: (code, visit, { count = 2, timeout = 3 }) => code.pingAll(visit, { count, timeout }),
+      input: options,
+      run: (code, context, { count = 2, timeout = 3 }) => code.pingAll(context, { count, timeout }),
     }),
     reloadTool(lab, "ping", KINDS.ping),
   ];

@@ -17,19 +17,19 @@ export const declare: Declare = (lab) => {
     tool({
       name: "list_services",
       description: "List the home lab's web services whose health can be checked.",
-      run: (code, visit) => code.listServices(visit),
+      run: (code, context) => code.listServices(context),
     }),
     tool({
       name: "check_service",
       description: "Check whether one home-lab service is up: its status, latency and the start of its reply.",
       input: { name: arg.string("From list_services") },
       required: ["name"],
-      run: (code, visit, { name }) => code.checkService(visit, name),
+      run: (code, context, { name }) => code.checkService(context, name),
     }),
     tool({
       name: "check_all",
       description: "Check the health of every home-lab web service at once: UP, DEGRADED (an HTTP error) or DOWN.",
-      run: (code, visit) => code.checkAll(visit),
+      run: (code, context) => code.checkAll(context),
     }),
   ];
   return { title: "Service", tools, resources: [resource], load };

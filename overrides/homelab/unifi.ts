@@ -11,32 +11,32 @@ export const declare: Declare = (lab) => {
     tool({
       name: "unifi_list_devices",
       description: "List UniFi gateways, switches and access points, with state and firmware.",
-      run: (code, visit) => code.listDevices(visit),
+      run: (code, context) => code.listDevices(context),
     }),
     tool({
       name: "unifi_list_clients",
       description: "List the Wi-Fi, wired and VPN clients connected to the UniFi network.",
       input: { q: arg.string("Only rows that hold this text") },
-      run: (code, visit, args) => code.listClients(visit, args.q),
+      run: (code, context, args) => code.listClients(context, args.q),
     }),
     tool({
       name: "unifi_get_network_stats",
       description: "Count the UniFi network's devices by state, and its clients by type and access point.",
-      run: (code, visit) => code.networkStats(visit),
+      run: (code, context) => code.networkStats(context),
     }),
     tool({
       name: "unifi_get_device_details",
       description: "Get a UniFi device's uptime, load, uplink, ports and radios.",
       input: { device_name: identifier },
       required: ["device_name"],
-      run: (code, visit, args) => code.deviceDetails(visit, args.device_name),
+      run: (code, context, args) => code.deviceDetails(context, args.device_name),
     }),
     tool({
       name: "unifi_get_client_details",
       description: "Get a UniFi client's addresses, and where and since when it is connected.",
       input: { client_identifier: identifier },
       required: ["client_identifier"],
-      run: (code, visit, args) => code.clientDetails(visit, args.client_identifier),
+      run: (code, context, args) => code.clientDetails(context, args.client_identifier),
     }),
   ];
   return { title: KINDS.unifi.title, tools, load };

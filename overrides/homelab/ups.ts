@@ -10,23 +10,23 @@ export const declare: Declare = (lab) => {
     tool({
       name: "ups_list_hosts",
       description: "List the NUT servers, and each one's UPS units.",
-      run: (code, visit) => code.listHosts(visit),
+      run: (code, context) => code.listHosts(context),
     }),
     tool({
       name: "ups_get_status",
       description: "Get every UPS's power status: on mains or battery, charge, runtime and load.",
-      run: (code, visit) => code.status(visit),
+      run: (code, context) => code.status(context),
     }),
     tool({
       name: "ups_get_details",
       description: "Get all that NUT reports of a UPS.",
       input: { host, ups_name: arg.string("Default: all on that host", { maxLength: 255 }) },
-      run: (code, visit, args) => code.details(visit, args.host, args.ups_name),
+      run: (code, context, args) => code.details(context, args.host, args.ups_name),
     }),
     tool({
       name: "ups_get_battery_info",
       description: "Get every UPS's battery charge, runtime, voltage and date.",
-      run: (code, visit) => code.batteryInfo(visit),
+      run: (code, context) => code.batteryInfo(context),
     }),
     reloadTool(lab, "ups", KINDS.ups),
   ];

@@ -7,7 +7,7 @@ import { type Env, envText } from "../base/env.ts";
 import { Failure } from "../base/failure.ts";
 import { didYouMean } from "../base/text.ts";
 import { atMost } from "../base/waiting.ts";
-import { companionsConfigured } from "../homelab/configured.ts";
+import { homelabConfigured } from "../homelab/configured.ts";
 import { Catalogue } from "../mcp/catalogue.ts";
 import { logUnexpected } from "../mcp/errors.ts";
 import { GRACE_MS } from "../mcp/running.ts";
@@ -41,9 +41,9 @@ export interface App {
 /** `env` has its secret files resolved. `once` is for a command that runs and exits. Nothing here reaches Homebox. */
 export async function createApp(env: Env, purpose: "serve" | "once"): Promise<App> {
   const settings = readSettings(env);
-  const homelab = await loadCompanions(env);
+  const homelab = await loadConfiguredHomelab(env);
   const catalogue = new Catalogue(tools, settings.toolsets);
-  if (homelab) catalogue.provide("companions", homelab.tools);
+  if (homelab) catalogue.provide("homelab", homelab.tools);
   checkToolsets(settings.toolsets, catalogue);
   const plugins = await loadPlugins({
     env,
@@ -81,8 +81,8 @@ export async function createApp(env: Env, purpose: "serve" | "once"): Promise<Ap
   };
 }
 
-async function loadCompanions(env: Env): Promise<Homelab | undefined> {
-  if (!companionsConfigured(env)) return undefined;
+async function loadConfiguredHomelab(env: Env): Promise<Homelab | undefined> {
+  if (!homelabConfigured(env)) return undefined;
   return (await import("../../overrides/homelab/index.ts")).loadHomelab(env);
 }
 

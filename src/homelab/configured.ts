@@ -1,10 +1,10 @@
 import type { Env } from "../base/env.ts";
 
 /**
- * The settings that name a companion's hosts; the first group is the host's name. A variable that a service or its own
+ * The settings that name an integration's hosts; the first group is the host's name. A variable that a service or its own
  * clients read (`OLLAMA_HOST`, `DOCKER_HOST`), or that Kubernetes injects (`*_SERVICE_HOST`), is never among them.
  */
-const SWITCHES = {
+const HOST_SETTINGS = {
   services: /^HOMELAB_MCP_CONFIG$/,
   ha: /^HA_URL$/,
   docker: /^DOCKER_(\w+)_ENDPOINT$/,
@@ -17,7 +17,7 @@ const SWITCHES = {
   ping: /^PING_(TARGET\d*)$/,
 };
 
-export type Switch = keyof typeof SWITCHES;
+export type IntegrationId = keyof typeof HOST_SETTINGS;
 
 export interface HostSetting {
   variable: string;
@@ -36,17 +36,17 @@ function namesOllamaHost({ variable, key = "", value }: HostSetting): boolean {
   return !["ENDPOINT", "SERVER"].includes(key) && !NOT_AN_OLLAMA_HOST.test(key) && PLAINLY_AN_ADDRESS.test(value);
 }
 
-export function hostSettings(env: Env, which: Switch): HostSetting[] {
+export function hostSettings(env: Env, id: IntegrationId): HostSetting[] {
   return Object.keys(env).flatMap((variable) => {
-    const match = SWITCHES[which].exec(variable);
+    const match = HOST_SETTINGS[id].exec(variable);
     const value = match && env[variable]?.trim();
     if (!value) return [];
     const setting = { variable, key: match[1], value };
-    return which !== "ollama" || namesOllamaHost(setting) ? [setting] : [];
+    return id !== "ollama" || namesOllamaHost(setting) ? [setting] : [];
   });
 }
 
 /** Asked at every start-up, so this file imports nothing. */
-export function companionsConfigured(env: Env): boolean {
-  return (Object.keys(SWITCHES) as Switch[]).some((which) => hostSettings(env, which).length > 0);
+export function homelabConfigured(env: Env): boolean {
+  return (Object.keys(HOST_SETTINGS) as IntegrationId[]).some((id) => hostSettings(env, id).length > 0);
 }

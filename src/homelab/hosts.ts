@@ -42,7 +42,7 @@ export async function hostsOf(lab: Lab, ...kinds: HostKind[]): Promise<Host[]> {
   // Docker's SERVER1 and Podman's SERVER1 are different hosts.
   const taken = new Set<string>();
   return hosts.map((host) => {
-    const name = taken.has(nameKey(host.name)) ? `${host.name}-${host.kind.switch}` : host.name;
+    const name = taken.has(nameKey(host.name)) ? `${host.name}-${host.kind.id}` : host.name;
     taken.add(nameKey(name));
     return { ...host, name };
   });
@@ -56,11 +56,11 @@ export async function reloadHosts(lab: Lab, kinds: HostKind[]): Promise<object> 
 }
 
 function declaredHosts(env: Env, kind: HostKind): Host[] {
-  return hostSettings(env, kind.switch)
+  return hostSettings(env, kind.id)
     .sort((a, b) => a.variable.localeCompare(b.variable, "en", { numeric: true }))
     .map(({ key, value }) => {
       const keys = key ? [key] : [];
-      const plainName = kind.switch === "ping" ? value : (key?.toLowerCase() ?? kind.title);
+      const plainName = kind.id === "ping" ? value : (key?.toLowerCase() ?? kind.title);
       const name = (key && envText(env, `${kind.prefix}_${key}_NAME`)) || plainName;
       const port = hostSetting(env, { kind, keys }, "PORT");
       return { kind, name, address: value, port, keys, groups: [], variables: {} };

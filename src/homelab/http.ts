@@ -5,11 +5,11 @@ import { parseJson } from "../base/json.ts";
 import { ownSecrets, scrub } from "../base/secrets.ts";
 import { clip } from "../base/text.ts";
 import { endpointOf } from "./address.ts";
-import type { Contact } from "./contact.ts";
+import type { Connection } from "./connection.ts";
 
 export const MAX_REPLY_BYTES = 64 * MEGABYTE;
 
-export interface Sending {
+export interface RequestOptions {
   method?: "POST" | "DELETE";
   headers?: Record<string, string>;
   json?: unknown;
@@ -18,7 +18,7 @@ export interface Sending {
 }
 
 /** The service answered, with an error. */
-export class Refusal extends Failure {
+export class HttpError extends Failure {
   constructor(
     message: string,
     readonly status: number,
@@ -27,36 +27,40 @@ export class Refusal extends Failure {
   }
 }
 
-/** Sends one request to the contact's own host, and follows no redirect. `path` is the whole path. */
-export async function send(contact: Contact, path: string, sending: Sending = {}): Promise<IncomingMessage> {
-  const { secure, basePath: _, ...endpoint } = endpointOf(contact.host);
-  const { method, json } = sending;
+/** Sends one request to the connection's own host, and follows no redirect. `path` is the whole path. */
+export async function send(
+  connection: Connection,
+  path: string,
+  options: RequestOptions = {},
+): Promise<IncomingMessage> {
+  const { secure, basePath: _, ...endpoint } = endpointOf(connection.host);
+  const { method, json } = options;
   const open = secure ? (await import("node:https")).request : request;
-  const tls = secure ? await (await import("./tls.ts")).tlsOptions(contact) : {};
-  const headers = { ...(json !== undefined && { "content-type": "application/json" }), ...sending.headers };
+  const tls = secure ? await (await import("./tls.ts")).tlsOptions(connection) : {};
+  const headers = { ...(json !== undefined && { "content-type": "application/json" }), ...options.headers };
   return new Promise((resolve, reject) => {
     // No pool: a kept connection that the other side has closed would look like a fault.
-    open({ ...endpoint, ...tls, path, method, headers, agent: false, signal: contact.signal }, resolve)
+    open({ ...endpoint, ...tls, path, method, headers, agent: false, signal: connection.signal }, resolve)
       .on("error", reject)
       .end(json === undefined ? undefined : JSON.stringify(json));
   });
 }
 
 /** The body of a successful reply from the service's `path`. */
-export async function fetchBytes(contact: Contact, path: string, sending: Sending = {}): Promise<Buffer> {
-  const response = await send(contact, endpointOf(contact.host).basePath + path, sending);
+export async function fetchBytes(connection: Connection, path: string, options: RequestOptions = {}): Promise<Buffer> {
+  const response = await send(connection, endpointOf(connection.host).basePath + path, options);
   const body = await readAtMost("Its answer", response, MAX_REPLY_BYTES);
   const status = response.statusCode ?? 0;
   if (status < 300) return body;
-  const reason = clip(scrub(reasonIn(body), ownSecrets(contact.lab.env)), 300).replace(/\.$/, "");
-  const advice = status < 400 ? "Redirects are not followed: configure its final address." : sending.advice?.[status];
-  throw new Refusal(`HTTP ${status}${reason && `: ${reason}`}.${advice ? ` ${advice}` : ""}`, status);
+  const reason = clip(scrub(reasonIn(body), ownSecrets(connection.lab.env)), 300).replace(/\.$/, "");
+  const advice = status < 400 ? "Redirects are not followed: configure its final address." : options.advice?.[status];
+  throw new HttpError(`HTTP ${status}${reason && `: ${reason}`}.${advice ? ` ${advice}` : ""}`, status);
 }
 
-export async function fetchJson<T>(contact: Contact, path: string, sending?: Sending): Promise<T> {
-  const answer = parseJson((await fetchBytes(contact, path, sending)).toString());
+export async function fetchJson<T>(connection: Connection, path: string, options?: RequestOptions): Promise<T> {
+  const answer = parseJson((await fetchBytes(connection, path, options)).toString());
   if (answer !== undefined) return answer as T;
-  throw new Failure(`Its answer is not JSON. Is this the address of ${contact.host.kind.title} itself?`);
+  throw new Failure(`Its answer is not JSON. Is this the address of ${connection.host.kind.title} itself?`);
 }
 
 /** Each service has its own error shape. A proxy's HTML page says nothing that its status does not. */

@@ -1,10 +1,10 @@
 import { type Env, envText } from "../base/env.ts";
-import type { Switch } from "./configured.ts";
+import type { IntegrationId } from "./configured.ts";
 
 /** How a service's hosts are declared. */
 export interface HostKind {
   title: string;
-  switch: Switch;
+  id: IntegrationId;
   /** Its settings are `<prefix>_<NAME>_<SETTING>` for one host, or `<prefix>_<SETTING>` for all. */
   prefix: string;
   /** How to add a host. */
@@ -16,10 +16,10 @@ export interface HostKind {
 }
 
 export const KINDS = {
-  ha: { title: "Home Assistant", switch: "ha", prefix: "HA", hint: "HA_URL", port: 8123 },
+  ha: { title: "Home Assistant", id: "ha", prefix: "HA", hint: "HA_URL", port: 8123 },
   docker: {
     title: "Docker",
-    switch: "docker",
+    id: "docker",
     prefix: "DOCKER",
     hint: "DOCKER_SERVER1_ENDPOINT",
     port: 2375,
@@ -27,7 +27,7 @@ export const KINDS = {
   },
   podman: {
     title: "Podman",
-    switch: "podman",
+    id: "podman",
     prefix: "PODMAN",
     hint: "PODMAN_SERVER1_ENDPOINT",
     port: 8080,
@@ -35,7 +35,7 @@ export const KINDS = {
   },
   ollama: {
     title: "Ollama",
-    switch: "ollama",
+    id: "ollama",
     prefix: "OLLAMA",
     hint: "OLLAMA_SERVER1",
     port: 11434,
@@ -43,7 +43,7 @@ export const KINDS = {
   },
   pihole: {
     title: "Pi-hole",
-    switch: "pihole",
+    id: "pihole",
     prefix: "PIHOLE",
     hint: "PIHOLE_SERVER1_HOST",
     port: 80,
@@ -53,16 +53,16 @@ export const KINDS = {
       portVariable: "pihole_port",
     },
   },
-  unifi: { title: "UniFi", switch: "unifi", prefix: "UNIFI", hint: "UNIFI_HOST", port: 443, scheme: "https" },
+  unifi: { title: "UniFi", id: "unifi", prefix: "UNIFI", hint: "UNIFI_HOST", port: 443, scheme: "https" },
   ups: {
     title: "NUT",
-    switch: "ups",
+    id: "ups",
     prefix: "NUT",
     hint: "NUT_SERVER1_HOST",
     port: 3493,
     inventory: { groupSetting: "NUT_ANSIBLE_GROUP", groups: ["nut_servers"], portVariable: "nut_port" },
   },
-  ping: { title: "Ping", switch: "ping", prefix: "PING", hint: "PING_TARGET1", inventory: { groups: ["all"] } },
+  ping: { title: "Ping", id: "ping", prefix: "PING", hint: "PING_TARGET1", inventory: { groups: ["all"] } },
 } satisfies Record<string, HostKind>;
 
 /** The Ansible groups that hold a service's hosts, in lower case. */

@@ -1,9 +1,9 @@
 import { scrub } from "../base/secrets.ts";
 import { clip } from "../base/text.ts";
-import type { Check, Visit } from "./companion.ts";
-import { ask, askEach, type Contact, checkEach } from "./contact.ts";
+import { ask, askEach, type Connection, checkEach } from "./connection.ts";
 import { hostsOf } from "./hosts.ts";
 import { fetchJson } from "./http.ts";
+import type { Check, LabContext } from "./integration.ts";
 import { KINDS } from "./kinds.ts";
 import { pickHost } from "./pick.ts";
 import { megabytes } from "./units.ts";
@@ -23,7 +23,7 @@ interface Model {
   details?: Details;
 }
 
-interface Shown {
+interface ModelInfo {
   details?: Details;
   capabilities?: string[];
   parameters?: string;
@@ -36,35 +36,35 @@ function describe(details: Details = {}): object {
   return { family: details.family, parameters: details.parameter_size, quantization: details.quantization_level };
 }
 
-async function models(contact: Contact, path: "/api/tags" | "/api/ps"): Promise<Model[]> {
-  return (await fetchJson<{ models: Model[] | null }>(contact, path)).models ?? [];
+async function models(connection: Connection, path: "/api/tags" | "/api/ps"): Promise<Model[]> {
+  return (await fetchJson<{ models: Model[] | null }>(connection, path)).models ?? [];
 }
 
-async function summary(contact: Contact): Promise<{ version: string; models: number; running: number }> {
+async function summary(connection: Connection): Promise<{ version: string; models: number; running: number }> {
   const [{ version }, stored, running] = await Promise.all([
-    fetchJson<{ version: string }>(contact, "/api/version"),
-    models(contact, "/api/tags"),
-    models(contact, "/api/ps"),
+    fetchJson<{ version: string }>(connection, "/api/version"),
+    models(connection, "/api/tags"),
+    models(connection, "/api/ps"),
   ]);
   return { version, models: stored.length, running: running.length };
 }
 
 async function askOne(
-  visit: Visit,
+  context: LabContext,
   name: string | undefined,
-  work: (contact: Contact) => Promise<object>,
+  work: (connection: Connection) => Promise<object>,
 ): Promise<object> {
-  const host = pickHost(await hostsOf(visit.lab, KINDS.ollama), name, KINDS.ollama);
-  return { host: host.name, ...(await ask(visit, host, work)) };
+  const host = pickHost(await hostsOf(context.lab, KINDS.ollama), name, KINDS.ollama);
+  return { host: host.name, ...(await ask(context, host, work)) };
 }
 
-export async function listHosts(visit: Visit): Promise<object> {
-  return { hosts: await askEach(visit, await hostsOf(visit.lab, KINDS.ollama), summary) };
+export async function listHosts(context: LabContext): Promise<object> {
+  return { hosts: await askEach(context, await hostsOf(context.lab, KINDS.ollama), summary) };
 }
 
-export function listModels(visit: Visit, host?: string): Promise<object> {
-  return askOne(visit, host, async (contact) => ({
-    models: (await models(contact, "/api/tags")).map(({ name, size, details, modified_at }) => ({
+export function listModels(context: LabContext, host?: string): Promise<object> {
+  return askOne(context, host, async (connection) => ({
+    models: (await models(connection, "/api/tags")).map(({ name, size, details, modified_at }) => ({
       name,
       sizeMB: megabytes(size),
       ...describe(details),
@@ -74,26 +74,26 @@ export function listModels(visit: Visit, host?: string): Promise<object> {
 }
 
 /** Leaves out the tensors, template and full licence, which run to many pages. */
-export function modelInfo(visit: Visit, host: string | undefined, model: string): Promise<object> {
-  return askOne(visit, host, async (contact) => {
+export function modelInfo(context: LabContext, host: string | undefined, model: string): Promise<object> {
+  return askOne(context, host, async (connection) => {
     const advice = { 404: "ollama_list_models gives the names." };
-    const shown = await fetchJson<Shown>(contact, "/api/show", { method: "POST", json: { model }, advice });
-    const facts = shown.model_info ?? {};
+    const info = await fetchJson<ModelInfo>(connection, "/api/show", { method: "POST", json: { model }, advice });
+    const facts = info.model_info ?? {};
     return {
       model,
-      ...describe(shown.details),
+      ...describe(info.details),
       contextLength: facts[`${facts["general.architecture"]}.context_length`],
-      capabilities: shown.capabilities,
-      options: shown.parameters && clip(scrub(shown.parameters.replace(/ +/g, " ")), 1000),
-      license: shown.license && clip(shown.license.trim().split("\n")[0] ?? "", 120),
-      modified: shown.modified_at,
+      capabilities: info.capabilities,
+      options: info.parameters && clip(scrub(info.parameters.replace(/ +/g, " ")), 1000),
+      license: info.license && clip(info.license.trim().split("\n")[0] ?? "", 120),
+      modified: info.modified_at,
     };
   });
 }
 
-export async function runningModels(visit: Visit): Promise<object> {
-  const hosts = await askEach(visit, await hostsOf(visit.lab, KINDS.ollama), async (contact) => ({
-    running: (await models(contact, "/api/ps")).map(({ name, size, size_vram, expires_at }) => ({
+export async function runningModels(context: LabContext): Promise<object> {
+  const hosts = await askEach(context, await hostsOf(context.lab, KINDS.ollama), async (connection) => ({
+    running: (await models(connection, "/api/ps")).map(({ name, size, size_vram, expires_at }) => ({
       name,
       sizeMB: megabytes(size),
       vramMB: megabytes(size_vram),
@@ -103,9 +103,9 @@ export async function runningModels(visit: Visit): Promise<object> {
   return { hosts };
 }
 
-export async function checks(visit: Visit): Promise<Check[]> {
-  return checkEach(visit, await hostsOf(visit.lab, KINDS.ollama), async (contact) => {
-    const { version, models, running } = await summary(contact);
+export async function checks(context: LabContext): Promise<Check[]> {
+  return checkEach(context, await hostsOf(context.lab, KINDS.ollama), async (connection) => {
+    const { version, models, running } = await summary(connection);
     return [{ health: "UP", detail: `version ${version}, ${running} of ${models} models loaded` }];
   });
 }

@@ -1,6 +1,6 @@
-import type { Check, Device, Visit } from "./companion.ts";
-import { ask, askEach, type Contact, checkEach, devicesOfEach } from "./contact.ts";
+import { ask, askEach, type Connection, checkEach, devicesOfEach } from "./connection.ts";
 import { hostsOf } from "./hosts.ts";
+import type { Check, Device, LabContext } from "./integration.ts";
 import { KINDS } from "./kinds.ts";
 import { pickHost } from "./pick.ts";
 import { piholeGet } from "./pihole-session.ts";
@@ -15,7 +15,7 @@ interface Summary {
   gravity: { domains_being_blocked: number };
 }
 
-interface Seen {
+interface NetworkDevice {
   hwaddr: string;
   lastQuery: number;
   macVendor: string | null;
@@ -32,29 +32,29 @@ interface Upstream {
 
 /** Every host, or the one named. */
 async function askChosen(
-  visit: Visit,
+  context: LabContext,
   name: string | undefined,
-  work: (contact: Contact) => Promise<object>,
+  work: (connection: Connection) => Promise<object>,
 ): Promise<object> {
-  const hosts = await hostsOf(visit.lab, KINDS.pihole);
-  if (name === undefined && hosts.length > 1) return { hosts: await askEach(visit, hosts, work) };
+  const hosts = await hostsOf(context.lab, KINDS.pihole);
+  if (name === undefined && hosts.length > 1) return { hosts: await askEach(context, hosts, work) };
   const host = pickHost(hosts, name, KINDS.pihole);
-  return { hosts: [{ host: host.name, ...(await ask(visit, host, work)) }] };
+  return { hosts: [{ host: host.name, ...(await ask(context, host, work)) }] };
 }
 
-async function blocking(contact: Contact): Promise<{ blocking: string }> {
-  return { blocking: (await piholeGet<{ blocking: string }>(contact, "dns/blocking")).blocking };
+async function blocking(connection: Connection): Promise<{ blocking: string }> {
+  return { blocking: (await piholeGet<{ blocking: string }>(connection, "dns/blocking")).blocking };
 }
 
-export async function listHosts(visit: Visit): Promise<object> {
-  return { hosts: await askEach(visit, await hostsOf(visit.lab, KINDS.pihole), blocking) };
+export async function listHosts(context: LabContext): Promise<object> {
+  return { hosts: await askEach(context, await hostsOf(context.lab, KINDS.pihole), blocking) };
 }
 
-export function summary(visit: Visit): Promise<object> {
-  return askChosen(visit, undefined, async (contact) => {
+export function summary(context: LabContext): Promise<object> {
+  return askChosen(context, undefined, async (connection) => {
     const [{ queries, clients, gravity }, state] = await Promise.all([
-      piholeGet<Summary>(contact, "stats/summary"),
-      blocking(contact),
+      piholeGet<Summary>(connection, "stats/summary"),
+      blocking(connection),
     ]);
     return {
       ...state,
@@ -69,28 +69,28 @@ export function summary(visit: Visit): Promise<object> {
   });
 }
 
-export function topItems(visit: Visit, host: string | undefined, count: number): Promise<object> {
-  return askChosen(visit, host, async (contact) => {
+export function topItems(context: LabContext, host: string | undefined, count: number): Promise<object> {
+  return askChosen(context, host, async (connection) => {
     const [permitted, blocked, { clients }] = await Promise.all([
-      piholeGet<{ domains: object[] }>(contact, `stats/top_domains?count=${count}`),
-      piholeGet<{ domains: object[] }>(contact, `stats/top_domains?count=${count}&blocked=true`),
-      piholeGet<{ clients: object[] }>(contact, `stats/top_clients?count=${count}`),
+      piholeGet<{ domains: object[] }>(connection, `stats/top_domains?count=${count}`),
+      piholeGet<{ domains: object[] }>(connection, `stats/top_domains?count=${count}&blocked=true`),
+      piholeGet<{ clients: object[] }>(connection, `stats/top_clients?count=${count}`),
     ]);
     return { permitted: permitted.domains, blocked: blocked.domains, clients };
   });
 }
 
-export function queryTypes(visit: Visit, host?: string): Promise<object> {
-  return askChosen(visit, host, async (contact) => {
-    const { types } = await piholeGet<{ types: Record<string, number> }>(contact, "stats/query_types");
+export function queryTypes(context: LabContext, host?: string): Promise<object> {
+  return askChosen(context, host, async (connection) => {
+    const { types } = await piholeGet<{ types: Record<string, number> }>(connection, "stats/query_types");
     const asked = Object.entries(types).filter(([, count]) => count > 0);
     return { types: Object.fromEntries(asked.sort((a, b) => b[1] - a[1])) };
   });
 }
 
-export function forwardDestinations(visit: Visit, host?: string): Promise<object> {
-  return askChosen(visit, host, async (contact) => {
-    const { upstreams } = await piholeGet<{ upstreams: Upstream[] }>(contact, "stats/upstreams");
+export function forwardDestinations(context: LabContext, host?: string): Promise<object> {
+  return askChosen(context, host, async (connection) => {
+    const { upstreams } = await piholeGet<{ upstreams: Upstream[] }>(connection, "stats/upstreams");
     return {
       // The cache and the block list are given as upstreams with port -1.
       upstreams: upstreams.map(({ ip, name, port, count, statistics }) =>
@@ -100,17 +100,17 @@ export function forwardDestinations(visit: Visit, host?: string): Promise<object
   });
 }
 
-export async function checks(visit: Visit): Promise<Check[]> {
-  return checkEach(visit, await hostsOf(visit.lab, KINDS.pihole), async (contact) => {
-    const state = await blocking(contact);
+export async function checks(context: LabContext): Promise<Check[]> {
+  return checkEach(context, await hostsOf(context.lab, KINDS.pihole), async (connection) => {
+    const state = await blocking(connection);
     return [{ health: state.blocking === "enabled" ? "UP" : "DEGRADED", detail: `blocking ${state.blocking}` }];
   });
 }
 
-export async function devices(visit: Visit): Promise<(Device[] | Error)[]> {
-  return devicesOfEach(visit, await hostsOf(visit.lab, KINDS.pihole), async (contact) => {
+export async function devices(context: LabContext): Promise<(Device[] | Error)[]> {
+  return devicesOfEach(context, await hostsOf(context.lab, KINDS.pihole), async (connection) => {
     // Without `max_devices` there are only ten.
-    const seen = await piholeGet<{ devices: Seen[] }>(contact, "network/devices?max_devices=100000");
+    const seen = await piholeGet<{ devices: NetworkDevice[] }>(connection, "network/devices?max_devices=100000");
     const since = Date.now() / 1000 - RECENT_SECONDS;
     return seen.devices
       .filter(({ lastQuery, ips }) => lastQuery > since || ips.some(({ lastSeen }) => lastSeen > since))

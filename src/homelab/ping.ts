@@ -6,9 +6,9 @@ import { codeOf, Failure, messageOf } from "../base/failure.ts";
 import { tally } from "../base/groups.ts";
 import { textOf } from "../base/json.ts";
 import { endpointOf, shownAddress } from "./address.ts";
-import type { Check, Visit } from "./companion.ts";
-import { type Contact, checkEach, reach, Unreachable } from "./contact.ts";
+import { type Connection, checkEach, Unreachable, withConnection } from "./connection.ts";
 import { type Host, hostSetting, hostsOf } from "./hosts.ts";
+import type { Check, LabContext } from "./integration.ts";
 import { KINDS } from "./kinds.ts";
 import { pick, pickHost } from "./pick.ts";
 import { rounded } from "./units.ts";
@@ -16,13 +16,13 @@ import { rounded } from "./units.ts";
 const atOnce = pLimit(64);
 const INTERVAL_SECONDS = 0.2;
 
-export interface Effort {
+export interface PingOptions {
   count: number;
   /** Seconds to wait for a reply. */
   timeout: number;
 }
 
-interface Echoes {
+interface PingResult {
   method: string;
   sent: number;
   /** Each reply's round trip, in milliseconds. */
@@ -33,7 +33,7 @@ interface Echoes {
 export function pingCommand(
   platform: NodeJS.Platform,
   hostname: string,
-  { count, timeout }: Effort,
+  { count, timeout }: PingOptions,
 ): [string, string[]] {
   if (platform === "win32") return ["ping", ["-n", `${count}`, "-w", `${timeout * 1000}`, hostname]];
   const common = ["-n", "-c", `${count}`, "-i", `${INTERVAL_SECONDS}`];
@@ -52,8 +52,12 @@ export function replyTimes(output: string): number[] {
 }
 
 /** Gives nothing where this machine has no ping, or may not use it. */
-function systemPing({ lab, signal }: Contact, hostname: string, effort: Effort): Promise<Echoes | undefined> {
-  const [program, args] = pingCommand(process.platform, hostname, effort);
+function systemPing(
+  { lab, signal }: Connection,
+  hostname: string,
+  options: PingOptions,
+): Promise<PingResult | undefined> {
+  const [program, args] = pingCommand(process.platform, hostname, options);
   const env = { PATH: lab.env.PATH ?? process.env.PATH, LC_ALL: "C" };
   return new Promise((resolve, reject) => {
     execFile(program, args, { env, signal, windowsHide: true }, (error, stdout, stderr) => {
@@ -63,12 +67,17 @@ function systemPing({ lab, signal }: Contact, hostname: string, effort: Effort):
       if (times.length === 0 && barred) resolve(undefined);
       else if (/not known|resol|unknown host|bad address|not find host/i.test(stderr + stdout)) {
         reject(new Unreachable("Its name does not resolve."));
-      } else resolve({ method: "icmp", sent: effort.count, times });
+      } else resolve({ method: "icmp", sent: options.count, times });
     });
   });
 }
 
-async function tcpPing({ signal }: Contact, host: string, port: number, refusalCounts: boolean): Promise<Echoes> {
+async function tcpPing(
+  { signal }: Connection,
+  host: string,
+  port: number,
+  refusalCounts: boolean,
+): Promise<PingResult> {
   const started = performance.now();
   const socket = connect({ host, port, signal }).on("error", () => {});
   try {
@@ -81,27 +90,30 @@ async function tcpPing({ signal }: Contact, host: string, port: number, refusalC
   return { method: `tcp ${port}`, sent: 1, times: [performance.now() - started] };
 }
 
-async function echo(contact: Contact, effort: Effort): Promise<Echoes> {
-  const { lab, host } = contact;
+async function echo(connection: Connection, options: PingOptions): Promise<PingResult> {
+  const { lab, host } = connection;
   const { hostname, port } = endpointOf(host);
-  if (port) return tcpPing(contact, hostname, port, false);
+  if (port) return tcpPing(connection, hostname, port, false);
   const sshPort = Number(textOf(host.variables.ansible_port) ?? hostSetting(lab.env, host, "TCP_PORT") ?? 22);
   // Only a machine that is up can refuse a connection.
-  const echoes = (await systemPing(contact, hostname, effort)) ?? (await tcpPing(contact, hostname, sshPort, true));
-  if (echoes.times.length === 0) throw new Unreachable(`No reply within ${effort.timeout} s.`);
-  return echoes;
+  const result =
+    (await systemPing(connection, hostname, options)) ?? (await tcpPing(connection, hostname, sshPort, true));
+  if (result.times.length === 0) throw new Unreachable(`No reply within ${options.timeout} s.`);
+  return result;
 }
 
 function average(times: number[]): number {
   return rounded(times.reduce((sum, time) => sum + time, 0) / times.length, 2);
 }
 
-async function pingOne(visit: Visit, host: Host, effort: Effort): Promise<{ reachable: boolean }> {
+async function pingOne(context: LabContext, host: Host, options: PingOptions): Promise<{ reachable: boolean }> {
   const named = { host: host.name, address: shownAddress(host) };
   // Windows waits out each echo in turn, a second apart.
-  const perEcho = process.platform === "win32" ? effort.timeout + 1 : INTERVAL_SECONDS;
-  const mostMs = Math.round((effort.timeout + (effort.count - 1) * perEcho + 0.5) * 1000);
-  const outcome = await atOnce(() => reach(visit, host, (contact) => echo(contact, effort), mostMs)).then(
+  const perEcho = process.platform === "win32" ? options.timeout + 1 : INTERVAL_SECONDS;
+  const timeoutMs = Math.round((options.timeout + (options.count - 1) * perEcho + 0.5) * 1000);
+  const outcome = await atOnce(() =>
+    withConnection(context, host, (connection) => echo(connection, options), timeoutMs),
+  ).then(
     ({ method, sent, times }) => ({
       reachable: true,
       method,
@@ -115,15 +127,15 @@ async function pingOne(visit: Visit, host: Host, effort: Effort): Promise<{ reac
   return { ...named, ...outcome };
 }
 
-async function pingMany(visit: Visit, hosts: Host[], effort: Effort): Promise<object> {
-  const rows = await Promise.all(hosts.map((host) => pingOne(visit, host, effort)));
+async function pingMany(context: LabContext, hosts: Host[], options: PingOptions): Promise<object> {
+  const rows = await Promise.all(hosts.map((host) => pingOne(context, host, options)));
   const down = rows.filter(({ reachable }) => !reachable);
   const up = rows.filter(({ reachable }) => reachable);
   return { up: up.length, down: down.length, hosts: [...down, ...up] };
 }
 
 /** For the tools that have no row in which to report an unreadable inventory. */
-async function soundHosts({ lab }: Visit): Promise<Host[]> {
+async function soundHosts({ lab }: LabContext): Promise<Host[]> {
   const hosts = await hostsOf(lab, KINDS.ping);
   const fault = hosts.find((host) => host.fault)?.fault;
   if (fault) throw new Failure(fault);
@@ -140,13 +152,13 @@ function groupSizes(hosts: Host[]): Record<string, number> {
   };
 }
 
-export async function listGroups(visit: Visit): Promise<object> {
-  return { groups: Object.entries(groupSizes(await soundHosts(visit))).map(([group, hosts]) => ({ group, hosts })) };
+export async function listGroups(context: LabContext): Promise<object> {
+  return { groups: Object.entries(groupSizes(await soundHosts(context))).map(([group, hosts]) => ({ group, hosts })) };
 }
 
-export async function listHosts(visit: Visit): Promise<object> {
+export async function listHosts(context: LabContext): Promise<object> {
   return {
-    hosts: (await soundHosts(visit)).map((host) => ({
+    hosts: (await soundHosts(context)).map((host) => ({
       host: host.name,
       address: shownAddress(host),
       groups: host.groups,
@@ -154,35 +166,35 @@ export async function listHosts(visit: Visit): Promise<object> {
   };
 }
 
-export async function pingHost(visit: Visit, name: string, effort: Effort): Promise<object> {
-  return pingOne(visit, pickHost(await hostsOf(visit.lab, KINDS.ping), name, KINDS.ping), effort);
+export async function pingHost(context: LabContext, name: string, options: PingOptions): Promise<object> {
+  return pingOne(context, pickHost(await hostsOf(context.lab, KINDS.ping), name, KINDS.ping), options);
 }
 
-export async function pingGroup(visit: Visit, wanted: string, effort: Effort): Promise<object> {
-  const hosts = await soundHosts(visit);
+export async function pingGroup(context: LabContext, wanted: string, options: PingOptions): Promise<object> {
+  const hosts = await soundHosts(context);
   const { name } = pick(
     Object.keys(groupSizes(hosts)).map((name) => ({ name })),
     wanted,
     "group",
   );
   return pingMany(
-    visit,
+    context,
     hosts.filter(({ groups }) => name === "all" || groups.includes(name)),
-    effort,
+    options,
   );
 }
 
-export async function pingAll(visit: Visit, effort: Effort): Promise<object> {
-  return pingMany(visit, await hostsOf(visit.lab, KINDS.ping), effort);
+export async function pingAll(context: LabContext, options: PingOptions): Promise<object> {
+  return pingMany(context, await hostsOf(context.lab, KINDS.ping), options);
 }
 
-export async function checks(visit: Visit): Promise<Check[]> {
+export async function checks(context: LabContext): Promise<Check[]> {
   // Two echoes, so that one lost packet is no alarm. Ping gives up a little before the deadline would end it unread.
-  const effort = { count: 2, timeout: Math.max(1, Math.floor(visit.lab.timeoutMs / 1000) - 1) };
-  const work = async (contact: Contact) => {
-    const { times, method } = await echo(contact, effort);
+  const options = { count: 2, timeout: Math.max(1, Math.floor(context.lab.timeoutMs / 1000) - 1) };
+  const work = async (connection: Connection) => {
+    const { times, method } = await echo(connection, options);
     return [{ health: "UP" as const, detail: `${average(times)} ms (${method})` }];
   };
-  const hosts = await hostsOf(visit.lab, KINDS.ping);
-  return (await Promise.all(hosts.map((host) => atOnce(() => checkEach(visit, [host], work))))).flat();
+  const hosts = await hostsOf(context.lab, KINDS.ping);
+  return (await Promise.all(hosts.map((host) => atOnce(() => checkEach(context, [host], work))))).flat();
 }

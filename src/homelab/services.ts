@@ -5,17 +5,17 @@ import { Failure } from "../base/failure.ts";
 import { isRecord, textOf } from "../base/json.ts";
 import { ownSecrets, scrub, secretValues } from "../base/secrets.ts";
 import { clip, nameKey, quote } from "../base/text.ts";
-import type { Check, Health, Visit } from "./companion.ts";
-import { type Contact, checkEach, findingOf, reach } from "./contact.ts";
+import { type Connection, checkEach, failedCheck, withConnection } from "./connection.ts";
 import { readSettingJson } from "./files.ts";
 import type { Host } from "./hosts.ts";
 import { send } from "./http.ts";
+import type { Check, Health, LabContext } from "./integration.ts";
 import type { HostKind } from "./kinds.ts";
 import type { Lab } from "./lab.ts";
 import { pick } from "./pick.ts";
 
 const SETTING = "HOMELAB_MCP_CONFIG";
-const KIND: HostKind = { title: "Service", switch: "services", prefix: "HOMELAB_MCP", hint: SETTING };
+const KIND: HostKind = { title: "Service", id: "services", prefix: "HOMELAB_MCP", hint: SETTING };
 const BODY_SHOWN = 500;
 const MAX_REDIRECTS = 5;
 
@@ -72,12 +72,12 @@ function shown(url: URL): string {
 }
 
 async function probe(
-  contact: Contact,
+  connection: Connection,
   first: URL,
 ): Promise<{ response: IncomingMessage; httpStatus: number; latencyMs: number }> {
   const started = performance.now();
   for (let url = first, redirects = 0; ; redirects++) {
-    const response = await send(contact, url.pathname + url.search);
+    const response = await send(connection, url.pathname + url.search);
     const httpStatus = response.statusCode ?? 0;
     const location = httpStatus >= 300 && httpStatus < 400 ? response.headers.location : undefined;
     const next = location ? parseWebUrl(location, url) : undefined;
@@ -107,37 +107,39 @@ async function startOfBody(response: IncomingMessage, waitMs: number): Promise<s
   return text;
 }
 
-async function check(visit: Visit, service: Service, withBody: boolean): Promise<Outcome> {
+async function check(context: LabContext, service: Service, withBody: boolean): Promise<Outcome> {
   const { name, probed } = service;
   try {
-    return await reach(visit, service, async (contact) => {
-      const { response, httpStatus, latencyMs } = await probe(contact, probed);
+    return await withConnection(context, service, async (connection) => {
+      const { response, httpStatus, latencyMs } = await probe(connection, probed);
       const outcome = { name, status: healthOf(httpStatus), httpStatus, latencyMs };
       if (!withBody) return outcome;
       const known = [
-        ...ownSecrets(visit.lab.env),
+        ...ownSecrets(context.lab.env),
         probed.password,
         ...secretValues(Object.fromEntries(probed.searchParams)),
       ];
-      const body = await startOfBody(response, Math.min(500, (visit.lab.timeoutMs - latencyMs) / 2));
+      const body = await startOfBody(response, Math.min(500, (context.lab.timeoutMs - latencyMs) / 2));
       return { ...outcome, body: clip(scrub(body, known), BODY_SHOWN) };
     });
   } catch (error) {
-    const { health, detail } = findingOf(error);
+    const { health, detail } = failedCheck(error);
     return { name, status: health, error: detail };
   }
 }
 
-export async function listServices({ lab }: Visit): Promise<object> {
+export async function listServices({ lab }: LabContext): Promise<object> {
   return { services: (await readServices(lab)).map((service) => service.listing) };
 }
 
-export async function checkService(visit: Visit, name: string): Promise<object> {
-  return check(visit, pick(await readServices(visit.lab), name, "configured service"), true);
+export async function checkService(context: LabContext, name: string): Promise<object> {
+  return check(context, pick(await readServices(context.lab), name, "configured service"), true);
 }
 
-export async function checkAll(visit: Visit): Promise<object> {
-  const outcomes = await Promise.all((await readServices(visit.lab)).map((service) => check(visit, service, false)));
+export async function checkAll(context: LabContext): Promise<object> {
+  const outcomes = await Promise.all(
+    (await readServices(context.lab)).map((service) => check(context, service, false)),
+  );
   const having = (status: Health): Outcome[] => outcomes.filter((outcome) => outcome.status === status);
   const down = having("DOWN");
   const degraded = having("DEGRADED");
@@ -145,9 +147,9 @@ export async function checkAll(visit: Visit): Promise<object> {
   return { up: up.length, degraded: degraded.length, down: down.length, services: [...down, ...degraded, ...up] };
 }
 
-export async function checks(visit: Visit): Promise<Check[]> {
-  return checkEach(visit, await readServices(visit.lab), async (contact) => {
-    const { httpStatus, latencyMs } = await probe(contact, (contact.host as Service).probed);
+export async function checks(context: LabContext): Promise<Check[]> {
+  return checkEach(context, await readServices(context.lab), async (connection) => {
+    const { httpStatus, latencyMs } = await probe(connection, (connection.host as Service).probed);
     return [{ health: healthOf(httpStatus), detail: `HTTP ${httpStatus} in ${latencyMs} ms` }];
   });
 }

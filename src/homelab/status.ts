@@ -6,10 +6,10 @@ import type { View } from "../inventory/inventory.ts";
 import { statusOf } from "../inventory/references.ts";
 import type { Snapshot } from "../inventory/snapshot.ts";
 import type { Thing } from "../inventory/thing.ts";
-import type { Check, Device, Health, Visit } from "./companion.ts";
 import { shortName } from "./hosts.ts";
+import type { Check, Device, Health, LabContext } from "./integration.ts";
+import { askIntegrations, type Integration } from "./integration.ts";
 import { Matcher, serialsDiffer } from "./reconcile/match.ts";
-import { type Source, survey } from "./survey.ts";
 
 const PAGE_ROWS = 100;
 const WORST_FIRST: Health[] = ["DOWN", "DEGRADED", "UP"];
@@ -27,7 +27,7 @@ function itemFor(device: Device, snapshot: Snapshot): string[] {
   const describe = (item: Thing): string[] => [snapshot.label(item), ...statusOf(item), warrantyOf(item)];
   const match = matcher.identify(device);
   if (match && "item" in match) return describe(match.item);
-  if (match) return [`item unsure: ${match.doubt}`];
+  if (match) return [`item unsure: ${match.ambiguity}`];
   const named = matcher.byName
     .find([device.name, shortName(device.name)].map(squash))
     .filter((item) => !serialsDiffer(device, item));
@@ -46,18 +46,18 @@ async function inTime(view: Promise<View>, timeoutMs: number): Promise<Partial<V
 }
 
 export async function homelabStatus(
-  visit: Visit,
-  sources: Source[],
+  context: LabContext,
+  integrations: Integration[],
   view: Promise<View>,
   page: number,
 ): Promise<string> {
   const [checks, { snapshot, caveats = [] }] = await Promise.all([
-    survey<Check>(
-      sources,
-      (companion) => companion.checks(visit),
+    askIntegrations<Check>(
+      integrations,
+      (integration) => integration.checks(context),
       (service, detail) => ({ service, name: "settings", health: "DEGRADED", detail, device: { name: "", macs: [] } }),
     ),
-    inTime(view, visit.lab.timeoutMs),
+    inTime(view, context.lab.timeoutMs),
   ]);
   const byHealth = WORST_FIRST.map((health) => checks.filter((check) => check.health === health));
   const counts = byHealth.map((some, at) => `${some.length} ${WORST_FIRST[at]?.toLowerCase()}`).join(", ");

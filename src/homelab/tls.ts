@@ -1,12 +1,12 @@
 import { X509Certificate } from "node:crypto";
 import { type ConnectionOptions, checkServerIdentity } from "node:tls";
 import { Failure } from "../base/failure.ts";
-import type { Contact } from "./contact.ts";
+import type { Connection } from "./connection.ts";
 import { readSettingFile } from "./files.ts";
 import { hostSetting } from "./hosts.ts";
 
 /** A host's own trust and client certificate. Checks are never turned off. */
-export async function tlsOptions({ lab, host }: Contact): Promise<ConnectionOptions> {
+export async function tlsOptions({ lab, host }: Connection): Promise<ConnectionOptions> {
   const [ca, cert, key] = await Promise.all(
     ["CA_FILE", "CERT_FILE", "KEY_FILE"].map((setting) => {
       const path = hostSetting(lab.env, host, setting);

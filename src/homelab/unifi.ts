@@ -3,10 +3,10 @@ import { Failure } from "../base/failure.ts";
 import { tally } from "../base/groups.ts";
 import { dropSecrets } from "../base/secrets.ts";
 import { nameKey, plural } from "../base/text.ts";
-import type { Check, Device, Health, Visit } from "./companion.ts";
-import { ask, type Contact, checkEach, devicesOfEach } from "./contact.ts";
+import { ask, type Connection, checkEach, devicesOfEach } from "./connection.ts";
 import { hostsOf } from "./hosts.ts";
-import { fetchJson, Refusal } from "./http.ts";
+import { fetchJson, HttpError } from "./http.ts";
+import type { Check, Device, Health, LabContext } from "./integration.ts";
 import { KINDS } from "./kinds.ts";
 import { pick, pickHost } from "./pick.ts";
 import { macOf } from "./reconcile/identity.ts";
@@ -37,27 +37,36 @@ interface Client extends Entry {
   access?: { type: string };
 }
 
-function get<T>(contact: Contact, path: string): Promise<T> {
-  const key = envText(contact.lab.env, "UNIFI_API_KEY");
+function get<T>(connection: Connection, path: string): Promise<T> {
+  const key = envText(connection.lab.env, "UNIFI_API_KEY");
   if (!key) throw new Failure("Set UNIFI_API_KEY.");
-  return fetchJson(contact, `/proxy/network/integration/v1/${path}`, { headers: { "x-api-key": key }, advice: ADVICE });
+  return fetchJson(connection, `/proxy/network/integration/v1/${path}`, {
+    headers: { "x-api-key": key },
+    advice: ADVICE,
+  });
 }
 
-async function allPages<T extends { id: string }>(contact: Contact, path: string): Promise<T[]> {
+async function allPages<T extends { id: string }>(connection: Connection, path: string): Promise<T[]> {
   const entries = new Map<string, T>();
   for (let offset = 0; ; ) {
-    const page = await get<{ data: T[]; totalCount: number }>(contact, `${path}?offset=${offset}&limit=${PAGE_SIZE}`);
+    const page = await get<{ data: T[]; totalCount: number }>(
+      connection,
+      `${path}?offset=${offset}&limit=${PAGE_SIZE}`,
+    );
     for (const entry of page.data) entries.set(entry.id, entry);
     offset += page.data.length;
     if (page.data.length === 0 || offset >= page.totalCount) return [...entries.values()];
   }
 }
 
-async function network(contact: Contact, withClients: boolean): Promise<{ equipment: Equipment[]; clients: Client[] }> {
-  const sites = await allPages<Entry["site"]>(contact, "sites");
+async function network(
+  connection: Connection,
+  withClients: boolean,
+): Promise<{ equipment: Equipment[]; clients: Client[] }> {
+  const sites = await allPages<Entry["site"]>(connection, "sites");
   const everywhere = async <T extends Entry>(what: string): Promise<T[]> => {
     const lists = sites.map(async (site) =>
-      (await allPages<T>(contact, `sites/${site.id}/${what}`)).map((entry) => ({
+      (await allPages<T>(connection, `sites/${site.id}/${what}`)).map((entry) => ({
         ...entry,
         name: entry.name ?? "",
         site,
@@ -72,8 +81,8 @@ async function network(contact: Contact, withClients: boolean): Promise<{ equipm
   return { equipment, clients };
 }
 
-async function askController(visit: Visit, work: (contact: Contact) => Promise<object>): Promise<object> {
-  return ask(visit, pickHost(await hostsOf(visit.lab, KINDS.unifi), undefined, KINDS.unifi), work);
+async function askController(context: LabContext, work: (connection: Connection) => Promise<object>): Promise<object> {
+  return ask(context, pickHost(await hostsOf(context.lab, KINDS.unifi), undefined, KINDS.unifi), work);
 }
 
 function equipmentRow({
@@ -125,15 +134,15 @@ function find<T extends Entry>(entries: T[], wanted: string, noun: string): T {
   );
 }
 
-export function listDevices(visit: Visit): Promise<object> {
-  return askController(visit, async (contact) => ({
-    devices: (await network(contact, false)).equipment.map(equipmentRow),
+export function listDevices(context: LabContext): Promise<object> {
+  return askController(context, async (connection) => ({
+    devices: (await network(connection, false)).equipment.map(equipmentRow),
   }));
 }
 
-export function listClients(visit: Visit, q = ""): Promise<object> {
-  return askController(visit, async (contact) => {
-    const { equipment, clients } = await network(contact, true);
+export function listClients(context: LabContext, q = ""): Promise<object> {
+  return askController(context, async (connection) => {
+    const { equipment, clients } = await network(connection, true);
     const rows = clients
       .map((client) => clientRow(client, equipment))
       .filter((row) => nameKey(Object.values(row).join(" ")).includes(nameKey(q)));
@@ -141,11 +150,11 @@ export function listClients(visit: Visit, q = ""): Promise<object> {
   });
 }
 
-export function networkStats(visit: Visit): Promise<object> {
-  return askController(visit, async (contact) => {
+export function networkStats(context: LabContext): Promise<object> {
+  return askController(context, async (connection) => {
     const [{ equipment, clients }, info] = await Promise.all([
-      network(contact, true),
-      get<{ applicationVersion: string }>(contact, "info"),
+      network(connection, true),
+      get<{ applicationVersion: string }>(connection, "info"),
     ]);
     return {
       version: info.applicationVersion,
@@ -159,15 +168,15 @@ export function networkStats(visit: Visit): Promise<object> {
   });
 }
 
-export function deviceDetails(visit: Visit, wanted: string): Promise<object> {
-  return askController(visit, async (contact) => {
-    const { equipment, clients } = await network(contact, true);
+export function deviceDetails(context: LabContext, wanted: string): Promise<object> {
+  return askController(context, async (connection) => {
+    const { equipment, clients } = await network(connection, true);
     const device = find(equipment, wanted, "UniFi device");
     const path = `sites/${device.site.id}/devices/${device.id}`;
     const [details, statistics] = await Promise.all([
-      get<{ adoptedAt?: string; uplink?: { deviceId: string }; interfaces?: object }>(contact, path),
-      get<object>(contact, `${path}/statistics/latest`).catch((error) => {
-        if (error instanceof Refusal) return { error: `HTTP ${error.status}` };
+      get<{ adoptedAt?: string; uplink?: { deviceId: string }; interfaces?: object }>(connection, path),
+      get<object>(connection, `${path}/statistics/latest`).catch((error) => {
+        if (error instanceof HttpError) return { error: `HTTP ${error.status}` };
         throw error;
       }),
     ]);
@@ -181,9 +190,9 @@ export function deviceDetails(visit: Visit, wanted: string): Promise<object> {
   });
 }
 
-export function clientDetails(visit: Visit, wanted: string): Promise<object> {
-  return askController(visit, async (contact) => {
-    const { equipment, clients } = await network(contact, true);
+export function clientDetails(context: LabContext, wanted: string): Promise<object> {
+  return askController(context, async (connection) => {
+    const { equipment, clients } = await network(connection, true);
     const client = find(clients, wanted, "connected client");
     return { ...clientRow(client, equipment), connectedAt: client.connectedAt, site: client.site.name };
   });
@@ -197,9 +206,9 @@ function healthOf({ state }: Equipment): Health {
   return state === "ONLINE" ? "UP" : state === "OFFLINE" ? "DOWN" : "DEGRADED";
 }
 
-export async function checks(visit: Visit): Promise<Check[]> {
-  return checkEach(visit, await hostsOf(visit.lab, KINDS.unifi), async (contact) => {
-    const { equipment } = await network(contact, false);
+export async function checks(context: LabContext): Promise<Check[]> {
+  return checkEach(context, await hostsOf(context.lab, KINDS.unifi), async (connection) => {
+    const { equipment } = await network(connection, false);
     return [
       { health: "UP", detail: plural(equipment.length, "device") },
       ...equipment.map((device) => ({
@@ -212,9 +221,9 @@ export async function checks(visit: Visit): Promise<Check[]> {
   });
 }
 
-export async function devices(visit: Visit): Promise<(Device[] | Error)[]> {
-  return devicesOfEach(visit, await hostsOf(visit.lab, KINDS.unifi), async (contact) => {
-    const { equipment, clients } = await network(contact, true);
+export async function devices(context: LabContext): Promise<(Device[] | Error)[]> {
+  return devicesOfEach(context, await hostsOf(context.lab, KINDS.unifi), async (connection) => {
+    const { equipment, clients } = await network(connection, true);
     // Guests' things are not the owner's, and VPN clients have no MAC.
     const own = clients.flatMap(({ name, macAddress, access }) =>
       macAddress && access?.type !== "GUEST" ? [{ name, macs: [macAddress] }] : [],

@@ -90,7 +90,7 @@ describe("two people", () => {
 describe("someone the owner has not named", () => {
   const lamp = tool("lamp_switch", undefined, { listed: true });
 
-  test("gets no companion, plug-in or shared folder, while the account in the settings does", async () => {
+  test("gets no home-lab tool, plug-in or shared folder, while the account in the settings does", async () => {
     const remote = await startRemote();
     await writeFile(join(remote.dataDir, "receipt.txt"), "private");
     await remote.restart({ ...remote.homebox.env, HOMEBOX_MCP_FILE_ROOTS: remote.dataDir });

@@ -3,7 +3,7 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { endpointOf } from "../../src/homelab/address.ts";
-import { companionsConfigured } from "../../src/homelab/configured.ts";
+import { homelabConfigured } from "../../src/homelab/configured.ts";
 import { KINDS } from "../../src/homelab/kinds.ts";
 import { fakeDocker } from "./fakes/docker.ts";
 import { fakeHomeAssistant } from "./fakes/home-assistant.ts";
@@ -12,7 +12,7 @@ import { serve } from "./fakes/server.ts";
 import { fakeUnifi } from "./fakes/unifi.ts";
 import { fileWith, folderWith, labClient, using } from "./support.ts";
 
-describe("what switches a companion on", () => {
+describe("what switches an integration on", () => {
   test.each([
     "OLLAMA_HOST=127.0.0.1:11434",
     "OLLAMA_API_BASE=http://127.0.0.1:11434",
@@ -30,7 +30,7 @@ describe("what switches a companion on", () => {
     "ANSIBLE_INVENTORY=hosts",
     "HA_URL= ",
   ])("not %s", (setting) => {
-    expect(companionsConfigured(Object.fromEntries([setting.split("=")]))).toBe(false);
+    expect(homelabConfigured(Object.fromEntries([setting.split("=")]))).toBe(false);
   });
 
   test.each([

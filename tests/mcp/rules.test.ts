@@ -55,18 +55,18 @@ describe("every tool", () => {
 
   beforeAll(async () => {
     // Listing reaches none of these.
-    const nowhere = "http://companion.invalid";
+    const nowhere = "http://homelab.invalid";
     server = await connect({
       READONLY: "N",
       ALLOW_ADMIN: "Y",
       TOOLSETS: "all",
       HA_URL: nowhere,
       HA_TOKEN: "unused-token",
-      DOCKER_SERVER1_ENDPOINT: "companion.invalid:2375",
-      PIHOLE_MAIN_HOST: "companion.invalid",
-      UNIFI_HOST: "companion.invalid",
+      DOCKER_SERVER1_ENDPOINT: "homelab.invalid:2375",
+      PIHOLE_MAIN_HOST: "homelab.invalid",
+      UNIFI_HOST: "homelab.invalid",
       UNIFI_API_KEY: "unused-token",
-      PING_TARGET1: "companion.invalid",
+      PING_TARGET1: "homelab.invalid",
     });
     ({ tools } = await server.client.listTools());
   });

@@ -2,12 +2,12 @@ import { Failure } from "../../base/failure.ts";
 import { textOf } from "../../base/json.ts";
 import { dropSecrets } from "../../base/secrets.ts";
 import { didYouMean, nameKey, quote } from "../../base/text.ts";
-import type { Check, Visit } from "../companion.ts";
 import { shortName } from "../hosts.ts";
+import type { Check, LabContext } from "../integration.ts";
 import { pick } from "../pick.ts";
 import type { AnsibleHost, AnsibleInventory } from "./model.ts";
 
-async function inventoryOf({ lab }: Visit): Promise<AnsibleInventory> {
+async function inventoryOf({ lab }: LabContext): Promise<AnsibleInventory> {
   const inventory = await lab.inventory();
   if (!inventory) throw new Failure("Set ANSIBLE_INVENTORY_PATH.");
   return inventory;
@@ -21,24 +21,24 @@ function row({ name, groups, variables }: AnsibleHost): object {
   return { hostname: name, address: dropSecrets(textOf(variables.ansible_host)), groups };
 }
 
-export async function listHosts(visit: Visit): Promise<object> {
-  const inventory = await inventoryOf(visit);
+export async function listHosts(context: LabContext): Promise<object> {
+  const inventory = await inventoryOf(context);
   return { total: inventory.hosts.length, ...notesOf(inventory), hosts: inventory.hosts.map(row) };
 }
 
-export async function reload(visit: Visit): Promise<object> {
-  visit.lab.forgetInventory();
-  const inventory = await inventoryOf(visit);
+export async function reload(context: LabContext): Promise<object> {
+  context.lab.forgetInventory();
+  const inventory = await inventoryOf(context);
   return { hosts: inventory.hosts.length, groups: inventory.groups.length, ...notesOf(inventory) };
 }
 
-export async function listGroups(visit: Visit): Promise<object> {
-  const { groups } = await inventoryOf(visit);
+export async function listGroups(context: LabContext): Promise<object> {
+  const { groups } = await inventoryOf(context);
   return { groups: groups.map(({ name, hosts, children }) => ({ group: name, hosts: hosts.length, children })) };
 }
 
-export async function hostDetails(visit: Visit, wanted: string): Promise<object> {
-  const inventory = await inventoryOf(visit);
+export async function hostDetails(context: LabContext, wanted: string): Promise<object> {
+  const inventory = await inventoryOf(context);
   const { name, groups, variables } = pick(
     inventory.hosts,
     wanted,
@@ -49,8 +49,8 @@ export async function hostDetails(visit: Visit, wanted: string): Promise<object>
   return { hostname: name, groups, ...notesOf(inventory), vars: dropSecrets(variables) };
 }
 
-export async function groupHosts(visit: Visit, wanted: string): Promise<object> {
-  const { groups, hosts } = await inventoryOf(visit);
+export async function groupHosts(context: LabContext, wanted: string): Promise<object> {
+  const { groups, hosts } = await inventoryOf(context);
   const group = pick(groups, wanted, "group");
   const members = new Set(group.hosts);
   return { group: group.name, children: group.children, hosts: hosts.filter(({ name }) => members.has(name)).map(row) };
@@ -67,13 +67,13 @@ function globMatcher(pattern: string): (name: string) => boolean {
 }
 
 export async function queryHosts(
-  visit: Visit,
+  context: LabContext,
   query: { pattern?: string; variable?: string; value?: string },
 ): Promise<object> {
   const { pattern = "*", variable, value } = query;
   if (value !== undefined && !variable) throw new Failure("A value needs the variable that should hold it.");
   const matches = globMatcher(pattern);
-  const all = (await inventoryOf(visit)).hosts;
+  const all = (await inventoryOf(context)).hosts;
   if (variable && !all.some((host) => Object.hasOwn(host.variables, variable))) {
     const names = all.flatMap((host) => Object.keys(host.variables));
     throw new Failure(`No host has a variable ${quote(variable)}.${didYouMean(variable, names)}`);
@@ -91,7 +91,7 @@ export async function queryHosts(
 }
 
 /** Says nothing while the inventory can be read: ping checks its hosts. */
-export async function checks(visit: Visit): Promise<Check[]> {
-  await inventoryOf(visit);
+export async function checks(context: LabContext): Promise<Check[]> {
+  await inventoryOf(context);
   return [];
 }

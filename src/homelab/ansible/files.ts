@@ -3,7 +3,7 @@ import { dirname, extname, join } from "node:path";
 import { Failure } from "../../base/failure.ts";
 import { readSettingFile } from "../files.ts";
 import { readIni } from "./ini.ts";
-import { type AnsibleInventory, Declarations, Unread, type Variables } from "./model.ts";
+import { type AnsibleInventory, Declarations, UnsupportedFile, type Variables } from "./model.ts";
 
 const SETTING = "ANSIBLE_INVENTORY_PATH";
 const YAML_ENDINGS = ["", ".yml", ".yaml", ".json"];
@@ -31,11 +31,11 @@ async function withFile(
 ): Promise<void> {
   const text = await readSettingFile(path, SETTING);
   try {
-    if (text.startsWith("$ANSIBLE_VAULT")) throw new Unread("It is encrypted with Ansible Vault.");
+    if (text.startsWith("$ANSIBLE_VAULT")) throw new UnsupportedFile("It is encrypted with Ansible Vault.");
     await read(text);
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
-    if (!(error instanceof Unread && notes)) throw new Failure(`${SETTING}: ${path}: ${error.message}`);
+    if (!(error instanceof UnsupportedFile && notes)) throw new Failure(`${SETTING}: ${path}: ${error.message}`);
     notes.push(`${path} was not read. ${error.message}`);
   }
 }
@@ -53,7 +53,7 @@ export async function readDeclarations(path: string): Promise<Declarations> {
   const declarations = new Declarations();
   for (const file of await filesAt(path, (name) => !NO_INVENTORY.test(name))) {
     await withFile(file, file === path ? undefined : declarations.notes, async (text) => {
-      if (text.startsWith("#!")) throw new Unread("It is a script, which is never run.");
+      if (text.startsWith("#!")) throw new UnsupportedFile("It is a script, which is never run.");
       if (isYaml(file, text)) (await import("./yaml.ts")).readYaml(text, declarations);
       else readIni(text, declarations);
     });

@@ -28,7 +28,7 @@ export interface VariableFiles {
 }
 
 /** A sound file that only Ansible itself can read. Beside other files, it is passed over with a note. */
-export class Unread extends Failure {}
+export class UnsupportedFile extends Failure {}
 
 interface Group {
   name: string;

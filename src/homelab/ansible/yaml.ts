@@ -3,7 +3,7 @@ import { Failure } from "../../base/failure.ts";
 import { isRecord } from "../../base/json.ts";
 import { HIDDEN } from "../../base/secrets.ts";
 import { quote } from "../../base/text.ts";
-import { type Declarations, Unread, type Variables } from "./model.ts";
+import { type Declarations, UnsupportedFile, type Variables } from "./model.ts";
 
 function plain(type: string, test: RegExp, resolve: (text: string) => unknown): ScalarTag {
   return { tag: `tag:yaml.org,2002:${type}`, default: true, test, resolve };
@@ -74,6 +74,7 @@ export function readYaml(text: string, into: Declarations): void {
     }
   };
   const top = parseYaml(text);
-  if (typeof top.plugin === "string") throw new Unread("It configures an inventory plugin, which is never run.");
+  if (typeof top.plugin === "string")
+    throw new UnsupportedFile("It configures an inventory plugin, which is never run.");
   for (const [name, body] of Object.entries(top)) readGroup(name, body);
 }

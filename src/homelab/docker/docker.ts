@@ -4,10 +4,10 @@ import pLimit from "p-limit";
 import { Failure } from "../../base/failure.ts";
 import { ownSecrets, scrub, secretValues } from "../../base/secrets.ts";
 import { clip, didYouMean, quote } from "../../base/text.ts";
-import type { Check, Visit } from "../companion.ts";
-import { ask, askEach, type Contact, checkEach } from "../contact.ts";
+import { ask, askEach, type Connection, checkEach } from "../connection.ts";
 import { type Host, hostsOf } from "../hosts.ts";
-import { fetchBytes, fetchJson, Refusal } from "../http.ts";
+import { fetchBytes, fetchJson, HttpError } from "../http.ts";
+import type { Check, LabContext } from "../integration.ts";
 import { KINDS } from "../kinds.ts";
 import { pickHost } from "../pick.ts";
 import { megabytes, rounded } from "../units.ts";
@@ -18,7 +18,7 @@ const SAMPLES_APART_MS = 500;
 const SAMPLING_MS = 10_000;
 const MAX_LOG_CHARACTERS = 30_000;
 
-interface Listed {
+interface ContainerSummary {
   Id: string;
   Names: string[];
   Image: string;
@@ -27,7 +27,7 @@ interface Listed {
   Ports: { IP?: string; PublicPort?: number; PrivatePort: number; Type: string }[] | null;
 }
 
-interface Inspected {
+interface ContainerDetails {
   Id: string;
   Name: string;
   Created: string;
@@ -51,75 +51,83 @@ interface Stats {
 }
 
 interface Engine {
-  contact: Contact;
+  connection: Connection;
   version: string;
   /** The engine's own API version: no single one suits both new Docker and old Podman. */
   root: string;
 }
 
-function engineHosts(visit: Visit): Promise<Host[]> {
-  return hostsOf(visit.lab, KINDS.docker, KINDS.podman);
+function engineHosts(context: LabContext): Promise<Host[]> {
+  return hostsOf(context.lab, KINDS.docker, KINDS.podman);
 }
 
-async function open(contact: Contact): Promise<Engine> {
-  const { Version, ApiVersion } = await fetchJson<{ Version: string; ApiVersion?: string }>(contact, "/version");
+async function open(connection: Connection): Promise<Engine> {
+  const { Version, ApiVersion } = await fetchJson<{ Version: string; ApiVersion?: string }>(connection, "/version");
   if (!/^\d+\.\d+$/.test(ApiVersion ?? ""))
     throw new Failure("It is no Docker or Podman engine: it names no API version.");
-  return { contact, version: Version, root: `/v${ApiVersion}/containers` };
+  return { connection, version: Version, root: `/v${ApiVersion}/containers` };
 }
 
 async function askOne(
-  visit: Visit,
+  context: LabContext,
   name: string | undefined,
   work: (engine: Engine) => Promise<object>,
   timeoutMs?: number,
 ): Promise<object> {
-  const host = pickHost(await engineHosts(visit), name, KINDS.docker);
-  return { host: host.name, ...(await ask(visit, host, async (contact) => work(await open(contact)), timeoutMs)) };
+  const host = pickHost(await engineHosts(context), name, KINDS.docker);
+  return {
+    host: host.name,
+    ...(await ask(context, host, async (connection) => work(await open(connection)), timeoutMs)),
+  };
 }
 
-function containers({ contact, root }: Engine): Promise<Listed[]> {
-  return fetchJson(contact, `${root}/json?all=true`);
+function containers({ connection, root }: Engine): Promise<ContainerSummary[]> {
+  return fetchJson(connection, `${root}/json?all=true`);
 }
 
-function nameOf({ Names, Id }: Listed): string {
+function nameOf({ Names, Id }: ContainerSummary): string {
   return Names[0]?.replace(/^\//, "") ?? Id.slice(0, 12);
 }
 
 /** Codes 137 and 143 are what `docker stop` leaves. */
-function isTroubled({ State, Status }: Listed): boolean {
+function isTroubled({ State, Status }: ContainerSummary): boolean {
   return ["restarting", "dead"].includes(State) || /unhealthy|^Exited \((?!(0|137|143)\))/.test(Status);
 }
 
-async function inspect(engine: Engine, container: string): Promise<Inspected> {
+async function inspect(engine: Engine, container: string): Promise<ContainerDetails> {
   const name = container.replace(/^\//, "");
   try {
-    if (/^\w[\w.-]*$/.test(name)) return await fetchJson(engine.contact, `${engine.root}/${name}/json`);
+    if (/^\w[\w.-]*$/.test(name)) return await fetchJson(engine.connection, `${engine.root}/${name}/json`);
   } catch (error) {
-    if (!(error instanceof Refusal && error.status === 404)) throw error;
+    if (!(error instanceof HttpError && error.status === 404)) throw error;
   }
   throw new Failure(
     `No container is called ${quote(name)}.${didYouMean(name, (await containers(engine)).map(nameOf))}`,
   );
 }
 
-function environmentOf({ Config }: Inspected): Record<string, string> {
+function environmentOf({ Config }: ContainerDetails): Record<string, string> {
   return Object.fromEntries((Config.Env ?? []).map((entry) => [entry.split("=", 1)[0], entry.replace(/^[^=]*=?/, "")]));
 }
 
-export async function listHosts(visit: Visit): Promise<object> {
-  const hosts = await askEach(visit, await engineHosts(visit), async (contact) => {
-    const engine = await open(contact);
+export async function listHosts(context: LabContext): Promise<object> {
+  const hosts = await askEach(context, await engineHosts(context), async (connection) => {
+    const engine = await open(connection);
     const all = await containers(engine);
     const named = (running: boolean): string[] =>
       all.filter(({ State }) => (State === "running") === running).map(nameOf);
-    return { runtime: contact.host.kind.title, version: engine.version, running: named(true), stopped: named(false) };
+    return {
+      runtime: connection.host.kind.title,
+      version: engine.version,
+      running: named(true),
+      stopped: named(false),
+    };
   });
   return { hosts };
 }
 
-export function listContainers(visit: Visit, host?: string): Promise<object> {
-  return askOne(visit, host, async (engine) => ({
+export function listContainers(context: LabContext, host?: string): Promise<object> {
+  return askOne(context, host, async (engine) => ({
     containers: (await containers(engine)).map((container) => {
       const ports = (container.Ports ?? []).flatMap(({ PublicPort, PrivatePort, Type }) =>
         PublicPort ? [`${PublicPort}->${PrivatePort}/${Type}`] : [],
@@ -131,10 +139,10 @@ export function listContainers(visit: Visit, host?: string): Promise<object> {
 }
 
 /** Takes two samples, since Podman's single one gives 0% for a busy container. One full core is 100%. */
-async function usage({ contact, root }: Engine, { Id }: Listed): Promise<object> {
-  const sample = (): Promise<Stats> => fetchJson(contact, `${root}/${Id}/stats?stream=false&one-shot=true`);
+async function usage({ connection, root }: Engine, { Id }: ContainerSummary): Promise<object> {
+  const sample = (): Promise<Stats> => fetchJson(connection, `${root}/${Id}/stats?stream=false&one-shot=true`);
   const before = await sample();
-  await sleep(SAMPLES_APART_MS, undefined, { signal: contact.signal });
+  await sleep(SAMPLES_APART_MS, undefined, { signal: connection.signal });
   const { read, cpu_stats, memory_stats: memory, networks } = await sample();
   const usedMs = ((cpu_stats.cpu_usage?.total_usage ?? 0) - (before.cpu_stats.cpu_usage?.total_usage ?? 0)) / 1e6;
   const elapsedMs = Date.parse(read) - Date.parse(before.read);
@@ -150,7 +158,7 @@ async function usage({ contact, root }: Engine, { Id }: Listed): Promise<object>
   };
 }
 
-export function stats(visit: Visit, host?: string): Promise<object> {
+export function stats(context: LabContext, host?: string): Promise<object> {
   const sample = async (engine: Engine): Promise<object> => {
     const running = (await containers(engine)).filter(({ State }) => State === "running");
     const rows = await pLimit(64).map(running, async (container) => {
@@ -158,18 +166,18 @@ export function stats(visit: Visit, host?: string): Promise<object> {
       try {
         return { name, ...(await usage(engine, container)) };
       } catch (error) {
-        if (error instanceof Refusal) return { name, error: error.message };
+        if (error instanceof HttpError) return { name, error: error.message };
         throw error;
       }
     });
     return { containers: rows };
   };
-  return askOne(visit, host, sample, visit.lab.timeoutMs + SAMPLING_MS);
+  return askOne(context, host, sample, context.lab.timeoutMs + SAMPLING_MS);
 }
 
 /** Chosen fields only: the environment's values, the command line and labels all hold secrets. */
-export function containerDetails(visit: Visit, host: string | undefined, container: string): Promise<object> {
-  return askOne(visit, host, async (engine) => {
+export function containerDetails(context: LabContext, host: string | undefined, container: string): Promise<object> {
+  return askOne(context, host, async (engine) => {
     const inspected = await inspect(engine, container);
     const { State, Config, NetworkSettings } = inspected;
     return {
@@ -200,22 +208,22 @@ export function containerDetails(visit: Visit, host: string | undefined, contain
 }
 
 export function containerLogs(
-  visit: Visit,
+  context: LabContext,
   host: string | undefined,
   container: string,
   tail: number,
 ): Promise<object> {
-  return askOne(visit, host, async (engine) => {
+  return askOne(context, host, async (engine) => {
     const inspected = await inspect(engine, container);
     const log = await fetchBytes(
-      engine.contact,
+      engine.connection,
       `${engine.root}/${inspected.Id}/logs?stdout=true&stderr=true&tail=${tail}`,
     );
     // Podman does not always label a framed log, so the container's own setting decides.
     const text = logLines(log, inspected.Config.Tty)
       .map(({ stream, text }) => (stream === "stderr" ? `[stderr] ${text}` : text))
       .join("\n");
-    const known = [...secretValues(environmentOf(inspected)), ...ownSecrets(visit.lab.env)];
+    const known = [...secretValues(environmentOf(inspected)), ...ownSecrets(context.lab.env)];
     const all = text ? scrub(stripVTControlCharacters(text), known).split("\n") : [];
     const lines: string[] = [];
     for (let room = MAX_LOG_CHARACTERS; all.length > 0 && room > 0; room -= JSON.stringify(lines.at(-1)).length + 1) {
@@ -229,9 +237,9 @@ export function containerLogs(
   });
 }
 
-export async function checks(visit: Visit): Promise<Check[]> {
-  return checkEach(visit, await engineHosts(visit), async (contact) => {
-    const all = await containers(await open(contact));
+export async function checks(context: LabContext): Promise<Check[]> {
+  return checkEach(context, await engineHosts(context), async (connection) => {
+    const all = await containers(await open(connection));
     const troubled = all.filter(isTroubled).map((container) => `${nameOf(container)}: ${container.Status}`);
     const running = `${all.filter(({ State }) => State === "running").length} of ${all.length} containers running`;
     return [{ health: troubled.length > 0 ? "DEGRADED" : "UP", detail: [running, ...troubled].join("; ") }];

@@ -4,9 +4,9 @@ import { dataDirOf } from "../../base/folders.ts";
 import { dropSecrets } from "../../base/secrets.ts";
 import { quote } from "../../base/text.ts";
 import { Tokens } from "../../changes/journal/tokens.ts";
-import type { Visit } from "../companion.ts";
-import type { Contact } from "../contact.ts";
-import { Refusal } from "../http.ts";
+import type { Connection } from "../connection.ts";
+import { HttpError } from "../http.ts";
+import type { LabContext } from "../integration.ts";
 import { barredEntities, checkDomain, domainOf, Guard, wordsIn } from "./guard.ts";
 import { entitiesIn, readWiring } from "./home.ts";
 import type { Preset } from "./presets.ts";
@@ -37,19 +37,19 @@ interface Call {
 
 type Answer = State[] | { changed_states: State[]; service_response: unknown };
 
-export async function callService(visit: Visit, args: ServiceArgs): Promise<object> {
-  const tokens = new Tokens<Call>(join(dataDirOf(visit.lab.env), "home-assistant-previews"));
+export async function callService(context: LabContext, args: ServiceArgs): Promise<object> {
+  const tokens = new Tokens<Call>(join(dataDirOf(context.lab.env), "home-assistant-previews"));
   if (args.confirm) {
     const confirmed = await tokens.read(args.confirm);
-    await tokens.spend(args.confirm, async ({ domain }) => checkDomain(visit.lab.env, domain));
-    return act(visit, confirmed);
+    await tokens.spend(args.confirm, async ({ domain }) => checkDomain(context.lab.env, domain));
+    return act(context, confirmed);
   }
   const call = callOf(args);
-  checkDomain(visit.lab.env, call.domain);
+  checkDomain(context.lab.env, call.domain);
   const isWide = WIDE_KEYS.some((key) => key in call.body) || wordsIn(call.body.entity_id).includes("all");
-  if (!isWide) return act(visit, call);
+  if (!isWide) return act(context, call);
 
-  const { entities, leftOut } = await askHome(visit, (contact) => resolveTarget(contact, call));
+  const { entities, leftOut } = await askHome(context, (connection) => resolveTarget(connection, call));
   // The token holds the entities by name, so that what joins the area later is not acted on unseen.
   const data = Object.fromEntries(Object.entries(call.body).filter(([key]) => !WIDE_KEYS.includes(key)));
   const confirm = await tokens.seal({ ...call, body: { ...data, entity_id: entities } });
@@ -58,8 +58,8 @@ export async function callService(visit: Visit, args: ServiceArgs): Promise<obje
 }
 
 /** The owner allowed it by listing it. A scene is still refused if it sets a lock, alarm or cover. */
-export function runPreset(visit: Visit, { entity_id }: Preset): Promise<object> {
-  return act(visit, { domain: domainOf(entity_id), service: "turn_on", body: { entity_id } });
+export function runPreset(context: LabContext, { entity_id }: Preset): Promise<object> {
+  return act(context, { domain: domainOf(entity_id), service: "turn_on", body: { entity_id } });
 }
 
 function callOf(args: ServiceArgs): Call {
@@ -73,25 +73,25 @@ function callOf(args: ServiceArgs): Call {
   return { domain, service, body, wantsResponse: args.return_response };
 }
 
-async function readHome(contact: Contact, { body }: Call): Promise<{ entityIds: string[]; guard: Guard }> {
-  const { env } = contact.lab;
-  const states = await api<State[]>(contact, "states");
+async function readHome(connection: Connection, { body }: Call): Promise<{ entityIds: string[]; guard: Guard }> {
+  const { env } = connection.lab;
+  const states = await api<State[]>(connection, "states");
   const entityIds = states.map((state) => state.entity_id);
   // Home Assistant answers 200 for an entity that does not exist.
   const unknown = wordsIn(body.entity_id).find((id) => !["all", "none", ...entityIds].includes(id));
   if (unknown !== undefined) throw noSuchEntity(unknown, states);
   const hasBarred = barredEntities(env, states).length > 0;
-  const wiring = hasBarred ? await readWiring(contact) : { registry: [], sources: {} };
-  return { entityIds, guard: new Guard(env, states, wiring) };
+  const relations = hasBarred ? await readWiring(connection) : { registry: [], sources: {} };
+  return { entityIds, guard: new Guard(env, states, relations) };
 }
 
 /** The entities that a wide target stands for, less those that the guard objects to. */
-async function resolveTarget(contact: Contact, call: Call): Promise<{ entities: string[]; leftOut: string[] }> {
+async function resolveTarget(connection: Connection, call: Call): Promise<{ entities: string[]; leftOut: string[] }> {
   const { domain, body } = call;
-  const { entityIds, guard } = await readHome(contact, call);
+  const { entityIds, guard } = await readHome(connection, call);
   const named = wordsIn(body.entity_id);
   const wide = Object.fromEntries(Object.entries(body).filter(([key]) => WIDE_KEYS.includes(key)));
-  const targeted = new Set(named.includes("all") ? entityIds : [...named, ...(await entitiesIn(contact, wide))]);
+  const targeted = new Set(named.includes("all") ? entityIds : [...named, ...(await entitiesIn(connection, wide))]);
 
   const entities: string[] = [];
   const leftOut: string[] = [];
@@ -107,8 +107,8 @@ async function resolveTarget(contact: Contact, call: Call): Promise<{ entities: 
 }
 
 /** An entity may be named anywhere in a call's data, as in `scene.apply`. */
-async function checkReach(contact: Contact, call: Call): Promise<void> {
-  const { entityIds, guard } = await readHome(contact, call);
+async function checkReach(connection: Connection, call: Call): Promise<void> {
+  const { entityIds, guard } = await readHome(connection, call);
   const named = wordsIn(call.body).filter((word) => entityIds.includes(word));
   for (const id of named) {
     const objection = guard.objection(call.domain, id);
@@ -116,18 +116,20 @@ async function checkReach(contact: Contact, call: Call): Promise<void> {
   }
 }
 
-async function act(visit: Visit, call: Call): Promise<object> {
+async function act(context: LabContext, call: Call): Promise<object> {
   const { domain, service, body: json } = call;
   const query = call.wantsResponse ? "?return_response" : "";
-  await askHome(visit, (contact) => checkReach(contact, call));
+  await askHome(context, (connection) => checkReach(connection, call));
   let refused = false;
   const advice = { 400: "Check the service's name and data against ha_list_services." };
-  const post = (contact: Contact): Promise<Answer> =>
-    api<Answer>(contact, `services/${domain}/${service}${query}`, { method: "POST", json, advice }).catch((error) => {
-      refused = error instanceof Refusal && error.status < 500;
-      throw error;
-    });
-  const answer = await askHome(visit, post, visit.lab.timeoutMs + ACTING_MS).catch((error) => {
+  const post = (connection: Connection): Promise<Answer> =>
+    api<Answer>(connection, `services/${domain}/${service}${query}`, { method: "POST", json, advice }).catch(
+      (error) => {
+        refused = error instanceof HttpError && error.status < 500;
+        throw error;
+      },
+    );
+  const answer = await askHome(context, post, context.lab.timeoutMs + ACTING_MS).catch((error) => {
     if (refused) throw error;
     throw new Failure(`${messageOf(error)} It may have acted all the same: read the state before trying again.`);
   });

@@ -2,9 +2,9 @@ import { Failure } from "../../base/failure.ts";
 import { groupBy } from "../../base/groups.ts";
 import { textOf } from "../../base/json.ts";
 import { plural } from "../../base/text.ts";
-import type { Check, Device, Visit } from "../companion.ts";
-import { type Contact, checkEach, devicesOfEach, type Finding } from "../contact.ts";
+import { type CheckResult, type Connection, checkEach, devicesOfEach } from "../connection.ts";
 import { hostsOf } from "../hosts.ts";
+import type { Check, Device, LabContext } from "../integration.ts";
 import { KINDS } from "../kinds.ts";
 import { clusters, macOf } from "../reconcile/identity.ts";
 import type { State } from "./rest.ts";
@@ -82,15 +82,15 @@ function hardware([entries, areas, floors = []]: Registries): { device: Device; 
   });
 }
 
-export async function devices(visit: Visit): Promise<(Device[] | Error)[]> {
-  return devicesOfEach(visit, await hostsOf(visit.lab, KINDS.ha), async (contact) =>
-    hardware((await runCommands(contact, REGISTRIES)).results as Registries).map(({ device }) => device),
+export async function devices(context: LabContext): Promise<(Device[] | Error)[]> {
+  return devicesOfEach(context, await hostsOf(context.lab, KINDS.ha), async (connection) =>
+    hardware((await runCommands(connection, REGISTRIES)).results as Registries).map(({ device }) => device),
   );
 }
 
 /** A device is down when every entity of it is unavailable. */
-async function findings(contact: Contact): Promise<Finding[]> {
-  const { version, results } = await runCommands(contact, [
+async function checkDevices(connection: Connection): Promise<CheckResult[]> {
+  const { version, results } = await runCommands(connection, [
     ...REGISTRIES,
     "config/entity_registry/list_for_display",
     "get_states",
@@ -102,7 +102,7 @@ async function findings(contact: Contact): Promise<Finding[]> {
   const owners = new Map(registry?.entities.map(({ ei, di }) => [ei, di]));
   const statesByEntry = groupBy(states, (state) => owners.get(state.entity_id));
   const all = hardware(results as Registries);
-  const reporting = all.flatMap(({ device, entryIds }): Finding[] => {
+  const reporting = all.flatMap(({ device, entryIds }): CheckResult[] => {
     const own = entryIds.flatMap((id) => statesByEntry.get(id) ?? []);
     if (own.length === 0) return [];
     const down = own.every(({ state }) => state === "unavailable");
@@ -111,6 +111,6 @@ async function findings(contact: Contact): Promise<Finding[]> {
   return [{ health: "UP", detail: `version ${version}, ${plural(all.length, "device")}` }, ...reporting];
 }
 
-export async function checks(visit: Visit): Promise<Check[]> {
-  return checkEach(visit, await hostsOf(visit.lab, KINDS.ha), findings);
+export async function checks(context: LabContext): Promise<Check[]> {
+  return checkEach(context, await hostsOf(context.lab, KINDS.ha), checkDevices);
 }

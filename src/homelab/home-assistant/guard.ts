@@ -1,7 +1,7 @@
 import { type Env, envList } from "../../base/env.ts";
 import { Failure } from "../../base/failure.ts";
 import { quote } from "../../base/text.ts";
-import type { Wiring } from "./home.ts";
+import type { EntityRelations } from "./home.ts";
 import type { State } from "./rest.ts";
 
 export const ENTITY_ID = /^[a-z0-9_]+\.[a-z0-9_]+$/;
@@ -46,13 +46,13 @@ export function barredEntities(env: Env, states: State[]): string[] {
 /** Knows every visible road from an entity to a barred one: scenes, groups, wrappers, relays and templates. */
 export class Guard {
   readonly #allowed: string[];
-  readonly #sources: Wiring["sources"];
+  readonly #sources: EntityRelations["sources"];
   /** What acting on an entity acts on in its turn. */
   readonly #members = new Map<string, string[]>();
   /** The barred entity that an entity is, or works. */
   readonly #works = new Map<string, string>();
 
-  constructor(env: Env, states: State[], { registry, sources }: Wiring) {
+  constructor(env: Env, states: State[], { registry, sources }: EntityRelations) {
     this.#allowed = allowedDomains(env);
     this.#sources = sources;
     for (const { entity_id, attributes } of states) {

@@ -1,10 +1,10 @@
 import { Failure } from "../../base/failure.ts";
 import { quote } from "../../base/text.ts";
-import type { Contact } from "../contact.ts";
+import type { Connection } from "../connection.ts";
 import { runCommands } from "./socket.ts";
 
 /** An entry of Home Assistant's entity registry. */
-export interface Registration {
+export interface RegistryEntry {
   entity_id: string;
   device_id: string | null;
   /** `switch_as_x` shows a switch as a lock, cover or light, and names that switch here. */
@@ -12,8 +12,8 @@ export interface Registration {
 }
 
 /** How entities hang together, which their states do not tell. */
-export interface Wiring {
-  registry: Registration[];
+export interface EntityRelations {
+  registry: RegistryEntry[];
   /** The integration behind each entity, by its id. */
   sources: Record<string, { domain: string }>;
 }
@@ -26,9 +26,9 @@ interface ResolvedTarget {
   missing_labels: string[];
 }
 
-export async function readWiring(contact: Contact): Promise<Wiring> {
-  const { results } = await runCommands(contact, ["config/entity_registry/list", "entity/source"]);
-  const [registry, sources] = results as [Wiring["registry"]?, Wiring["sources"]?];
+export async function readWiring(connection: Connection): Promise<EntityRelations> {
+  const { results } = await runCommands(connection, ["config/entity_registry/list", "entity/source"]);
+  const [registry, sources] = results as [EntityRelations["registry"]?, EntityRelations["sources"]?];
   if (registry && sources) return { registry, sources };
   throw new Failure(
     "It did not list its entity registry, which tells which switches work a lock or cover. Its config integration must be on. Nothing was called.",
@@ -36,8 +36,8 @@ export async function readWiring(contact: Contact): Promise<Wiring> {
 }
 
 /** The entities in some areas, devices, floors or labels, as Home Assistant itself works them out. */
-export async function entitiesIn(contact: Contact, target: Record<string, unknown>): Promise<string[]> {
-  const { results } = await runCommands(contact, [{ type: "extract_from_target", target }]);
+export async function entitiesIn(connection: Connection, target: Record<string, unknown>): Promise<string[]> {
+  const { results } = await runCommands(connection, [{ type: "extract_from_target", target }]);
   const resolved = results[0] as ResolvedTarget | undefined;
   if (!resolved) {
     throw new Failure("It could not say which entities that target holds. Name each entity_id. Nothing was called.");

@@ -1,10 +1,10 @@
 import { envText } from "../../base/env.ts";
 import { Failure } from "../../base/failure.ts";
 import { didYouMean, quote } from "../../base/text.ts";
-import type { Visit } from "../companion.ts";
-import { ask, type Contact } from "../contact.ts";
+import { ask, type Connection } from "../connection.ts";
 import { hostsOf } from "../hosts.ts";
-import { fetchJson, type Sending } from "../http.ts";
+import { fetchJson, type RequestOptions } from "../http.ts";
+import type { LabContext } from "../integration.ts";
 import { KINDS } from "../kinds.ts";
 import { pickHost } from "../pick.ts";
 
@@ -22,19 +22,27 @@ export interface ServiceDomain {
   services: Record<string, { description?: string; fields?: Record<string, { fields?: object }> }>;
 }
 
-export function tokenOf({ lab }: Visit): string {
+export function tokenOf({ lab }: LabContext): string {
   const token = envText(lab.env, "HA_TOKEN");
   if (!token) throw new Failure("Set HA_TOKEN to a long-lived access token.");
   return token;
 }
 
-export function api<T>(contact: Contact, path: string, sending: Sending = {}): Promise<T> {
-  const headers = { authorization: `Bearer ${tokenOf(contact)}` };
-  return fetchJson(contact, `/api/${path}`, { ...sending, headers, advice: { 401: TOKEN_ADVICE, ...sending.advice } });
+export function api<T>(connection: Connection, path: string, options: RequestOptions = {}): Promise<T> {
+  const headers = { authorization: `Bearer ${tokenOf(connection)}` };
+  return fetchJson(connection, `/api/${path}`, {
+    ...options,
+    headers,
+    advice: { 401: TOKEN_ADVICE, ...options.advice },
+  });
 }
 
-export async function askHome<T>(visit: Visit, work: (contact: Contact) => Promise<T>, timeoutMs?: number): Promise<T> {
-  return ask(visit, pickHost(await hostsOf(visit.lab, KINDS.ha), undefined, KINDS.ha), work, timeoutMs);
+export async function askHome<T>(
+  context: LabContext,
+  work: (connection: Connection) => Promise<T>,
+  timeoutMs?: number,
+): Promise<T> {
+  return ask(context, pickHost(await hostsOf(context.lab, KINDS.ha), undefined, KINDS.ha), work, timeoutMs);
 }
 
 export function noSuchEntity(id: string, states: State[]): Failure {

@@ -2,7 +2,7 @@ import { on } from "node:events";
 import WebSocket from "ws";
 import { Failure } from "../../base/failure.ts";
 import { endpointOf, shownAddress } from "../address.ts";
-import { type Contact, Unreachable } from "../contact.ts";
+import { type Connection, Unreachable } from "../connection.ts";
 import { MAX_REPLY_BYTES } from "../http.ts";
 import { TOKEN_ADVICE, tokenOf } from "./rest.ts";
 
@@ -16,13 +16,13 @@ interface Message {
 
 /** Sends the commands over one connection. One that Home Assistant refuses, or is too old for, has no result. */
 export async function runCommands(
-  contact: Contact,
+  connection: Connection,
   commands: (string | { type: string; [argument: string]: unknown })[],
 ): Promise<{ version?: string; results: unknown[] }> {
-  const access_token = tokenOf(contact);
-  const { secure, basePath } = endpointOf(contact.host);
-  const tls = secure ? await (await import("../tls.ts")).tlsOptions(contact) : {};
-  const url = `${secure ? "wss" : "ws"}://${shownAddress(contact.host)}${basePath}/api/websocket`;
+  const access_token = tokenOf(connection);
+  const { secure, basePath } = endpointOf(connection.host);
+  const tls = secure ? await (await import("../tls.ts")).tlsOptions(connection) : {};
+  const url = `${secure ? "wss" : "ws"}://${shownAddress(connection.host)}${basePath}/api/websocket`;
   const socket = new WebSocket(url, { ...(tls as object), maxPayload: MAX_REPLY_BYTES }).on("error", () => {});
   socket.on("unexpected-response", (_, { statusCode }) => {
     socket.emit(
@@ -34,7 +34,7 @@ export async function runCommands(
   const results = new Map<number, unknown>();
   let version: string | undefined;
   try {
-    for await (const [data] of on(socket, "message", { signal: contact.signal })) {
+    for await (const [data] of on(socket, "message", { signal: connection.signal })) {
       const message: Message = JSON.parse(String(data));
       version ??= message.ha_version;
       if (message.type === "auth_invalid") throw new Failure(TOKEN_ADVICE);

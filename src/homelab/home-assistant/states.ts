@@ -1,8 +1,8 @@
 import { Failure } from "../../base/failure.ts";
 import { dropSecrets, scrub } from "../../base/secrets.ts";
 import { didYouMean, quote } from "../../base/text.ts";
-import type { Visit } from "../companion.ts";
-import { Refusal } from "../http.ts";
+import { HttpError } from "../http.ts";
+import type { LabContext } from "../integration.ts";
 import { ENTITY_ID } from "./guard.ts";
 import { api, askHome, noSuchEntity, type ServiceDomain, type State } from "./rest.ts";
 
@@ -16,20 +16,20 @@ export function stateRow(state: State): object {
   return { entity_id: state.entity_id, state: shownState(state), unit, name };
 }
 
-export function ping(visit: Visit): Promise<object> {
-  return askHome(visit, async (contact) => {
-    const config = await api<{ version: string; location_name: string; state: string }>(contact, "config");
+export function ping(context: LabContext): Promise<object> {
+  return askHome(context, async (connection) => {
+    const config = await api<{ version: string; location_name: string; state: string }>(connection, "config");
     return { ok: true, version: config.version, name: config.location_name, state: config.state };
   });
 }
 
 export function listStates(
-  visit: Visit,
+  context: LabContext,
   filter: { domain?: string; prefix?: string; limit?: number },
 ): Promise<object> {
   const [domain, prefix = ""] = [filter.domain?.toLowerCase(), filter.prefix?.toLowerCase()];
-  return askHome(visit, async (contact) => {
-    const matching = (await api<State[]>(contact, "states"))
+  return askHome(context, async (connection) => {
+    const matching = (await api<State[]>(connection, "states"))
       .filter(({ entity_id: id }) => !domain || id.startsWith(`${domain}.`))
       .filter(({ entity_id: id }) => id.startsWith(prefix) || id.startsWith(prefix, id.indexOf(".") + 1))
       .sort((a, b) => (a.entity_id < b.entity_id ? -1 : 1));
@@ -37,20 +37,20 @@ export function listStates(
   });
 }
 
-export function getState(visit: Visit, entityId: string): Promise<object> {
+export function getState(context: LabContext, entityId: string): Promise<object> {
   const id = entityId.trim().toLowerCase();
-  return askHome(visit, async (contact) => {
+  return askHome(context, async (connection) => {
     try {
       if (ENTITY_ID.test(id)) {
-        const found = await api<State>(contact, `states/${id}`);
+        const found = await api<State>(connection, `states/${id}`);
         // A camera's attributes hold a token that opens its stream.
         const attributes = dropSecrets(found.attributes);
         return { entity_id: id, state: shownState(found), last_changed: found.last_changed, attributes };
       }
     } catch (error) {
-      if (!(error instanceof Refusal && error.status === 404)) throw error;
+      if (!(error instanceof HttpError && error.status === 404)) throw error;
     }
-    throw noSuchEntity(id, await api(contact, "states"));
+    throw noSuchEntity(id, await api(connection, "states"));
   });
 }
 
@@ -65,9 +65,9 @@ function servicesIn(domains: ServiceDomain[], domain: string): ServiceDomain["se
   );
 }
 
-export function listServices(visit: Visit, domain?: string): Promise<object> {
-  return askHome(visit, async (contact) => {
-    const domains = await api<ServiceDomain[]>(contact, "services");
+export function listServices(context: LabContext, domain?: string): Promise<object> {
+  return askHome(context, async (connection) => {
+    const domains = await api<ServiceDomain[]>(connection, "services");
     if (!domain)
       return { domains: domains.map((entry) => ({ domain: entry.domain, services: Object.keys(entry.services) })) };
     const services = Object.entries(servicesIn(domains, domain.toLowerCase())).map(

@@ -5,35 +5,38 @@ import type { Snapshot } from "../../inventory/snapshot.ts";
 import { isOwned, type Thing } from "../../inventory/thing.ts";
 import { macOf, serialKey } from "./identity.ts";
 import { Lookup, Matcher, makersAgree, serialsDiffer, trustedMacs } from "./match.ts";
-import type { Sighting } from "./merge.ts";
+import type { ObservedDevice } from "./merge.ts";
 import { type Room, Rooms } from "./rooms.ts";
 
 const CANDIDATES = 3;
 
 /** A device, the items that it may be, and why that is left to the owner. */
-export interface Doubt {
-  device: Sighting;
+export interface Ambiguity {
+  device: ObservedDevice;
   candidates: Thing[];
-  doubt: string;
+  ambiguity: string;
 }
 
 export interface Comparison {
   matched: number;
   /** Devices with nothing to know them by, such as a phone with a made-up MAC. */
   anonymous: number;
-  missing: { device: Sighting; room?: Room }[];
-  misplaced: { device: Sighting; item: Thing; room: Room }[];
-  blankSerials: { device: Sighting; item: Thing; serial: string }[];
-  doubts: Doubt[];
+  missing: { device: ObservedDevice; room?: Room }[];
+  misplaced: { device: ObservedDevice; item: Thing; room: Room }[];
+  blankSerials: { device: ObservedDevice; item: Thing; serial: string }[];
+  ambiguities: Ambiguity[];
 }
 
 interface Pair {
-  device: Sighting;
+  device: ObservedDevice;
   item: Thing;
 }
 
 /** Finds the items that an unmatched device looks like. Adding it beside one of those might make a duplicate. */
-function suggester(matcher: Matcher, claimed: ReadonlyMap<Thing, unknown>): (device: Sighting) => Doubt | undefined {
+function suggester(
+  matcher: Matcher,
+  claimed: ReadonlyMap<Thing, unknown>,
+): (device: ObservedDevice) => Ambiguity | undefined {
   // A record of five bulbs can stand for more than one device.
   const free = matcher.items.filter((item) => !claimed.has(item) || item.quantity > 1);
   const byModel = (items: Thing[]): Lookup => new Lookup(items, (item) => [squash(item.modelNumber)]);
@@ -53,9 +56,9 @@ function suggester(matcher: Matcher, claimed: ReadonlyMap<Thing, unknown>): (dev
       ["same maker and model", (serial ? freeWithoutSerial : anyFree).find(models.map(squash)).filter(isSameProduct)],
       ["same name", matcher.byName.find([name, ...models.map((model) => `${maker} ${model}`)].map(squash))],
     ];
-    for (const [doubt, alike] of likenesses) {
+    for (const [ambiguity, alike] of likenesses) {
       const candidates = alike.filter((item) => !serialsDiffer(device, item)).slice(0, CANDIDATES);
-      if (candidates.length > 0) return { device, candidates, doubt };
+      if (candidates.length > 0) return { device, candidates, ambiguity };
     }
     return undefined;
   };
@@ -67,8 +70,8 @@ function compareMatched(byItem: Map<Thing, Pair[]>, snapshot: Snapshot, rooms: R
   const outsideIn = [...byItem].map(([item, pairs]) => ({ item, pairs, above: snapshot.ancestors(item) }));
   for (const { item, pairs, above } of outsideIn.sort((a, b) => a.above.length - b.above.length)) {
     const devices = pairs.map((pair) => pair.device);
-    const device = devices[0] as Sighting;
-    const leave = (doubt: string): void => void into.doubts.push({ device, candidates: [item], doubt });
+    const device = devices[0] as ObservedDevice;
+    const leave = (ambiguity: string): void => void into.ambiguities.push({ device, candidates: [item], ambiguity });
     if (!isOwned(item)) {
       leave(`seen, but marked ${statusOf(item).join(" and ")}`);
       continue;
@@ -86,7 +89,7 @@ function compareMatched(byItem: Map<Thing, Pair[]>, snapshot: Snapshot, rooms: R
       continue;
     }
     if (serial) into.blankSerials.push({ device, item, serial });
-    if (room?.doubt) leave(`Home Assistant has it in another room; ${room.doubt}`);
+    if (room?.ambiguity) leave(`Home Assistant has it in another room; ${room.ambiguity}`);
     else if (room) {
       into.misplaced.push({ device, item, room });
       moving.set(item, room);
@@ -94,17 +97,24 @@ function compareMatched(byItem: Map<Thing, Pair[]>, snapshot: Snapshot, rooms: R
   }
 }
 
-export function compare(devices: Sighting[], snapshot: Snapshot): Comparison {
+export function compare(devices: ObservedDevice[], snapshot: Snapshot): Comparison {
   const matcher = Matcher.of(snapshot);
   const rooms = new Rooms(snapshot);
-  const comparison: Comparison = { matched: 0, anonymous: 0, missing: [], misplaced: [], blankSerials: [], doubts: [] };
+  const comparison: Comparison = {
+    matched: 0,
+    anonymous: 0,
+    missing: [],
+    misplaced: [],
+    blankSerials: [],
+    ambiguities: [],
+  };
   const pairs: Pair[] = [];
-  const unmatched: Sighting[] = [];
+  const unmatched: ObservedDevice[] = [];
   for (const device of devices) {
     const match = matcher.identify(device);
     if (!match) unmatched.push(device);
     else if ("item" in match) pairs.push({ device, item: match.item });
-    else comparison.doubts.push({ device, ...match });
+    else comparison.ambiguities.push({ device, ...match });
   }
   comparison.matched = pairs.length;
   const byItem = groupBy(pairs, ({ item }) => item);
@@ -112,8 +122,8 @@ export function compare(devices: Sighting[], snapshot: Snapshot): Comparison {
 
   const suggest = suggester(matcher, byItem);
   for (const device of unmatched) {
-    const doubt = suggest(device);
-    if (doubt) comparison.doubts.push(doubt);
+    const ambiguity = suggest(device);
+    if (ambiguity) comparison.ambiguities.push(ambiguity);
     else if (device.serial || trustedMacs(device).length > 0 || device.homeAssistantIds?.length) {
       comparison.missing.push({ device, room: rooms.of(device) });
     } else comparison.anonymous++;

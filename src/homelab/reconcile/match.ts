@@ -2,7 +2,7 @@ import { squash } from "../../base/text.ts";
 import { CONVENTION_FIELDS } from "../../inventory/conventions.ts";
 import type { Snapshot } from "../../inventory/snapshot.ts";
 import { fieldValues, isOwned, type Thing } from "../../inventory/thing.ts";
-import type { Device } from "../companion.ts";
+import type { Device } from "../integration.ts";
 import { isRandomised, macOf, macsIn, serialKey } from "./identity.ts";
 
 /** Ties an item to a device that has neither serial nor MAC. */
@@ -11,7 +11,7 @@ const HOSTNAME_FIELD = "Hostname";
 /** Two makers may well use the same serial, if it is shorter than this. */
 export const DISTINCTIVE_SERIAL = 8;
 
-export type Match = { item: Thing } | { candidates: Thing[]; doubt: string };
+export type Match = { item: Thing } | { candidates: Thing[]; ambiguity: string };
 
 /** Finds items by any of several keys each. */
 export class Lookup {
@@ -94,8 +94,8 @@ export class Matcher {
       const candidates = agreeing.length === 1 ? agreeing : owned;
       const [item] = candidates;
       if (!item) continue;
-      if (candidates.length > 1) return { candidates, doubt: `several items have its ${by}` };
-      return serialsDiffer(device, item) ? { candidates, doubt: `same ${by}, but another serial` } : { item };
+      if (candidates.length > 1) return { candidates, ambiguity: `several items have its ${by}` };
+      return serialsDiffer(device, item) ? { candidates, ambiguity: `same ${by}, but another serial` } : { item };
     }
     return undefined;
   }

@@ -5,9 +5,9 @@ import { Planner } from "../../changes/planner.ts";
 import { CONVENTION_FIELDS } from "../../inventory/conventions.ts";
 import type { Snapshot } from "../../inventory/snapshot.ts";
 import type { Thing } from "../../inventory/thing.ts";
-import type { Comparison, Doubt } from "./compare.ts";
+import type { Ambiguity, Comparison } from "./compare.ts";
 import { HOME_ASSISTANT_FIELD, trustedMacs } from "./match.ts";
-import type { Sighting } from "./merge.ts";
+import type { ObservedDevice } from "./merge.ts";
 import type { Room } from "./rooms.ts";
 
 /** Fits Homebox's 255 bytes in any script. */
@@ -19,7 +19,7 @@ export type Action = "add" | "move" | "fill";
 /** A reply shows few of its rows, so each is written only when asked for. */
 export type Row = () => string;
 
-export function deviceName(device: Sighting): string {
+export function deviceName(device: ObservedDevice): string {
   const { name, maker, models, chipMaker } = device;
   const fallback = models?.[0]
     ? `${maker ?? ""} ${models[0]}`
@@ -27,7 +27,7 @@ export function deviceName(device: Sighting): string {
   return clip(oneLine(name.trim() || fallback.trim()), MAX_TEXT);
 }
 
-function deviceText(device: Sighting): string {
+function deviceText(device: ObservedDevice): string {
   const { maker, models, serial, sources } = device;
   const product = [maker, models?.[0]].filter(Boolean).join(" ");
   const facts = [
@@ -40,7 +40,7 @@ function deviceText(device: Sighting): string {
 }
 
 /** With what lets the next run know it again. */
-function itemFor(device: Sighting): ItemInput {
+function itemFor(device: ObservedDevice): ItemInput {
   const macs = trustedMacs(device).slice(0, MAX_MACS).join(", ");
   const id = macs || device.serial ? undefined : device.homeAssistantIds?.[0];
   return {
@@ -58,16 +58,16 @@ function itemFor(device: Sighting): ItemInput {
 /** Turns a comparison into one change, and the rows that describe it. */
 export class Proposal {
   readonly planner: Planner;
-  readonly rows: Record<Action | "doubt", Row[]> = { add: [], move: [], fill: [], doubt: [] };
+  readonly rows: Record<Action | "ambiguity", Row[]> = { add: [], move: [], fill: [], ambiguity: [] };
   /** Items that need an edit, but are past the limit for one change. */
   readonly postponed: number;
   readonly #snapshot: Snapshot;
 
-  constructor({ missing, misplaced, blankSerials, doubts }: Comparison, snapshot: Snapshot, mostEdits: number) {
+  constructor({ missing, misplaced, blankSerials, ambiguities }: Comparison, snapshot: Snapshot, mostEdits: number) {
     this.#snapshot = snapshot;
     // Rooms were checked for near misses already.
     this.planner = new Planner(snapshot, { nearMisses: "note" });
-    for (const doubt of doubts) this.#leave(doubt);
+    for (const ambiguity of ambiguities) this.#leave(ambiguity);
 
     const moves = new Map(misplaced.map((move) => [move.item, move]));
     const fills = new Map(blankSerials.map((fill) => [fill.item, fill]));
@@ -76,7 +76,7 @@ export class Proposal {
     for (const item of items.slice(0, mostEdits)) {
       const move = moves.get(item);
       const fill = fills.get(item);
-      this.#attempt((move ?? fill)?.device as Sighting, [item], () => {
+      this.#attempt((move ?? fill)?.device as ObservedDevice, [item], () => {
         this.planner.edit(item, { set: { serialNumber: fill?.serial, slots: this.#slotsIn(move?.room) } });
         if (move) this.rows.move.push(() => `${snapshot.label(item)} → ${this.#roomText(move.room)}`);
         if (fill) this.rows.fill.push(() => `${snapshot.label(item)} | serial ${oneLine(fill.serial)}`);
@@ -91,31 +91,31 @@ export class Proposal {
   }
 
   #slotsIn(room: Room | undefined): ItemInput["slots"] {
-    if (!room || room.doubt) return undefined;
+    if (!room || room.ambiguity) return undefined;
     return { parentId: room.places[0]?.id ?? this.planner.targets.placeAt([room.name]) };
   }
 
   #roomText(room: Room | undefined): string {
-    if (!room || room.doubt) return room ? `no place: ${room.doubt}` : "no place";
+    if (!room || room.ambiguity) return room ? `no place: ${room.ambiguity}` : "no place";
     return oneLine(room.places[0] ? this.#snapshot.fullPath(room.places[0]) : `${room.name} (a new place)`);
   }
 
   /** One device that Homebox would refuse must not hold up the rest. */
-  #attempt(device: Sighting, candidates: Thing[], plan: () => void): void {
+  #attempt(device: ObservedDevice, candidates: Thing[], plan: () => void): void {
     try {
       plan();
     } catch (error) {
       if (!(error instanceof Failure)) throw error;
-      this.#leave({ device, candidates, doubt: error.message });
+      this.#leave({ device, candidates, ambiguity: error.message });
     }
   }
 
-  #leave({ device, candidates, doubt }: Doubt): void {
+  #leave({ device, candidates, ambiguity }: Ambiguity): void {
     const items = (): string =>
       candidates
         .slice(0, 3)
         .map((item) => this.#snapshot.label(item))
         .join("; ");
-    this.rows.doubt.push(() => `${deviceText(device)}: ${doubt}${candidates.length > 0 ? `: ${items()}` : ""}`);
+    this.rows.ambiguity.push(() => `${deviceText(device)}: ${ambiguity}${candidates.length > 0 ? `: ${items()}` : ""}`);
   }
 }

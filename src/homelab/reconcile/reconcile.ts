@@ -2,11 +2,11 @@ import { Failure } from "../../base/failure.ts";
 import type { Task } from "../../base/task.ts";
 import { didYouMean, oneLine, plural, quote, squash } from "../../base/text.ts";
 import type { Workspace } from "../../changes/workspace.ts";
-import type { Visit } from "../companion.ts";
+import type { LabContext } from "../integration.ts";
+import { askIntegrations, type Integration } from "../integration.ts";
 import { KINDS } from "../kinds.ts";
-import { type Source, survey } from "../survey.ts";
 import { type Comparison, compare } from "./compare.ts";
-import { mergeSightings, type Sighting } from "./merge.ts";
+import { mergeObservations, type ObservedDevice } from "./merge.ts";
 import { type Action, deviceName, Proposal } from "./proposal.ts";
 
 const PAGE_ROWS = 40;
@@ -16,44 +16,51 @@ const HEADINGS = {
   add: "Not in the inventory, to add",
   move: "In another room than Home Assistant says, to move",
   fill: "Blank serials, to fill",
-  doubt: "Left for the owner to decide; items_edit can record a serial or MAC address",
+  ambiguity: "Left for the owner to decide; items_edit can record a serial or MAC address",
 };
 
-export interface Request {
+export interface ReconcileRequest {
   only?: Action[];
   skip?: string[];
   page?: number;
   mayWrite: boolean;
 }
 
-interface Unread {
+interface SourceError {
   source: string;
   message: string;
 }
 
-async function gather(visit: Visit, sources: Source[]): Promise<{ devices: Sighting[]; unread: Unread[] }> {
+async function gather(
+  context: LabContext,
+  sources: Integration[],
+): Promise<{ devices: ObservedDevice[]; errors: SourceError[] }> {
   const chosen = BEST_FIRST.flatMap((title) => sources.filter((source) => source.title === title));
   if (chosen.length === 0)
     throw new Failure("Devices come from Home Assistant, NUT, UniFi or Pi-hole, and none is configured.");
-  const answers = await survey<Sighting[] | Unread>(
+  const answers = await askIntegrations<ObservedDevice[] | SourceError>(
     chosen,
-    async (companion, source) =>
-      ((await companion.devices?.(visit)) ?? []).map((list) =>
+    async (integration, source) =>
+      ((await integration.devices?.(context)) ?? []).map((list) =>
         list instanceof Error
           ? { source, message: list.message }
           : list.map((device) => ({ ...device, sources: [source] })),
       ),
     (source, message) => ({ source, message }),
   );
-  const unread = answers.filter((answer) => "message" in answer);
+  const errors = answers.filter((answer) => "message" in answer);
   const lists = answers.filter((answer) => Array.isArray(answer));
-  if (lists.length === 0) throw new Failure(["No devices could be read.", ...unread.map(({ message }) => message)]);
-  return { devices: mergeSightings(lists.flat()), unread };
+  if (lists.length === 0) throw new Failure(["No devices could be read.", ...errors.map(({ message }) => message)]);
+  return { devices: mergeObservations(lists.flat()), errors };
 }
 
 /** Leaves out what the caller did not ask for. Skipped devices were still matched, so that their items stay taken. */
-function narrowed(comparison: Comparison, devices: Sighting[], { only = [], skip = [] }: Request): Comparison {
-  const keysOf = (device: Sighting): string[] =>
+function narrowed(
+  comparison: Comparison,
+  devices: ObservedDevice[],
+  { only = [], skip = [] }: ReconcileRequest,
+): Comparison {
+  const keysOf = (device: ObservedDevice): string[] =>
     [deviceName(device), device.serial ?? "", ...device.macs, device.sources.length === 1 ? String(device.sources) : ""]
       .map(squash)
       .filter(Boolean);
@@ -62,7 +69,7 @@ function narrowed(comparison: Comparison, devices: Sighting[], { only = [], skip
   const unknown = skip.find((text) => !known.has(squash(text)));
   if (unknown !== undefined)
     throw new Failure(`skip: no device is ${quote(unknown)}.${didYouMean(unknown, devices.map(deviceName))}`);
-  const kept = <T extends { device: Sighting }>(entries: T[], action?: Action): T[] => {
+  const kept = <T extends { device: ObservedDevice }>(entries: T[], action?: Action): T[] => {
     if (action && only.length > 0 && !only.includes(action)) return [];
     return skip.length > 0 ? entries.filter(({ device }) => !keysOf(device).some((key) => skipped.has(key))) : entries;
   };
@@ -71,18 +78,18 @@ function narrowed(comparison: Comparison, devices: Sighting[], { only = [], skip
     missing: kept(comparison.missing, "add"),
     misplaced: kept(comparison.misplaced, "move"),
     blankSerials: kept(comparison.blankSerials, "fill"),
-    doubts: kept(comparison.doubts),
+    ambiguities: kept(comparison.ambiguities),
   };
 }
 
 /** Only Home Assistant ties a MAC to a serial. Without it, an item recorded by serial alone would be added again. */
 function withoutBlindAdditions(comparison: Comparison): Comparison {
   const blind = comparison.missing.filter(({ device }) => !device.serial);
-  const doubt = "not found, but not added while Home Assistant cannot be asked";
+  const ambiguity = "not found, but not added while Home Assistant cannot be asked";
   return {
     ...comparison,
     missing: comparison.missing.filter(({ device }) => device.serial),
-    doubts: [...comparison.doubts, ...blind.map(({ device }) => ({ device, candidates: [], doubt }))],
+    ambiguities: [...comparison.ambiguities, ...blind.map(({ device }) => ({ device, candidates: [], ambiguity }))],
   };
 }
 
@@ -102,26 +109,26 @@ function sections({ rows }: Proposal, page: number): string[] {
 
 /** Reports how the devices and the inventory differ. It writes nothing: its token is for a write tool. */
 export async function reconcile(
-  visit: Visit & Task,
-  sources: Source[],
+  context: LabContext & Task,
+  sources: Integration[],
   opening: Promise<Workspace>,
-  request: Request,
+  request: ReconcileRequest,
 ): Promise<string> {
-  const [{ devices, unread }, workspace] = await Promise.all([gather(visit, sources), opening]);
+  const [{ devices, errors }, workspace] = await Promise.all([gather(context, sources), opening]);
   const { inventory, changes } = workspace;
   await inventory.mirror.current({ exact: true });
-  const { snapshot, caveats } = await inventory.view(visit);
+  const { snapshot, caveats } = await inventory.view(context);
   if (snapshot.unread > 0)
     throw new Failure(["Devices cannot be matched until every serial is read.", ...caveats].join(" "));
 
   const asked = narrowed(compare(devices, snapshot), devices, request);
-  const comparison = unread.some(({ source }) => source === KINDS.ha.title) ? withoutBlindAdditions(asked) : asked;
+  const comparison = errors.some(({ source }) => source === KINDS.ha.title) ? withoutBlindAdditions(asked) : asked;
   const proposal = new Proposal(comparison, snapshot, changes.maxBulkItems);
   const { matched, anonymous } = comparison;
   const lines = [
     `${plural(devices.length, "device")} seen, ${matched} matched to items.` +
       (anonymous > 0 ? ` ${anonymous} ignored, having no serial and no lasting MAC.` : ""),
-    ...unread.map(({ message }) => oneLine(`Incomplete: ${message}`)),
+    ...errors.map(({ message }) => oneLine(`Incomplete: ${message}`)),
     ...caveats,
     ...sections(proposal, request.page ?? 1),
     ...(proposal.postponed > 0

@@ -3,15 +3,15 @@ import { quote, squash } from "../../base/text.ts";
 import { nearMisses } from "../../changes/plan/near-miss.ts";
 import type { Snapshot } from "../../inventory/snapshot.ts";
 import type { Thing } from "../../inventory/thing.ts";
-import type { Device } from "../companion.ts";
+import type { Device } from "../integration.ts";
 
 /** What a service's room is in Homebox. */
 export interface Room {
   name: string;
-  /** Every place that it may be. None, and no doubt, means that it is new. */
+  /** Every place that it may be. None, and no ambiguity, means that it is new. */
   places: Thing[];
   /** Why nothing can be put there. */
-  doubt?: string;
+  ambiguity?: string;
 }
 
 export class Rooms {
@@ -42,13 +42,13 @@ export class Rooms {
       (place) => floor && this.#snapshot.ancestors(place).some((above) => squash(above.name) === squash(floor)),
     );
     const places = onFloor.length > 0 ? onFloor : named;
-    if (places.length > 1) return { name, places, doubt: `${places.length} places are called ${quote(name)}` };
+    if (places.length > 1) return { name, places, ambiguity: `${places.length} places are called ${quote(name)}` };
     if (places.length === 1) return { name, places };
     const [near] = nearMisses(
       name,
       [...this.#places.values()].flat().map((place) => place.name),
       true,
     );
-    return { name, places, doubt: near && `no place is called ${quote(name)}, but one is ${quote(near)}` };
+    return { name, places, ambiguity: near && `no place is called ${quote(name)}, but one is ${quote(near)}` };
   }
 }

@@ -3,7 +3,7 @@ import { createInterface } from "node:readline";
 import { Failure } from "../../base/failure.ts";
 import { textOf } from "../../base/json.ts";
 import { endpointOf } from "../address.ts";
-import { type Contact, Unreachable } from "../contact.ts";
+import { type Connection, Unreachable } from "../connection.ts";
 import { hostSetting } from "../hosts.ts";
 
 const MAX_BYTES = 4 * 1024 * 1024;
@@ -39,7 +39,7 @@ export function word(text: string): string {
 export type List = (...question: string[]) => Promise<string[][]>;
 
 /** Talks to upsd, one question at a time. `LOGIN` is never sent: a shutdown would wait for this machine. */
-export async function withNut<T>({ lab, host, signal }: Contact, work: (list: List) => Promise<T>): Promise<T> {
+export async function withNut<T>({ lab, host, signal }: Connection, work: (list: List) => Promise<T>): Promise<T> {
   const { hostname, port = 3493 } = endpointOf(host);
   const socket = connect({ host: hostname, port, signal }).on("error", () => {});
   socket.on("data", () => socket.bytesRead > MAX_BYTES && socket.destroy(new Failure("Its answer is over 4 MB.")));

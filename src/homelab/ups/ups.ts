@@ -1,9 +1,9 @@
 import { Failure } from "../../base/failure.ts";
 import { isRecord, textOf } from "../../base/json.ts";
 import { dropSecrets } from "../../base/secrets.ts";
-import type { Check, Device, Health, Visit } from "../companion.ts";
-import { ask, askEach, type Contact, checkEach, devicesOfEach, type Finding } from "../contact.ts";
+import { ask, askEach, type CheckResult, type Connection, checkEach, devicesOfEach } from "../connection.ts";
 import { hostSetting, hostsOf } from "../hosts.ts";
+import type { Check, Device, Health, LabContext } from "../integration.ts";
 import { KINDS } from "../kinds.ts";
 import { pickHost } from "../pick.ts";
 import { rounded } from "../units.ts";
@@ -35,13 +35,13 @@ interface Ups {
 }
 
 /** Those the owner named for this host, if any. */
-function chosenNames({ lab, host }: Contact): string[] {
+function chosenNames({ lab, host }: Connection): string[] {
   const listed = [host.variables.ups_devices ?? hostSetting(lab.env, host, "UPS")?.split(",")].flat();
   return listed.flatMap((entry) => textOf(isRecord(entry) ? entry.name : entry) ?? []);
 }
 
-function readAll(contact: Contact, chosen = chosenNames(contact)): Promise<Ups[]> {
-  return withNut(contact, async (list) => {
+function readAll(connection: Connection, chosen = chosenNames(connection)): Promise<Ups[]> {
+  return withNut(connection, async (list) => {
     const known = new Map((await list("UPS")).map(([name = "", description]) => [name, description]));
     const all: Ups[] = [];
     for (const name of chosen.length > 0 ? chosen : known.keys()) {
@@ -90,34 +90,34 @@ function row(ups: Ups, show: (ups: Ups) => object): object {
   return { name: ups.name, description: ups.description, ...(ups.error ? { error: ups.error } : show(ups)) };
 }
 
-async function everyUps(visit: Visit, show: (ups: Ups) => object): Promise<object> {
-  const hosts = await askEach(visit, await hostsOf(visit.lab, KINDS.ups), async (contact) => ({
-    ups: (await readAll(contact)).map((ups) => row(ups, show)),
+async function everyUps(context: LabContext, show: (ups: Ups) => object): Promise<object> {
+  const hosts = await askEach(context, await hostsOf(context.lab, KINDS.ups), async (connection) => ({
+    ups: (await readAll(connection)).map((ups) => row(ups, show)),
   }));
   return { hosts };
 }
 
-export function listHosts(visit: Visit): Promise<object> {
-  return everyUps(visit, (ups) => ({ model: hardwareOf(ups).models?.[0] }));
+export function listHosts(context: LabContext): Promise<object> {
+  return everyUps(context, (ups) => ({ model: hardwareOf(ups).models?.[0] }));
 }
 
-export function status(visit: Visit): Promise<object> {
-  return everyUps(visit, statusOf);
+export function status(context: LabContext): Promise<object> {
+  return everyUps(context, statusOf);
 }
 
-export function batteryInfo(visit: Visit): Promise<object> {
-  return everyUps(visit, (ups) => ({
+export function batteryInfo(context: LabContext): Promise<object> {
+  return everyUps(context, (ups) => ({
     status: ups.variables["ups.status"],
     runtimeMinutes: runtimeMinutes(ups),
     ...Object.fromEntries(Object.entries(ups.variables).filter(([name]) => name.startsWith("battery."))),
   }));
 }
 
-export async function details(visit: Visit, hostName?: string, upsName?: string): Promise<object> {
+export async function details(context: LabContext, hostName?: string, upsName?: string): Promise<object> {
   if (upsName) word(upsName);
-  const host = pickHost(await hostsOf(visit.lab, KINDS.ups), hostName, KINDS.ups);
-  return ask(visit, host, async (contact) => {
-    const all = await readAll(contact, upsName ? [upsName] : undefined);
+  const host = pickHost(await hostsOf(context.lab, KINDS.ups), hostName, KINDS.ups);
+  return ask(context, host, async (connection) => {
+    const all = await readAll(connection, upsName ? [upsName] : undefined);
     if (all.length === 1 && all[0]?.error) throw new Failure(all[0].error);
     // A network driver's parameters include its SNMP passwords.
     return {
@@ -143,7 +143,7 @@ function hardwareOf({ name, description, variables }: Ups): Device {
   };
 }
 
-function findingOf(ups: Ups, host: string): Finding {
+function failedCheck(ups: Ups, host: string): CheckResult {
   const device = hardwareOf(ups);
   const where = `${ups.name}@${host}`;
   if (ups.error) return { health: "DOWN", detail: `${where}: ${ups.error}`, device };
@@ -159,20 +159,20 @@ function findingOf(ups: Ups, host: string): Finding {
   return { health: worst ?? "UP", detail: `${where}: ${parts.flat().join(", ")}`, device };
 }
 
-export async function checks(visit: Visit): Promise<Check[]> {
-  return checkEach(visit, await hostsOf(visit.lab, KINDS.ups), async (contact) => {
-    const all = await readAll(contact);
+export async function checks(context: LabContext): Promise<Check[]> {
+  return checkEach(context, await hostsOf(context.lab, KINDS.ups), async (connection) => {
+    const all = await readAll(connection);
     if (all.length === 0) throw new Failure("It serves no UPS.");
-    return all.map((ups) => findingOf(ups, contact.host.name));
+    return all.map((ups) => failedCheck(ups, connection.host.name));
   });
 }
 
-export async function devices(visit: Visit): Promise<(Device[] | Error)[]> {
+export async function devices(context: LabContext): Promise<(Device[] | Error)[]> {
   const unread: Error[] = [];
-  const lists = await devicesOfEach(visit, await hostsOf(visit.lab, KINDS.ups), async (contact) => {
-    const all = await readAll(contact);
+  const lists = await devicesOfEach(context, await hostsOf(context.lab, KINDS.ups), async (connection) => {
+    const all = await readAll(connection);
     for (const { name, error } of all)
-      if (error) unread.push(new Failure(`NUT ${name}@${contact.host.name}: ${error}`));
+      if (error) unread.push(new Failure(`NUT ${name}@${connection.host.name}: ${error}`));
     return all.filter(({ error }) => !error).map(hardwareOf);
   });
   return [...lists, ...unread];

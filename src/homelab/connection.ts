@@ -2,11 +2,11 @@ import { setMaxListeners } from "node:events";
 import { codeOf, Failure, messageOf } from "../base/failure.ts";
 import { textOf } from "../base/json.ts";
 import { shownAddress } from "./address.ts";
-import type { Check, Device, Visit } from "./companion.ts";
 import type { Host } from "./hosts.ts";
+import type { Check, Device, LabContext } from "./integration.ts";
 
-/** A visit to one host. Its signal also ends when the host's time is up. */
-export interface Contact extends Visit {
+/** A call to one host. Its signal also ends when the host's time is up. */
+export interface Connection extends LabContext {
   host: Host;
 }
 
@@ -43,10 +43,10 @@ function explain(error: unknown, host: Host): Failure {
 }
 
 /** Runs `work` under one deadline, however many requests it takes, and gives what goes wrong in plain words. */
-export async function reach<T>(
-  { lab, signal }: Visit,
+export async function withConnection<T>(
+  { lab, signal }: LabContext,
   host: Host,
-  work: (contact: Contact) => Promise<T>,
+  work: (connection: Connection) => Promise<T>,
   timeoutMs = lab.timeoutMs,
 ): Promise<T> {
   signal.throwIfAborted();
@@ -71,7 +71,7 @@ export async function reach<T>(
   }
 }
 
-function naming(host: Host, error: unknown): Failure {
+function errorNamingHost(host: Host, error: unknown): Failure {
   const name = host.name === host.kind.title ? host.name : `${host.kind.title} ${host.name}`;
   const address = shownAddress(host);
   return new Failure(`${name}${address ? ` (${address})` : ""}: ${messageOf(error)}`);
@@ -79,13 +79,13 @@ function naming(host: Host, error: unknown): Failure {
 
 /** For a tool about one host: a failure names it, and fails the call. */
 export function ask<T>(
-  visit: Visit,
+  context: LabContext,
   host: Host,
-  work: (contact: Contact) => Promise<T>,
+  work: (connection: Connection) => Promise<T>,
   timeoutMs?: number,
 ): Promise<T> {
-  return reach(visit, host, work, timeoutMs).catch((error) => {
-    throw naming(host, error);
+  return withConnection(context, host, work, timeoutMs).catch((error) => {
+    throw errorNamingHost(host, error);
   });
 }
 
@@ -93,50 +93,50 @@ export type HostRow<T> = { host: string; address?: string } & (T | { error: stri
 
 /** For a tool about every host: all are asked at once, and one that fails gives a row with its error. */
 export function askEach<T extends object>(
-  visit: Visit,
+  context: LabContext,
   hosts: Host[],
-  work: (contact: Contact) => Promise<T>,
+  work: (connection: Connection) => Promise<T>,
 ): Promise<HostRow<T>[]> {
   return Promise.all(
     hosts.map(async (host) => {
-      const answer = await reach(visit, host, work).catch((error) => ({ error: messageOf(error) }));
+      const answer = await withConnection(context, host, work).catch((error) => ({ error: messageOf(error) }));
       return { host: host.name, address: shownAddress(host), ...answer };
     }),
   );
 }
 
 export function devicesOfEach(
-  visit: Visit,
+  context: LabContext,
   hosts: Host[],
-  work: (contact: Contact) => Promise<Device[]>,
+  work: (connection: Connection) => Promise<Device[]>,
 ): Promise<(Device[] | Error)[]> {
-  return Promise.all(hosts.map((host) => ask(visit, host, work).catch((error: Error) => error)));
+  return Promise.all(hosts.map((host) => ask(context, host, work).catch((error: Error) => error)));
 }
 
 /** The state of the host itself or, with `device`, of something that it reports on. */
-export type Finding = Pick<Check, "health" | "detail"> & { device?: Device };
+export type CheckResult = Pick<Check, "health" | "detail"> & { device?: Device };
 
 export async function checkEach(
-  visit: Visit,
+  context: LabContext,
   hosts: Host[],
-  work: (contact: Contact) => Promise<Finding[]>,
+  work: (connection: Connection) => Promise<CheckResult[]>,
 ): Promise<Check[]> {
   // An unreadable inventory is reported once, by its own check.
   const checks = hosts
     .filter(({ fault }) => !fault)
     .map(async (host) => {
-      const findings = await reach(visit, host, work).catch((error): Finding[] => [findingOf(error)]);
-      return findings.map(({ device = hardwareOf(host), ...finding }) => ({
+      const results = await withConnection(context, host, work).catch((error): CheckResult[] => [failedCheck(error)]);
+      return results.map(({ device = hardwareOf(host), ...result }) => ({
         service: host.kind.title,
         name: device.name,
         device,
-        ...finding,
+        ...result,
       }));
     });
   return (await Promise.all(checks)).flat();
 }
 
-export function findingOf(error: unknown): Finding {
+export function failedCheck(error: unknown): CheckResult {
   return { health: error instanceof Unreachable ? "DOWN" : "DEGRADED", detail: messageOf(error) };
 }
 
