@@ -1,4 +1,4 @@
-.PHONY: demo test check build regen regen-check bench soak bundle conformance test-homelab test-install
+.PHONY: demo test check build regen regen-tools regen-check bench soak bundle conformance test-homelab test-install
 
 TSX := node_modules/.bin/tsx
 INSTALLED := node_modules/.package-lock.json
@@ -27,6 +27,10 @@ check: $(INSTALLED) regen-check
 # Reads SPEC=<file or URL>, else $HOMEBOX_URL's description, else the committed one.
 regen: $(INSTALLED)
 	$(TSX) codegen/main.ts
+
+# The quick part of regen: only what follows from the hand-written tools.
+regen-tools: $(INSTALLED)
+	$(TSX) codegen/main.ts --tools
 
 regen-check: $(INSTALLED)
 	$(TSX) codegen/main.ts --check

@@ -1,4 +1,3 @@
-import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
@@ -7,7 +6,7 @@ import { type Api, toApi } from "./api.ts";
 import { correct } from "./correct.ts";
 import { emit } from "./emit.ts";
 import { type Description, mapValues } from "./openapi.ts";
-import { binary, type Files, ROOT } from "./project.ts";
+import { type Files, format, ROOT } from "./project.ts";
 import { type Overrides, toRows } from "./rows.ts";
 
 export interface Generated {
@@ -32,9 +31,4 @@ export async function generate(upstream: Description, version: string, overrides
     ...(await emit(api, rows, upstream, version)),
   };
   return { api, rows, fixedUpstream, files: mapValues(files, format) };
-}
-
-function format(text: string, path: string): string {
-  const command = [binary("@biomejs/biome/bin/biome"), "format", "--vcs-enabled=false", `--stdin-file-path=${path}`];
-  return execFileSync(process.execPath, command, { cwd: ROOT, input: text, encoding: "utf8" });
 }

@@ -2,12 +2,10 @@ import { parseArgs } from "node:util";
 import { overrides } from "../overrides/operations.ts";
 import { Failure } from "../src/base/failure.ts";
 import type { Description } from "./openapi.ts";
-import { changed, ROOT, read, write } from "./project.ts";
+import { changed, read, write } from "./project.ts";
 import { changeReport } from "./report.ts";
 import { pull } from "./source.ts";
-import { toolReference, tryOut } from "./trial.ts";
-
-const REFERENCE = "docs/tools.md";
+import { tryOut } from "./trial.ts";
 
 const committed: Description = JSON.parse(read("spec/homebox.json"));
 const lock: { version: string; sha256: string } = JSON.parse(read("spec/lock.json"));
@@ -28,14 +26,14 @@ async function regenerate(force: boolean): Promise<void> {
     unreviewed.map(({ id, method, path, risk, tool }) => `${id}: ${method} /${path} is ${tool?.name} (${risk})`),
   );
   const news = changed(files);
-  if (!force) news[REFERENCE] = Object.keys(news).length > 0 ? tryOut(news) : toolReference(ROOT);
-  save(news);
+  const toolFiles = force ? {} : tryOut(news, { compile: Object.keys(news).length > 0 });
+  save({ ...news, ...toolFiles });
 }
 
 async function check(): Promise<void> {
   const { generate } = await import("./generate.ts");
   const { files } = await generate(committed, lock.version, overrides);
-  const stale = Object.keys(changed({ ...files, [REFERENCE]: toolReference(ROOT) }));
+  const stale = Object.keys(changed({ ...files, ...tryOut({}, { compile: false }) }));
   if (stale.length > 0) throw new Failure(`Stale: ${stale.join(", ")}. Run \`make regen\` and commit the result.`);
   console.log("The generated files are up to date.");
 }
@@ -51,10 +49,10 @@ function list(title: string, lines: string[]): void {
 }
 
 const flag = { type: "boolean", default: false } as const;
-const { values } = parseArgs({ options: { check: flag, docs: flag, force: flag } });
+const { values } = parseArgs({ options: { check: flag, tools: flag, force: flag } });
 try {
   if (values.check) await check();
-  else if (values.docs) save({ [REFERENCE]: toolReference(ROOT) });
+  else if (values.tools) save(tryOut({}, { compile: false }));
   else await regenerate(values.force);
 } catch (error) {
   if (!(error instanceof Failure)) throw error;

@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -26,4 +27,9 @@ export function write(files: Files, folder = ROOT): void {
     mkdirSync(dirname(join(folder, path)), { recursive: true });
     writeFileSync(join(folder, path), text);
   }
+}
+
+export function format(text: string, path: string): string {
+  const command = [binary("@biomejs/biome/bin/biome"), "format", "--vcs-enabled=false", `--stdin-file-path=${path}`];
+  return execFileSync(process.execPath, command, { cwd: ROOT, input: text, encoding: "utf8" });
 }

@@ -1,5 +1,7 @@
+import { handlers } from "../generated/handlers.ts";
 import { UnknownReference } from "../src/base/failure.ts";
-import type { HomeboxTool } from "./context.ts";
+import type { Caller, HomeboxTool } from "./context.ts";
+import { lazyTools } from "./lazy-tools.ts";
 import { rawReadTools } from "./raw/reads.ts";
 import { rawWriteTools } from "./raw/writes.ts";
 import { filesTools } from "./tools/files.ts";
@@ -8,7 +10,14 @@ import { readingTools } from "./tools/reading.ts";
 import { reportsTools } from "./tools/reports.ts";
 import { writingTools } from "./tools/writing.ts";
 
-const handWritten = [...readingTools, ...reportsTools, ...writingTools, ...filesTools, ...importsTools];
+const handWritten = [
+  ...Object.values(handlers).flatMap((area) => lazyTools<Caller>(area)),
+  ...readingTools,
+  ...reportsTools,
+  ...writingTools,
+  ...filesTools,
+  ...importsTools,
+];
 const taken = new Set(handWritten.map((tool) => tool.name));
 
 /** Every built-in Homebox tool. A hand-written tool takes the place of the raw tool with its name. */

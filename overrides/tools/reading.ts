@@ -2,7 +2,6 @@ import { arg } from "../../src/mcp/schema.ts";
 import { defineTool, type HomeboxTool } from "../context.ts";
 
 const terms = (description?: string) => arg.list(arg.string(), description, { maxItems: 12 });
-const byId = arg.object({ id: arg.string("Name, path, asset ID or id") }, ["id"]);
 
 export const searchInput = arg.object({
   q: arg.string("Words or a code; typos are fine"),
@@ -98,45 +97,5 @@ export const readingTools: HomeboxTool[] = [
       "Items as JSON, ranked by a search, widened by related tags, or filtered on any field with deepSearch.",
     input: listInput,
     run: async (args, context) => (await import("../items/list.ts")).listItems(args, context),
-  }),
-  defineTool({
-    name: "items_path",
-    group: "items",
-    risk: "read",
-    description: "The places and containers that an item is in, outermost first, ending with the item.",
-    input: byId,
-    run: async ({ id }, context) => (await import("../items/places.ts")).pathOf(id, context),
-  }),
-  defineTool({
-    name: "locations_list",
-    group: "locations",
-    risk: "read",
-    description: "Every place with its id and its parent's id, each before the places inside it.",
-    input: arg.object({}),
-    run: async (_args, context) => (await import("../items/places.ts")).listPlaces(context),
-  }),
-  defineTool({
-    name: "locations_tree",
-    group: "locations",
-    risk: "read",
-    description: "The places as a nested tree, with their items if asked.",
-    input: arg.object({ withItems: arg.boolean() }),
-    run: async ({ withItems }, context) => (await import("../items/places.ts")).placeTree(withItems, context),
-  }),
-  defineTool({
-    name: "locations_get",
-    group: "locations",
-    risk: "read",
-    description: "A place's record as JSON, with the places (children) and items directly inside it.",
-    input: byId,
-    run: async ({ id }, context) => (await import("../items/places.ts")).getPlace(id, context),
-  }),
-  defineTool({
-    name: "tags_get",
-    group: "tags",
-    risk: "read",
-    description: "A tag as JSON, with its child tags and the items that carry it or a tag below it.",
-    input: arg.object({ id: arg.string("Name or id") }, ["id"]),
-    run: async ({ id }, context) => (await import("../items/places.ts")).getTag(id, context),
   }),
 ];

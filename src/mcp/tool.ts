@@ -14,7 +14,8 @@ export interface Permissions {
 
 export type Reply = string | ContentBlock[];
 
-export interface Tool<Context> {
+/** What can be said of a tool without loading its handler. */
+export interface ToolListing {
   name: string;
   /** The name under which `TOOLSETS` lists it. */
   group: string;
@@ -25,7 +26,12 @@ export interface Tool<Context> {
   listed?: boolean;
   /** Reaches hosts other than the owner's Homebox. */
   openWorld?: boolean;
+  /** Offered only when one of these home-lab services is configured. */
+  needs?: readonly string[];
   input: Schema;
+}
+
+export interface Tool<Context> extends ToolListing {
   /** Gets arguments already coerced to `input`. Throws a `Failure` to fail the call. */
   run(args: Record<string, unknown>, context: Context & Task): Promise<Reply>;
 }
