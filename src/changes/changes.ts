@@ -9,6 +9,7 @@ import type { Inventory } from "../inventory/inventory.ts";
 import type { Snapshot } from "../inventory/snapshot.ts";
 import type { Batch, Services } from "./apply/batch.ts";
 import { refusalOf, retriedBy } from "./apply/collisions.ts";
+import { abandonedCreates } from "./apply/create.ts";
 import type { Intent } from "./apply/handler.ts";
 import { type OpenStep, recover, stopWatching } from "./apply/recovery.ts";
 import { type Report, Run } from "./apply/run.ts";
@@ -140,8 +141,9 @@ export class Changes {
 
   /** Settles what a crash or an outage left open, so that the history is exact. Without writing, it stays "unknown". */
   async settle(task: Task = background): Promise<void> {
-    if (this.#allow.write && this.journal.pending().length > 0)
-      await this.#lock.hold(task.signal, () => recover(this.#services));
+    const { things } = this.#services.inventory.mirror.contents;
+    const hasWork = this.journal.pending().length > 0 || abandonedCreates(things.values()).length > 0;
+    if (this.#allow.write && hasWork) await this.#lock.hold(task.signal, () => recover(this.#services));
   }
 
   /** Lets the steps under way finish, and starts no more. */

@@ -6,6 +6,8 @@ import { startServer } from "./model/server.ts";
 // `TEST_SEEDS=1-500` runs more sequences, and `TEST_SEEDS=37` repeats one.
 const [first, last = first] = (process.env.TEST_SEEDS ?? "1-6").split("-").map(Number);
 const seeds = Array.from({ length: last - first + 1 }, (_, index) => first + index);
+// In this one a create arrives after its step was tried again.
+if (!process.env.TEST_SEEDS) seeds.push(37);
 const STEPS = 30;
 const LONGER_THAN_ANY_REQUEST_MS = 3 * 60_000;
 

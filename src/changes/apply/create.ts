@@ -2,7 +2,8 @@ import { randomUUID } from "node:crypto";
 import type { EntityOut } from "../../../generated/types.ts";
 import { nameKey, quote } from "../../base/text.ts";
 import { errorKindOf } from "../../homebox/errors.ts";
-import { thingFromRecord } from "../../inventory/thing.ts";
+import { recordStore } from "../../homebox/records.ts";
+import { type Thing, thingFromRecord } from "../../inventory/thing.ts";
 import { describeNew, slotName } from "../describe.ts";
 import { changesFor, differingKeys, type Slots, SYNC_FLAG, slotsOf, withIds } from "../slots.ts";
 import { type CreateStep, isStandIn, type Outcome } from "../steps.ts";
@@ -12,6 +13,8 @@ import { stillExists } from "./edit.ts";
 import { type Handler, type IntentOf, notApplied } from "./handler.ts";
 
 const MARKER = "Being added by homebox-mcp";
+/** No create that is still under way, on any machine, is this old. */
+const ABANDONED_MS = 120_000;
 
 /**
  * Homebox's create keeps few fields, so a PUT follows. In between, the description is a marker: by it a thing whose
@@ -65,11 +68,30 @@ export const create: Handler<"create"> = {
       batch.mirror.contents.takeWritten(record.id, record);
       return made(intent, record, batch);
     }
-    await batch.mirror.ownWrite(() => batch.homebox.api.deleteEntitiesById({ id: record.id }));
-    batch.mirror.contents.takeWritten(record.id, undefined);
+    await removeHalfMade(record.id, batch);
     return notApplied(intent);
   },
 };
+
+/** A create's request can arrive after its step was tried again or given up. It then leaves a thing with only a marker. */
+export function abandonedCreates(things: Iterable<Thing>): Thing[] {
+  const abandoned: Thing[] = [];
+  for (const thing of things) {
+    const isMarked = thing.description.startsWith(MARKER);
+    if (isMarked && Date.now() - Date.parse(thing.updatedAt) > ABANDONED_MS) abandoned.push(thing);
+  }
+  return abandoned;
+}
+
+export async function removeIfUntouched({ id, description }: Thing, batch: Batch): Promise<void> {
+  const record = await batch.read(id);
+  if (record?.description === description && !(await wasTouched(record, batch))) await removeHalfMade(id, batch);
+}
+
+async function removeHalfMade(id: string, batch: Batch): Promise<void> {
+  await batch.mirror.ownWrite(() => batch.homebox.api.deleteEntitiesById({ id }));
+  batch.mirror.contents.takeWritten(id, undefined);
+}
 
 function made(intent: IntentOf<"create">, record: EntityOut, batch: Batch): Outcome {
   batch.made(intent.id, record.id);
@@ -130,5 +152,6 @@ async function findByMarker(q: string, batch: Batch): Promise<EntityOut | undefi
 async function wasTouched({ id, createdAt, updatedAt, attachments }: EntityOut, batch: Batch): Promise<boolean> {
   await batch.refresh();
   const isEdited = Date.parse(updatedAt) - Date.parse(createdAt) > 1000;
-  return isEdited || Boolean(attachments?.length) || batch.findThing(({ parentId }) => parentId === id) !== undefined;
+  if (isEdited || attachments?.length || batch.findThing(({ parentId }) => parentId === id)) return true;
+  return (await recordStore("maintenance", batch.homebox).list(id)).length > 0;
 }

@@ -3,6 +3,7 @@ import { errorKindOf, Timeout } from "../../homebox/errors.ts";
 import { JOURNAL_FORMAT, type Journal } from "../journal/journal.ts";
 import type { Outcome } from "../steps.ts";
 import { Batch, type Services } from "./batch.ts";
+import { abandonedCreates, removeIfUntouched } from "./create.ts";
 import { type Intent, notApplied } from "./handler.ts";
 import { handlerFor } from "./handlers.ts";
 
@@ -62,6 +63,8 @@ export async function recover(services: Services): Promise<OpenStep[]> {
       writer.close();
     }
   }
+  const abandoned = abandonedCreates(services.inventory.mirror.contents.things.values());
+  for (const thing of abandoned) await removeIfUntouched(thing, new Batch(services));
   return open;
 }
 

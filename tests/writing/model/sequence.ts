@@ -180,8 +180,15 @@ export class Sequence {
     this.#tell(did);
     if (did.length === 0 || !id) return;
     const known = this.#changes.find((change) => change.id === id);
-    if (known) Object.assign(known, { after, did: [...known.did, ...did], left: [...known.left, ...did] });
-    else this.#changes.push({ id, before, after, did, left: did });
+    if (known) {
+      // A request that lands late adds only its own differences, not what others changed in between.
+      const soFar = structuredClone(known.after);
+      for (const { key, slot, to } of did) {
+        if (after[key]) soFar[key] = { ...soFar[key], [slot]: to };
+        else delete soFar[key];
+      }
+      Object.assign(known, { after: soFar, did: [...known.did, ...did], left: [...known.left, ...did] });
+    } else this.#changes.push({ id, before, after, did, left: did });
     this.story.push(`    That is change ${id}`);
   }
 
