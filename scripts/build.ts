@@ -1,9 +1,11 @@
 // Usage: tsx scripts/build.ts [output folder]
-import { chmod, readdir, readFile, rm, writeFile } from "node:fs/promises";
+// A package under `dependencies` stays outside the bundle. Those that start-up needs are `devDependencies`, and are
+// bundled, because Node takes several times as long to load their hundreds of files one by one.
+import { chmod, cp, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { type BuildOptions, build, type Metafile } from "esbuild";
-import { lazyBuiltins, leanSdk, oneStartChunk } from "./build-plugins.ts";
+import { build, type Metafile } from "esbuild";
+import { COPIED_FONTS } from "../src/pdf/font-files.ts";
 import { writeDeclarations } from "./plugin-types.ts";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
@@ -28,13 +30,9 @@ async function workerEntries(): Promise<Record<string, string>> {
   return entries;
 }
 
-/** The licence of every package that has code in the bundle. */
-async function notices(builds: Metafile[]): Promise<string> {
-  const folders = builds
-    .flatMap(({ outputs }) => Object.values(outputs))
-    .flatMap(({ inputs }) => Object.entries(inputs))
-    .filter(([, { bytesInOutput }]) => bytesInOutput > 0)
-    .flatMap(([path]) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []);
+/** The licence of every package that one of these files belongs to. */
+async function notices(paths: string[]): Promise<string> {
+  const folders = paths.flatMap((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []);
   const sections = [...new Set(folders)].sort().map(async (relative) => {
     const folder = join(root, relative);
     const { name, version, license = "see below" } = await readManifest(folder);
@@ -42,50 +40,52 @@ async function notices(builds: Metafile[]): Promise<string> {
     const texts = await Promise.all(files.map((file) => readFile(join(folder, file), "utf8")));
     return [`${name} ${version} (${license})`, ...texts].join("\n\n").trim();
   });
-  const heading = "The files in this folder include code from these packages.";
+  const heading = "The files in this folder include code and fonts from these packages.";
   return `${[heading, ...(await Promise.all(sections))].join(`\n\n${"-".repeat(80)}\n\n`)}\n`;
+}
+
+function bundledFiles({ outputs }: Metafile): string[] {
+  return Object.values(outputs)
+    .flatMap(({ inputs }) => Object.entries(inputs))
+    .filter(([, { bytesInOutput }]) => bytesInOutput > 0)
+    .map(([path]) => path);
 }
 
 /** Only what an earlier build wrote: the folder is the caller's choice, and may hold other things. */
 async function removeOldChunks(builds: Metafile[]): Promise<void> {
   const written = new Set(builds.flatMap(({ outputs }) => Object.keys(outputs).map((path) => basename(path))));
-  const old = (await readdir(outdir)).filter((file) => /(-[A-Z0-9]{8}|\.worker)\.js$/.test(file) && !written.has(file));
-  await Promise.all(old.map((file) => rm(join(outdir, file))));
+  const chunks = (await readdir(outdir)).filter((file) => /(-[A-Z0-9]{8}|\.worker)\.js(\.map)?$/.test(file));
+  await Promise.all(chunks.filter((file) => !written.has(file)).map((file) => rm(join(outdir, file))));
 }
 
-const { dependencies, optionalDependencies } = await readManifest(root);
-const shared = {
-  absWorkingDir: root,
-  outdir,
-  bundle: true,
-  splitting: true,
-  minify: true,
-  format: "esm",
-  platform: "node",
-  target: "node20.19",
-  external: Object.keys({ ...dependencies, ...optionalDependencies }),
-  // Bundled CommonJS packages require Node's own modules.
-  banner: { js: 'const require=globalThis.process.getBuiltinModule("module").createRequire(import.meta.url);' },
-  legalComments: "none",
-  metafile: true,
-  logLevel: "warning",
-} satisfies BuildOptions;
+async function bundle(entryPoints: string[] | Record<string, string>): Promise<Metafile> {
+  const { dependencies, optionalDependencies } = await readManifest(root);
+  const { metafile } = await build({
+    absWorkingDir: root,
+    entryPoints,
+    outdir,
+    bundle: true,
+    splitting: true,
+    minify: true,
+    sourcemap: true,
+    format: "esm",
+    platform: "node",
+    target: "node20.19",
+    external: Object.keys({ ...dependencies, ...optionalDependencies }),
+    legalComments: "none",
+    metafile: true,
+    logLevel: "warning",
+  });
+  return metafile;
+}
 
-const results = await Promise.all([
-  build({
-    ...shared,
-    entryPoints: ["src/index.ts"],
-    plugins: [
-      leanSdk,
-      lazyBuiltins,
-      oneStartChunk(root, ["src/cli/main.ts", "src/cli/app.ts", "src/mcp/local-links.ts"]),
-    ],
-  }),
-  // A thread shares no memory with the server, so it gains nothing from sharing chunks.
-  build({ ...shared, entryPoints: await workerEntries() }),
-]);
-const builds = results.map(({ metafile }) => metafile);
+// A worker shares no memory with the server, so sharing chunks with it would only split the server's further.
+const builds = await Promise.all([bundle(["src/index.ts"]), bundle(await workerEntries())]);
 await removeOldChunks(builds);
-await writeDeclarations(join(outdir, "plugin-types"));
 await chmod(join(outdir, "index.js"), 0o755);
-await writeFile(join(outdir, "THIRD-PARTY-NOTICES.txt"), await notices(builds));
+
+const fonts = Object.values(COPIED_FONTS).map((file) => `node_modules/${file}`);
+for (const font of fonts) await cp(join(root, font), join(outdir, "fonts", basename(font)));
+
+await writeDeclarations(join(outdir, "plugin-types"));
+await writeFile(join(outdir, "THIRD-PARTY-NOTICES.txt"), await notices([...builds.flatMap(bundledFiles), ...fonts]));

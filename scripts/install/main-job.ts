@@ -50,7 +50,7 @@ export async function doMainJob(client: Client, inbox: string): Promise<void> {
   assert.match(textOf(await call("items_search", { q: "tent" })), /Coleman 6 person tent \| Basement/);
   await call("items_add", { items: [{ name: NAME, parent: "Garage" }] });
 
-  await copyFile(join(root, "tests/files/marked.heic"), join(inbox, "photo.heic"));
+  await copyFile(join(root, "tests/attachments/marked.heic"), join(inbox, "photo.heic"));
   await call("items_attach", { ids: [NAME], source: "photo.heic" });
   await assertPicture(await call("items_photo_get", { id: NAME }));
   await assertPicture(await call("reporting_spend_summary", { groupBy: "room", charts: true }));

@@ -1,8 +1,8 @@
-import { parentPort, type TransferListItem, workerData } from "node:worker_threads";
+import { parentPort, type TransferListItem, Worker, workerData } from "node:worker_threads";
 import pLimit from "p-limit";
 import { MEGABYTE } from "./bytes.ts";
 import { codeOf, Failure, messageOf } from "./failure.ts";
-import { startWorker } from "./worker.ts";
+import { workerProgram } from "./package-files.ts";
 
 export interface Bounds {
   seconds: number;
@@ -22,8 +22,9 @@ export function isolate<Job, Result>(source: URL, job: Job, bounds: Bounds): Pro
     signal?.throwIfAborted();
     const ceiling = process.memoryUsage.rss() + megabytes * MEGABYTE;
     const deadline = Date.now() + seconds * 1000;
+    const { script, execArgv } = workerProgram(source);
     // Decoders print warnings, and stdout may carry the protocol.
-    const worker = startWorker(source, { workerData: job, stdout: true, stderr: true });
+    const worker = new Worker(script, { execArgv, workerData: job, stdout: true, stderr: true });
     worker.stdout.resume();
     worker.stderr.resume();
     let watch: NodeJS.Timeout | undefined;

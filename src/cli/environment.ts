@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { parseEnv } from "node:util";
 import { type Env, envText } from "../base/env.ts";
 import { codeOf, Failure } from "../base/failure.ts";
+import { packageFolder } from "../base/package-files.ts";
 import { conceal } from "../mcp/errors.ts";
-import { packageFolder } from "./about.ts";
 
 /** Only our own settings: other programs' `*_TOKEN_FILE` variables are none of our business. */
 const SECRET = /^(HOMEBOX|MCP|HA|PIHOLE|UNIFI|NUT)_(\w+_)?(API_KEY(_\w+)?|TOKEN|PASSWORD|SECRET|HEADERS)$/;

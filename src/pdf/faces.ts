@@ -2,13 +2,15 @@
 import { readFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { create, type Font } from "fontkit";
+import { copiedFontPath } from "../base/package-files.ts";
+import { COPIED_FONTS } from "./font-files.ts";
 
 const packages = createRequire(import.meta.url);
 
 /** Each of these comes in many small files, of which a text needs few. */
 const FAMILIES = ["sans-sc", "sans-jp", "sans-kr", "sans-thai", "sans-devanagari", "emoji"];
 const JAPANESE_FIRST = ["sans-jp", ...FAMILIES];
-const LAST_RESORT = "@fontsource/unifont/files/unifont-latin-400-normal.woff2";
+const LAST_RESORT = copiedFontPath(COPIED_FONTS.lastResort);
 const KANA = /[\p{sc=Hiragana}\p{sc=Katakana}]/u;
 
 interface Slice {
@@ -21,10 +23,8 @@ const opened = new Map<string, Promise<Font>>();
 const fallbacks = { usual: new Map<number, Font | undefined>(), japanese: new Map<number, Font | undefined>() };
 
 /** Latin, Greek, Cyrillic, Hebrew, Arabic, Armenian, Georgian and many symbols. */
-const [regular, bold] = await Promise.all([
-  open("dejavu-fonts-ttf/ttf/DejaVuSansCondensed.ttf"),
-  open("dejavu-fonts-ttf/ttf/DejaVuSansCondensed-Bold.ttf"),
-]);
+const regular = await open(copiedFontPath(COPIED_FONTS.regular));
+const bold = await open(copiedFontPath(COPIED_FONTS.bold));
 
 /** Loads the further fonts that these texts need. A character that was not announced here is drawn as `�`. */
 export async function loadFonts(texts: Iterable<string>): Promise<void> {
@@ -59,7 +59,7 @@ async function find(code: number, families: string[]): Promise<Font | undefined>
   const files = families
     .flatMap(slicesOf)
     .filter(({ ranges }) => ranges.some(([first = 0, last = first]) => first <= code && code <= last))
-    .map(({ file }) => file);
+    .map(({ file }) => packages.resolve(file));
   for (const file of [...files, LAST_RESORT]) {
     const font = await open(file);
     if (font.hasGlyphForCodePoint(code)) return font;
@@ -86,7 +86,7 @@ function open(file: string): Promise<Font> {
 }
 
 async function read(file: string): Promise<Font> {
-  const bytes = await readFile(packages.resolve(file));
+  const bytes = await readFile(file);
   // fontkit reads WOFF2, but what it embeds from one is blank in a PDF.
   const plain = file.endsWith(".woff2") ? await (await import("woff2-encoder/decompress")).default(bytes) : bytes;
   const font = create(plain) as Font;

@@ -1,4 +1,4 @@
-import { setImmediate as breathe } from "node:timers/promises";
+import { setImmediate as yieldToEventLoop } from "node:timers/promises";
 import PDFDocument from "pdfkit";
 import type { Task } from "../base/task.ts";
 import { leftEdge, type Run, runsOf, type TextStyle } from "./runs.ts";
@@ -21,24 +21,17 @@ export async function* writePdf(plan: PdfPlan, task: Task): AsyncGenerator<Uint8
   const info = { Title: plan.title, Creator: "homebox-mcp" };
   const pdf = new PDFDocument({ autoFirstPage: false, font: "", info, pdfVersion: "1.6" });
   if (plan.isExact) {
-    // pdfkit has no option for this, and leaves its catalogue open until the end.
+    // Labels miss their stickers if the page is scaled. pdfkit has no option for this, so it goes in the catalogue by hand.
     const { _root } = pdf as unknown as { _root: { data: object } };
     Object.assign(_root.data, { ViewerPreferences: pdf.ref({ PrintScaling: "None" }) });
   }
-  // pdfkit makes a buffer of each operator, which costs more than all the drawing. They go in a page at a time.
-  const operators: string[] = [];
-  pdf.addContent = (operator: string) => {
-    operators.push(operator);
-    return pdf;
-  };
   for (let index = 0; index < plan.pageCount; index++) {
     task.signal.throwIfAborted();
     task.progress(index, plan.pageCount, "Drawing pages");
     await plan.drawPage(pdf.addPage({ size: plan.size, margin: 0 }), index);
-    pdf.page.write(Buffer.from(`${operators.splice(0).join("\n")}\n`, "latin1"));
     const ready = pdf.read() as Buffer | null;
     if (ready) yield ready;
-    await breathe();
+    await yieldToEventLoop();
   }
   pdf.end();
   yield* pdf as AsyncIterable<Buffer>;

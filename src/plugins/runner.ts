@@ -1,8 +1,7 @@
 import { type ChildProcess, fork } from "node:child_process";
-import { createRequire } from "node:module";
-import { fileURLToPath, pathToFileURL } from "node:url";
 import type { Env } from "../base/env.ts";
 import { codeOf, Failure } from "../base/failure.ts";
+import { workerProgram } from "../base/package-files.ts";
 import { clip } from "../base/text.ts";
 import { explain } from "../mcp/errors.ts";
 import { atMost } from "../mcp/running.ts";
@@ -163,15 +162,12 @@ export class Runner {
   }
 }
 
-/** The build puts the program beside the bundle. From source, it needs a TypeScript loader. */
 function start({ folder, env }: RunnerOptions): ChildProcess {
-  const fromSource = import.meta.url.endsWith(".ts");
-  const program = new URL(fromSource ? "runner/plugin.worker.ts" : "plugin.worker.js", import.meta.url);
-  const loader = fromSource ? ["--import", pathToFileURL(createRequire(import.meta.url).resolve("tsx")).href] : [];
-  return fork(fileURLToPath(program), {
+  const { script, execArgv } = workerProgram(new URL("runner/plugin.worker.ts", import.meta.url));
+  return fork(script, {
     cwd: folder,
     env,
-    execArgv: [...loader, "--experimental-vm-modules", "--no-warnings", `--max-old-space-size=${HEAP_MEGABYTES}`],
+    execArgv: [...execArgv, "--experimental-vm-modules", "--no-warnings", `--max-old-space-size=${HEAP_MEGABYTES}`],
     stdio: ["ignore", "pipe", "pipe", "ipc"],
     detached: HAS_PROCESS_GROUPS,
   });

@@ -4,7 +4,6 @@ import { errorKindOf } from "../../homebox/errors.ts";
 import type { Homebox } from "../../homebox/homebox.ts";
 import { isLink, type Thing } from "../../inventory/thing.ts";
 import { toJpeg } from "../../media/images.ts";
-import { collectIfGrown } from "./garbage.ts";
 
 /** Enough to enlarge on a screen, at about 10 kB each. */
 const SIDE = 280;
@@ -32,7 +31,6 @@ export class Photos {
 
   of(thing: Thing): Promise<Buffer | undefined> {
     return this.#inTurn(async () => {
-      collectIfGrown();
       for (const attachmentId of photoIdsOf(thing)) {
         const jpeg = await this.#fetch(thing.id, attachmentId);
         if (!jpeg) continue;

@@ -9,7 +9,6 @@ import { printedMoney } from "../../pdf/look.ts";
 import { type Pdf, pdfText, writePdf } from "../../pdf/pdf.ts";
 import { byRoom, roomOf } from "../rooms.ts";
 import { type Block, FAINT, paginate } from "./blocks.ts";
-import { collectIfGrown } from "./garbage.ts";
 import type { Photos } from "./photos.ts";
 import { roomBlocks, totalRow } from "./schedule.ts";
 import { summaryBlocks } from "./summary.ts";
@@ -67,7 +66,6 @@ export async function insurersReport(
   const photosOn = (page: Block[] = []) => Promise.all(page.map(({ photoOf }) => photoOf && photos.of(photoOf)));
   let coming = photosOn(pages[0]);
   const drawPage = async (pdf: Pdf, index: number): Promise<void> => {
-    collectIfGrown();
     const pictures = await coming;
     coming = photosOn(pages[index + 1]);
     // The next page meets any failure, unless the report is given up before it.
