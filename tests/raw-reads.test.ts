@@ -168,7 +168,7 @@ describe("replies", () => {
     ];
     proxy.failNext(/bill-of/, { status: 200, body: papa.unparse(rows), headers: { "content-type": "text/csv" } });
     const text = await mcp.text("reporting_bill_of_materials");
-    expect(text).toMatch(/^5001 rows, too many[\s\S]+"Two\nlines, 3",1$/);
+    expect(text).toMatch(/^5001 rows, too many[\s\S]+"Two ⏎ lines, 3",1$/);
     expect(papa.parse(`${await savedFile(text)}`).data).toEqual(rows.with(1, ["'=SUM(A1)", "-5"]));
   });
 
