@@ -4,11 +4,16 @@ export interface Row {
   updatedAt: string;
 }
 
+/** Stamps that come faster than the clock ticks run ahead of it. A longer lead means that the clock was set back. */
+const MAX_LEAD_MICROSECONDS = 1_000_000;
+
 let latestMicroseconds = 0;
 
-/** A time later than any given before. Like Homebox's, it is finer than a millisecond and has no trailing zeros. */
+/** The time, later at each call. Like Homebox's, it is finer than a millisecond and has no trailing zeros. */
 export function stamp(): string {
-  latestMicroseconds = Math.max(Date.now() * 1000, latestMicroseconds) + 1;
+  const now = Date.now() * 1000;
+  if (latestMicroseconds - now > MAX_LEAD_MICROSECONDS) latestMicroseconds = now;
+  latestMicroseconds = Math.max(now, latestMicroseconds) + 1;
   const coarse = new Date(Math.floor(latestMicroseconds / 1000)).toISOString().slice(0, -1);
   return `${coarse}${String(latestMicroseconds % 1000).padStart(3, "0")}Z`.replace(/\.?0+Z$/, "Z");
 }

@@ -4,7 +4,7 @@ import { StreamableHTTPClientTransport, UnauthorizedError } from "@modelcontextp
 import { Client as OldClient } from "@modelcontextprotocol/sdk/client/index.js";
 import { StreamableHTTPClientTransport as OldHttp } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { afterEach, describe, expect, test, vi } from "vitest";
-import { fetchPublic } from "../../src/base/public-fetch.ts";
+import * as publicFetch from "../../src/base/public-fetch.ts";
 import { callsOf, newClient } from "../support/client.ts";
 import {
   appFor,
@@ -23,8 +23,10 @@ import {
   statusWith,
 } from "./fixture.ts";
 
-vi.mock("../../src/base/public-fetch.ts", { spy: true });
-afterEach(() => vi.useRealTimers());
+afterEach(() => {
+  vi.useRealTimers();
+  vi.restoreAllMocks();
+});
 
 const MINUTE = 60_000;
 const later = (ms) => vi.setSystemTime(Date.now() + ms);
@@ -104,7 +106,10 @@ describe("the official client signs in", () => {
       grant_types: ["authorization_code", "refresh_token", "urn:ietf:params:oauth:grant-type:device_code"],
       scope: "something else",
     };
-    vi.mocked(fetchPublic).mockResolvedValueOnce({ headers: {}, bytes: Buffer.from(JSON.stringify(document)) });
+    vi.spyOn(publicFetch, "fetchPublic").mockResolvedValueOnce({
+      headers: {},
+      bytes: Buffer.from(JSON.stringify(document)),
+    });
     const app = appFor("http://127.0.0.1:50123/callback", { clientMetadataUrl: id });
     const { page, client } = await signInWithSdk(remote, app);
     expect(app.saved.clientInformation.client_id).toBe(id);
@@ -116,10 +121,11 @@ describe("the official client signs in", () => {
 
 describe("clients", () => {
   test("a metadata document is never fetched from a private address", async () => {
+    const fetchPublic = vi.spyOn(publicFetch, "fetchPublic");
     const remote = await startRemote();
     const page = await authorize(remote, `${remote.homebox.url.replace("http:", "https:")}/client.json`);
     expect(page).toMatchObject({ status: 400, back: null });
-    await expect(vi.mocked(fetchPublic).mock.results.at(-1).value).rejects.toThrow("private address");
+    await expect(fetchPublic.mock.results.at(-1).value).rejects.toThrow("private address");
   });
 
   test.each(["in the form", "as Basic"])(

@@ -4,10 +4,12 @@ import { copyFile, mkdir, mkdtemp, readdir, rename, rm, stat } from "node:fs/pro
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
+import { lock } from "proper-lockfile";
 
 export const root = fileURLToPath(new URL("../..", import.meta.url));
 const builds = join(root, "node_modules/.cache/test-builds");
 const KEEP_MS = 60 * 60_000;
+const WAIT_FOR_BUILD = { retries: 1200, factor: 1, minTimeout: 100 };
 
 let entry: Promise<string> | undefined;
 
@@ -21,16 +23,22 @@ async function findOrBuild(): Promise<string> {
   await mkdir(builds, { recursive: true });
   await removeOldBuilds();
   const folder = join(builds, `${process.ppid}-${await lastChange()}`);
-  if (!existsSync(folder)) {
-    const draft = await mkdtemp(join(builds, "draft-"));
-    await copyFile(join(root, "package.json"), join(draft, "package.json"));
-    await promisify(execFile)(process.execPath, ["--import", "tsx", "scripts/build.ts", join(draft, "dist")], {
-      cwd: root,
-    });
-    // Another test file may have finished the same build first.
-    await rename(draft, folder).catch(() => rm(draft, { recursive: true }));
+  // One worker builds while the others wait.
+  const release = await lock(folder, { realpath: false, stale: KEEP_MS, retries: WAIT_FOR_BUILD });
+  try {
+    if (!existsSync(folder)) await buildInto(folder);
+  } finally {
+    await release();
   }
   return join(folder, "dist/index.js");
+}
+
+async function buildInto(folder: string): Promise<void> {
+  const draft = await mkdtemp(join(builds, "draft-"));
+  await copyFile(join(root, "package.json"), join(draft, "package.json"));
+  const args = ["--import", "tsx", "scripts/build.ts", join(draft, "dist")];
+  await promisify(execFile)(process.execPath, args, { cwd: root });
+  await rename(draft, folder);
 }
 
 async function lastChange(): Promise<number> {
