@@ -134,7 +134,7 @@ async function asJson(
   topN: number,
   chartsError?: string,
 ): Promise<string> {
-  const { csvOf } = await import("../../src/export/csv.ts");
+  const { csvOf } = await import("../../src/spreadsheet/csv.ts");
   const rounded = (amount: number): number => Number(formatMoney(amount));
   const list = (dimension: Dimension): Bucket[] =>
     bucketsOf(bought, dimension, snapshot).map((bucket) => ({

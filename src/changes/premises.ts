@@ -10,32 +10,7 @@ import type { Snapshot } from "../inventory/snapshot.ts";
 import type { Thing } from "../inventory/thing.ts";
 import type { Services } from "./apply/batch.ts";
 import { idsIn, type Slots, TAG } from "./slots.ts";
-import { reachesEverything, type Step } from "./steps.ts";
-
-/** Something that a plan takes for granted, put as a question that Homebox can be asked again. */
-export type Question =
-  /** A thing's own values, and what is directly in it. */
-  | { about: "thing"; id: string }
-  /** A thing's files and maintenance, which change without moving its `updatedAt`. */
-  | { about: "parts"; id: string }
-  /** That a parent, tag or type exists, and what is above it. */
-  | { about: "target"; id: string }
-  /** Which things have a name or code that the plan gives out. */
-  | { about: "name" | "serial" | "assetId"; value: string }
-  /** Which tags, types or templates have a name that the plan gives out. */
-  | { about: "namesakes"; record: RecordKind; value: string }
-  /** A record's values, and what uses it. */
-  | { about: "record"; record: RecordKind; id: string; owner?: string }
-  /** Whether a filter selects a thing. */
-  | { about: "match"; id: string; where: string }
-  /** Every thing in the collection. */
-  | { about: "collection" };
-
-export interface Premise {
-  question: Question;
-  /** A digest of the answer that the plan went by. */
-  answer: string;
-}
+import { type Premise, type Question, reachesEverything, type Step } from "./steps.ts";
 
 type Part = { id: string };
 

@@ -13,10 +13,10 @@ import {
   recordName,
 } from "./describe.ts";
 import { KEPT_BYTES, KEPT_DAYS } from "./journal/retention.ts";
-import { Observer, type Question, questionsOf } from "./premises.ts";
+import { Observer, questionsOf } from "./premises.ts";
 import { linesOf, type Row } from "./report.ts";
 import { differingKeys, edited, pick, slotsOf } from "./slots.ts";
-import type { Plan, Step } from "./steps.ts";
+import type { Plan, Question, Step } from "./steps.ts";
 
 const MAX_NAMES_SHOWN = 5;
 

@@ -1,6 +1,5 @@
 import type { ApiRequest } from "../../generated/client.ts";
 import type { RecordKind, Values } from "../homebox/records.ts";
-import type { Premise } from "./premises.ts";
 import type { Edit, Slots } from "./slots.ts";
 
 /**
@@ -80,6 +79,31 @@ export interface RequestStep extends Common {
   form?: Record<string, string | { file: string; name: string }>;
   /** A read that must still give what it gave when the request's body was made from it. */
   guard?: { request: Omit<ApiRequest, "signal" | "form">; digest: string };
+}
+
+/** Something that a plan takes for granted, put as a question that Homebox can be asked again. */
+export type Question =
+  /** A thing's own values, and what is directly in it. */
+  | { about: "thing"; id: string }
+  /** A thing's files and maintenance, which change without moving its `updatedAt`. */
+  | { about: "parts"; id: string }
+  /** That a parent, tag or type exists, and what is above it. */
+  | { about: "target"; id: string }
+  /** Which things have a name or code that the plan gives out. */
+  | { about: "name" | "serial" | "assetId"; value: string }
+  /** Which tags, types or templates have a name that the plan gives out. */
+  | { about: "namesakes"; record: RecordKind; value: string }
+  /** A record's values, and what uses it. */
+  | { about: "record"; record: RecordKind; id: string; owner?: string }
+  /** Whether a filter selects a thing. */
+  | { about: "match"; id: string; where: string }
+  /** Every thing in the collection. */
+  | { about: "collection" };
+
+export interface Premise {
+  question: Question;
+  /** A digest of the answer that the plan went by. */
+  answer: string;
 }
 
 export interface Plan {

@@ -4,7 +4,7 @@ import { Failure } from "../base/failure.ts";
 import { dataDirOf } from "../base/folders.ts";
 import type { Connection, Credentials } from "../homebox/connection.ts";
 import { conceal } from "../mcp/errors.ts";
-import type { LocalLinkSettings } from "../mcp/local-links.ts";
+import type { LocalLinkSettings } from "../mcp/http/link-routes.ts";
 import type { Permissions } from "../mcp/tool.ts";
 
 /** Node's timers fire at once when set for longer. */

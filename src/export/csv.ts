@@ -1,15 +1,11 @@
-import Papa from "papaparse";
 import type { Homebox } from "../homebox/homebox.ts";
 import type { Snapshot } from "../inventory/snapshot.ts";
 import { fieldValue, type Thing } from "../inventory/thing.ts";
+import { csvOf } from "../spreadsheet/csv.ts";
 import { guard, LINK_COLUMNS, RECORD_COLUMNS, writeFields } from "../spreadsheet/format.ts";
 import { linker } from "./links.ts";
 
 const ROWS_AT_A_TIME = 1000;
-
-export function csvOf(rows: unknown[][], newline = "\r\n"): string {
-  return Papa.unparse(rows, { newline }) + newline;
-}
 
 /** The things in the format of spreadsheet/format.ts. */
 export async function* inventoryCsv(

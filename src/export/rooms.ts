@@ -1,8 +1,7 @@
 import { groupBy } from "../base/groups.ts";
 import { type Worth, worthOf } from "../inventory/money.ts";
-import type { Snapshot } from "../inventory/snapshot.ts";
+import { NO_PLACE, type Snapshot } from "../inventory/snapshot.ts";
 import type { Thing } from "../inventory/thing.ts";
-import { NO_PLACE } from "../reports/spend.ts";
 
 export interface Room {
   name: string;

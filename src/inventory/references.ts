@@ -3,7 +3,7 @@ import { Failure, UnknownReference } from "../base/failure.ts";
 import { didYouMean, nameKey, oneLine, quote } from "../base/text.ts";
 import { assetNumber, formatAssetId, isUuid } from "../homebox/ids.ts";
 import type { Tag } from "./contents.ts";
-import type { Snapshot } from "./snapshot.ts";
+import type { ShownIds } from "./shown-ids.ts";
 import { isSold, type Thing } from "./thing.ts";
 
 export const MAX_QUERY = 1000;
@@ -13,20 +13,34 @@ const CANDIDATES_SHOWN = 10;
 export type Kind = "entity" | "item" | "place" | "tag";
 export type Resolved<K extends Kind> = K extends "tag" ? Tag : Thing;
 
+/** The part of a `Snapshot` that references are resolved against. */
+interface Lookups {
+  things: ReadonlyMap<string, Thing>;
+  all: readonly Thing[];
+  tags: ReadonlyMap<string, Tag>;
+  shown: ShownIds;
+  children(id: string): readonly Thing[];
+  withAssetId(assetId: string): readonly Thing[];
+  namedAsEndOf(key: string): Thing[];
+  fullPath(thing: Thing): string;
+  tagPath(tag: Tag): string;
+  label(thing: Thing): string;
+}
+
 export function checkLength(text: string, what: string): void {
   if (text.length > MAX_QUERY) {
     throw new Failure(`${what} has ${text.length} characters, and the limit is ${MAX_QUERY}.`);
   }
 }
 
-export function resolve<K extends Kind>(snapshot: Snapshot, reference: string, kind: K): Resolved<K> {
+export function resolve<K extends Kind>(snapshot: Lookups, reference: string, kind: K): Resolved<K> {
   const found = lookUp(snapshot, reference, kind);
   if (found) return found;
   throw new UnknownReference(kind === "tag" ? noSuchTag(snapshot, reference) : noSuchThing(snapshot, reference, kind));
 }
 
 /** Like `resolve`, but gives nothing where there is no match. Several matches are still an error. */
-export function lookUp<K extends Kind>(snapshot: Snapshot, reference: string, kind: K): Resolved<K> | undefined {
+export function lookUp<K extends Kind>(snapshot: Lookups, reference: string, kind: K): Resolved<K> | undefined {
   checkLength(reference, "The reference");
   if (kind === "tag") {
     const describe = (tag: Tag): string => oneLine(`${tag.id} ${snapshot.tagPath(tag)}`);
@@ -38,7 +52,7 @@ export function lookUp<K extends Kind>(snapshot: Snapshot, reference: string, ki
 }
 
 /** Refuses an asset ID that stood for another thing when we last showed it. Writes ask this first. */
-export function checkNotReassigned(snapshot: Snapshot, reference: string): void {
+export function checkNotReassigned(snapshot: Lookups, reference: string): void {
   const assetId = assetIdIn(reference.trim());
   const shownFor = assetId && snapshot.shown.holder(assetId);
   const [holder] = snapshot.withAssetId(assetId ?? "");
@@ -71,7 +85,7 @@ function fits(thing: Thing, kind: Kind): boolean {
   return kind === "entity" || thing.isPlace === (kind === "place");
 }
 
-function matchingThings(snapshot: Snapshot, text: string): Thing[] {
+function matchingThings(snapshot: Lookups, text: string): Thing[] {
   const reference = text.trim();
   const byId = snapshot.things.get(uuidIn(reference) ?? "");
   if (byId) return [byId];
@@ -82,7 +96,7 @@ function matchingThings(snapshot: Snapshot, text: string): Thing[] {
   return [...new Set([...byAssetId, ...byName])];
 }
 
-function matchingTags(snapshot: Snapshot, text: string): Tag[] {
+function matchingTags(snapshot: Lookups, text: string): Tag[] {
   const byId = snapshot.tags.get(uuidIn(text.trim()) ?? "");
   if (byId) return [byId];
   const matches = matchingPaths([...snapshot.tags.values()], text, (tag) => snapshot.tagPath(tag));
@@ -110,7 +124,7 @@ function matchingPaths<Node extends { name: string }>(
  * `Garage` is the top-level place even if there is a `Cabin/Garage`: that is its whole path. But not if it is empty,
  * like the rooms that Homebox makes for every new account.
  */
-function preferWholePath(snapshot: Snapshot, matches: Thing[], reference: string): Thing[] {
+function preferWholePath(snapshot: Lookups, matches: Thing[], reference: string): Thing[] {
   if (matches.length < 2) return matches;
   const key = pathKey(reference);
   const [whole, other] = matches.filter((thing) => pathKey(snapshot.fullPath(thing)) === key);
@@ -141,7 +155,7 @@ function theOne<Match>(matches: Match[], reference: string, describe: (match: Ma
   ]);
 }
 
-function noSuchTag(snapshot: Snapshot, reference: string): string {
+function noSuchTag(snapshot: Lookups, reference: string): string {
   const tags = [...snapshot.tags.values()];
   const hint =
     nearId(tags, reference) ??
@@ -152,7 +166,7 @@ function noSuchTag(snapshot: Snapshot, reference: string): string {
   return `There is no tag ${quote(reference)}.${hint || " inventory_overview lists the tags."}`;
 }
 
-function noSuchThing(snapshot: Snapshot, reference: string, kind: Kind): string {
+function noSuchThing(snapshot: Lookups, reference: string, kind: Kind): string {
   const [other] = matchingThings(snapshot, reference);
   if (other) return `${quote(other.name)} is ${other.isPlace ? "a place, not an item" : "an item, not a place"}.`;
   const things = snapshot.all.filter((thing) => fits(thing, kind));

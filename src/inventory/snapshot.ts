@@ -5,6 +5,9 @@ import { type Kind, pathKey, type Resolved, resolve } from "./references.ts";
 import type { ShownIds } from "./shown-ids.ts";
 import type { Thing } from "./thing.ts";
 
+/** What reports call the group of things that are in no place. */
+export const NO_PLACE = "(no location)";
+
 /** The collection at one moment. What follows from it is worked out on first use, and safe from parent cycles. */
 export class Snapshot {
   readonly things: ReadonlyMap<string, Thing>;

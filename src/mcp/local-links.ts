@@ -1,14 +1,7 @@
+import type { LocalLinkSettings } from "./http/link-routes.ts";
 import type { Listener } from "./http/listen.ts";
 import { LinkTable } from "./links.ts";
 import type { Links } from "./tool.ts";
-
-export interface LocalLinkSettings {
-  host: string;
-  /** 0 takes any free port. */
-  port: number;
-  /** The base of the links, where that is not the listener's own address. */
-  publicUrl?: string;
-}
 
 /** Links for a caller on stdio or the command line, on a listener that exists only while one is open. */
 export class LocalLinks implements Links {

@@ -1,6 +1,6 @@
 import { nameKey } from "../base/text.ts";
 import { costOf, sumMoney } from "../inventory/money.ts";
-import type { Snapshot } from "../inventory/snapshot.ts";
+import { NO_PLACE, type Snapshot } from "../inventory/snapshot.ts";
 import type { Thing } from "../inventory/thing.ts";
 
 export type Dimension = "vendor" | "room" | "place" | "tag" | "month" | "year";
@@ -15,7 +15,6 @@ export interface Bucket {
 
 type Group = [key: string, label: string];
 
-export const NO_PLACE = "(no location)";
 const NO_DATE = "(no date)";
 
 function placeGroup(place: Thing | undefined, snapshot: Snapshot): Group[] {

@@ -2,10 +2,10 @@ import { isDeepStrictEqual } from "node:util";
 import { Failure } from "../../base/failure.ts";
 import { nameKey, oneLine } from "../../base/text.ts";
 import { chainAbove } from "../../inventory/snapshot.ts";
+import type { Intent } from "../journal/intent.ts";
 import { idsIn, type Slots, TAG } from "../slots.ts";
 import { isStandIn, type Outcome, reachesEverything, type Step } from "../steps.ts";
 import type { Batch } from "./batch.ts";
-import type { Intent } from "./handler.ts";
 import type { OpenStep } from "./recovery.ts";
 
 /** What a write needs to itself, and what it needs nobody to change. Two writes collide as locks on these would. */

@@ -1,11 +1,11 @@
 import { codeOf, Failure, messageOf } from "../../base/failure.ts";
 import type { Task } from "../../base/task.ts";
 import { errorKindOf, shouldRepeat } from "../../homebox/errors.ts";
+import type { Intent } from "../journal/intent.ts";
 import type { Writer } from "../journal/journal.ts";
 import type { WriteLock } from "../journal/lock.ts";
 import { isAsAsked, isStandIn, type Outcome, type Plan, type Step } from "../steps.ts";
 import { Batch, type Services } from "./batch.ts";
-import type { Intent } from "./handler.ts";
 import { handlerFor } from "./handlers.ts";
 import { isThrottled, isTimeout, mayStillLand } from "./recovery.ts";
 import { earlierOutcomes, resumedNote } from "./resume.ts";

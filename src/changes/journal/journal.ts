@@ -12,8 +12,8 @@ import {
 import { join } from "node:path";
 import { codeOf, Failure } from "../../base/failure.ts";
 import { quote } from "../../base/text.ts";
-import type { Intent } from "../apply/handler.ts";
 import type { Outcome } from "../steps.ts";
+import type { Intent } from "./intent.ts";
 import { lineOf, readLines } from "./lines.ts";
 
 export const JOURNAL_FORMAT = 1;

@@ -3,7 +3,7 @@ import { didYouMean, nameKey, quote } from "../../base/text.ts";
 import { checkTexts, MAX_TAG_DEPTH } from "../../homebox/limits.ts";
 import { assetIdIn, checkNotReassigned, lookUp, pathKey, pathParts } from "../../inventory/references.ts";
 import type { Snapshot } from "../../inventory/snapshot.ts";
-import type { Premise } from "../premises.ts";
+import type { Premise } from "../steps.ts";
 import { isStandIn, type Step } from "../steps.ts";
 import { nearMisses } from "./near-miss.ts";
 

@@ -1,6 +1,13 @@
 import { LINKS_PATH, type LinkTable } from "../links.ts";
-import type { LocalLinkSettings } from "../local-links.ts";
 import { createWeb, type Listener, listen, mount, type Web } from "./listen.ts";
+
+export interface LocalLinkSettings {
+  host: string;
+  /** 0 takes any free port. */
+  port: number;
+  /** The base of the links, where that is not the listener's own address. */
+  publicUrl?: string;
+}
 
 /** `visitorOf` names who a request is signed in as, so that one person cannot use another's link. */
 export function linkRoutes(table: LinkTable, visitorOf?: (request: Request) => Promise<string | undefined>): Web {
