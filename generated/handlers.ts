@@ -2,13 +2,35 @@
 
 /** How to load each hand-written tool, by area and name. */
 export const handlers = {
+  actions: {
+    actions_tag_subtree: () => import("../overrides/actions/actions_tag_subtree.ts"),
+  },
+  changes: {
+    changes_list: () => import("../overrides/changes/changes_list.ts"),
+    changes_undo: () => import("../overrides/changes/changes_undo.ts"),
+  },
   items: {
+    inventory_overview: () => import("../overrides/items/inventory_overview.ts"),
+    items_add: () => import("../overrides/items/items_add.ts"),
+    items_edit: () => import("../overrides/items/items_edit.ts"),
+    items_get: () => import("../overrides/items/items_get.ts"),
+    items_list: () => import("../overrides/items/items_list.ts"),
+    items_merge: () => import("../overrides/items/items_merge.ts"),
     items_path: () => import("../overrides/items/items_path.ts"),
+    items_remove: () => import("../overrides/items/items_remove.ts"),
+    items_search: () => import("../overrides/items/items_search.ts"),
+    items_shift_dates: () => import("../overrides/items/items_shift_dates.ts"),
   },
   locations: {
+    locations_create: () => import("../overrides/locations/locations_create.ts"),
+    locations_delete: () => import("../overrides/locations/locations_delete.ts"),
     locations_get: () => import("../overrides/locations/locations_get.ts"),
     locations_list: () => import("../overrides/locations/locations_list.ts"),
     locations_tree: () => import("../overrides/locations/locations_tree.ts"),
+    locations_update: () => import("../overrides/locations/locations_update.ts"),
+  },
+  maintenance: {
+    maintenance_log: () => import("../overrides/maintenance/maintenance_log.ts"),
   },
   tags: {
     tags_get: () => import("../overrides/tags/tags_get.ts"),

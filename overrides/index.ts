@@ -6,15 +6,11 @@ import { rawReadTools } from "./raw/reads.ts";
 import { rawWriteTools } from "./raw/writes.ts";
 import { filesTools } from "./tools/files.ts";
 import { importsTools } from "./tools/imports.ts";
-import { readingTools } from "./tools/reading.ts";
 import { reportsTools } from "./tools/reports.ts";
-import { writingTools } from "./tools/writing.ts";
 
 const handWritten = [
   ...Object.values(handlers).flatMap((area) => lazyTools<Caller>(area)),
-  ...readingTools,
   ...reportsTools,
-  ...writingTools,
   ...filesTools,
   ...importsTools,
 ];

@@ -6,13 +6,13 @@ export const resources: HomeboxResource[] = [
     name: "tree",
     description: "Every place, nested, with the number of items in it at any depth.",
     mimeType: "text/plain",
-    read: async (context) => (await import("./items/overview.ts")).treeResource(context),
+    read: async (context) => (await import("./items/branches.ts")).treeResource(context),
   },
   {
     uri: "homebox://tags",
     name: "tags",
     description: "Every tag, nested, with the number of items that carry it or a tag below it.",
     mimeType: "text/plain",
-    read: async (context) => (await import("./items/overview.ts")).tagsResource(context),
+    read: async (context) => (await import("./items/branches.ts")).tagsResource(context),
   },
 ];

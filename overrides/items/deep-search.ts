@@ -1,15 +1,28 @@
+import { z } from "zod";
 import { Failure } from "../../src/base/failure.ts";
 import { didYouMean, nameKey, quote } from "../../src/base/text.ts";
 import { textsOf } from "../../src/inventory/search/texts.ts";
 import type { Snapshot } from "../../src/inventory/snapshot.ts";
 import { fieldValues, type Thing } from "../../src/inventory/thing.ts";
 import { fieldNames } from "../../src/inventory/where/filter.ts";
-import type { ValueOf } from "../../src/mcp/schema.ts";
+import { scalar } from "../shared/arguments.ts";
 import { relationsOf } from "../shared/records.ts";
-import type { listInput } from "../tools/reading.ts";
 
-type DeepSearch = NonNullable<ValueOf<typeof listInput>["deepSearch"]>;
-type DeepFilter = NonNullable<DeepSearch["filters"]>[number];
+const filterInput = z.object({
+  field: z.string().describe("A key or dotted path of the record, or a custom field's name"),
+  operator: z.enum(["contains", "equals", "gt", "gte", "lt", "lte"]),
+  value: scalar,
+});
+
+export const deepSearchInput = z.object({
+  q: z.string().optional().describe("Substring of any text in the record"),
+  filters: z.array(filterInput).max(20).optional(),
+  match: z.enum(["all", "any"]).optional(),
+  includeArchived: z.boolean().optional(),
+});
+
+type DeepSearch = z.output<typeof deepSearchInput>;
+type DeepFilter = z.output<typeof filterInput>;
 
 const RELATIONS = ["path", "parent", "entityType", "tags"];
 

@@ -1,12 +1,15 @@
 import { type Operation, operations, type RawTool } from "../../generated/operations.ts";
-import { arg, type Schema } from "../../src/mcp/schema.ts";
+import type { Schema } from "../../src/mcp/schema.ts";
 import type { HomeboxTool } from "../context.ts";
-import { confirm } from "../tools/writing.ts";
+
+const confirm: Schema = { type: "string", description: "Token from a preview" };
 
 /** What the write path can do beyond the endpoint itself. */
 const MORE_ARGUMENTS: Record<string, Record<string, Schema>> = {
-  postEntities: { manufacturer: arg.string(), modelNumber: arg.string() },
-  deleteEntitiesById: { moveContentsTo: arg.string("Where its contents go, instead of one level up") },
+  postEntities: { manufacturer: { type: "string" }, modelNumber: { type: "string" } },
+  deleteEntitiesById: {
+    moveContentsTo: { type: "string", description: "Where its contents go, instead of one level up" },
+  },
 };
 
 function writeTool(operation: Operation, tool: RawTool): HomeboxTool {

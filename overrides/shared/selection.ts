@@ -58,3 +58,8 @@ export async function checkBulkSize(count: number, context: Context): Promise<vo
     );
   }
 }
+
+/** For a change's title: the one thing's name, or how many there are. */
+export function subject(things: { name?: string }[]): string {
+  return things.length === 1 ? (things[0]?.name ?? "") : `${things.length} things`;
+}

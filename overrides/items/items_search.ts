@@ -1,3 +1,4 @@
+import { z } from "zod";
 import { clip, plural, quote } from "../../src/base/text.ts";
 import { hasMinimums, NO_MINIMUMS } from "../../src/inventory/conventions.ts";
 import { costOf, describeWorth, formatMoney, sumMoney, worthOf } from "../../src/inventory/money.ts";
@@ -6,15 +7,14 @@ import type { Snapshot } from "../../src/inventory/snapshot.ts";
 import { isOwned, type Thing } from "../../src/inventory/thing.ts";
 import { canonicalKey, selects } from "../../src/inventory/where/filter.ts";
 import { type Expression, parseWhere, termsOf } from "../../src/inventory/where/syntax.ts";
-import type { ValueOf } from "../../src/mcp/schema.ts";
 import type { Context } from "../context.ts";
+import { defineTool } from "../define.ts";
+import { page } from "../shared/arguments.ts";
 import { type Column, columnNamed, firstByPlace, sorted } from "../shared/columns.ts";
+import { whereDescription } from "../shared/item-keys.ts";
 import { rowOf, rowsThatFit } from "../shared/rows.ts";
-import type { searchInput } from "../tools/reading.ts";
 import { alternativesMet } from "./alternatives.ts";
 import { alternateHits, reasonsOf } from "./matches.ts";
-
-type Args = ValueOf<typeof searchInput>;
 
 const ROWS_FOR_WORDS = 10;
 const ROWS_FOR_FILTER = 100;
@@ -23,7 +23,33 @@ const MAX_GUESSES = 4;
 /** Filtering by one of these shows it, since the answer usually needs the value. */
 const SHOWN_WHEN_FILTERED = ["bought", "warranty", "added", "changed", "serial", "model"];
 
-export async function searchItems(args: Args, context: Context): Promise<string> {
+const input = z.object({
+  q: z.string().optional().describe("Words or a code; typos are fine"),
+  alternateNames: z
+    .array(z.string())
+    .max(12)
+    .optional()
+    .describe(
+      "Always give for a kind of thing, as many are named by brand alone: synonyms, likely brands, translations",
+    ),
+  where: z.string().optional().describe(whereDescription),
+  sort: z.string().optional().describe("Key; -price descends"),
+  show: z.array(z.string()).optional().describe("Extra columns: keys or custom fields"),
+  limit: z.int().min(0).optional(),
+  page,
+});
+
+type Args = z.output<typeof input>;
+
+export default defineTool({
+  description: "Find things by q, where or both. Gives each one's place, and the count and worth of all matches.",
+  risk: "read",
+  listed: true,
+  input,
+  run: searchItems,
+});
+
+async function searchItems(args: Args, context: Context): Promise<string> {
   const { inventory } = await context.workspace();
   const [q, ...alternateNames] = [args.q ?? "", ...(args.alternateNames ?? [])].filter(
     (text) => !/^[\s*]*$/.test(text),
@@ -47,14 +73,14 @@ export async function searchItems(args: Args, context: Context): Promise<string>
     : results
       ? matches
       : firstByPlace(matches, limit && skipped + limit, snapshot);
-  const page = ordered.slice(skipped, skipped + limit);
+  const onPage = ordered.slice(skipped, skipped + limit);
   const rows = rowsThatFit(
-    page.map((thing) => rowOf(thing, snapshot, columns, [...met(thing), ...reasonsOf(thing, results)])),
+    onPage.map((thing) => rowOf(thing, snapshot, columns, [...met(thing), ...reasonsOf(thing, results)])),
   );
 
   const lines = [
     matches.length > 0
-      ? `${summary(matches, inventory.currency)}${corrections(results)}.${part(matches.length, skipped, rows.length, limit, page.length)}`
+      ? `${summary(matches, inventory.currency)}${corrections(results)}.${part(matches.length, skipped, rows.length, limit, onPage.length)}`
       : `No match${q === undefined ? "" : ` for ${quote(q)}`}${args.where ? ` with ${clip(args.where, 200)}` : ""}.`,
     ...caveats,
     ...(matches.length === 0 && asksForLowStock(expression) && !hasMinimums(snapshot.all)

@@ -1,19 +1,18 @@
+import { z } from "zod";
 import { fold } from "../../src/base/text.ts";
 import type { Tag } from "../../src/inventory/contents.ts";
 import { formatMoney, worthOf } from "../../src/inventory/money.ts";
 import { queryWords } from "../../src/inventory/search/terms.ts";
 import type { Snapshot } from "../../src/inventory/snapshot.ts";
 import type { Thing } from "../../src/inventory/thing.ts";
-import type { ValueOf } from "../../src/mcp/schema.ts";
 import type { Context } from "../context.ts";
+import { defineTool } from "../define.ts";
+import { page } from "../shared/arguments.ts";
 import { cappedJson } from "../shared/capped-json.ts";
 import { sorted } from "../shared/columns.ts";
 import { recordOf, summaryOf, withCaveats } from "../shared/records.ts";
-import type { listInput } from "../tools/reading.ts";
-import { deepTest } from "./deep-search.ts";
+import { deepSearchInput, deepTest } from "./deep-search.ts";
 import { alternateHits } from "./matches.ts";
-
-type Args = ValueOf<typeof listInput>;
 
 /** The baseline's `items_list` promises that these find each other, in English and Spanish. */
 const SYNONYMS = [
@@ -24,7 +23,30 @@ const SYNONYMS = [
   ["television", "tv", "televisor"],
 ];
 
-export async function listItems(given: Args, context: Context): Promise<string> {
+const terms = z.array(z.string()).max(12).optional();
+
+const input = z.object({
+  q: z.string().optional().describe("Words to search for"),
+  alternateNames: terms.describe("Other names for the same thing; their matches are added"),
+  relatedTagIds: terms.describe("Items with these tags are added"),
+  tagNames: terms.describe("As relatedTagIds, by words of the tag's name"),
+  tags: z.array(z.string()).optional().describe("Only items with one of these tags"),
+  parentIds: z.array(z.string()).optional().describe("Only items directly inside one of these"),
+  page,
+  pageSize: z.int().min(1).max(200).optional().describe("Default: 50"),
+  deepSearch: deepSearchInput.optional().describe("Tests whole records, and returns them"),
+});
+
+type Args = z.output<typeof input>;
+
+export default defineTool({
+  description: "Items as JSON, ranked by a search, widened by related tags, or filtered on any field with deepSearch.",
+  risk: "read",
+  input,
+  run: listItems,
+});
+
+async function listItems(given: Args, context: Context): Promise<string> {
   const args: Args = Object.fromEntries(
     Object.entries(given).filter(([, value]) => !Array.isArray(value) || value.length > 0),
   );
@@ -56,8 +78,13 @@ export async function listItems(given: Args, context: Context): Promise<string> 
   const rows = matches.slice((page - 1) * pageSize, page * pageSize);
   const reply = {
     items: rows.map((thing) => (deepSearch ? recordOf : summaryOf)(thing, snapshot)),
-    ...{ page, pageSize, total: matches.length, totalPrice: Number(formatMoney(worthOf(matches).total)) },
-    ...{ searchTerms, matchedTags: matchedTags.map(({ id, name }) => ({ id, name })), searchedTagIds },
+    page,
+    pageSize,
+    total: matches.length,
+    totalPrice: Number(formatMoney(worthOf(matches).total)),
+    searchTerms,
+    matchedTags: matchedTags.map(({ id, name }) => ({ id, name })),
+    searchedTagIds,
     ...(deepSearch && { scanned: scanned.length, deepSearch: true }),
   };
   return cappedJson(withCaveats(reply, caveats));

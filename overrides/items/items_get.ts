@@ -1,3 +1,4 @@
+import { z } from "zod";
 import type { MaintenanceEntry } from "../../generated/types.ts";
 import { ageOf, localDay } from "../../src/base/dates.ts";
 import { messageOf } from "../../src/base/failure.ts";
@@ -8,39 +9,48 @@ import { costOf, describeWorth, formatMoney, worthOf } from "../../src/inventory
 import { statusOf } from "../../src/inventory/references.ts";
 import type { Snapshot } from "../../src/inventory/snapshot.ts";
 import { type Attachment, fieldValue, isLink, type Thing } from "../../src/inventory/thing.ts";
-import type { ValueOf } from "../../src/mcp/schema.ts";
-import type { Reply } from "../../src/mcp/tool.ts";
-import type { Context } from "../context.ts";
+import { defineTool } from "../define.ts";
+import { page } from "../shared/arguments.ts";
 import { firstByPlace } from "../shared/columns.ts";
 import { findThing } from "../shared/find.ts";
 import { rowOf } from "../shared/rows.ts";
-import type { getInput } from "../tools/reading.ts";
 
 const MAX_ROWS = 50;
 /** Said elsewhere in the reply, or of no use to a reader. */
 const NOT_PLAIN = /^(id|name|quantity|purchasePrice|archived|isPlace)$|Ids?$|At$/;
 
-export async function getItem({ id, ...wanted }: ValueOf<typeof getInput>, context: Context): Promise<Reply> {
-  const { inventory, homebox } = await context.workspace();
-  const { thing, maintenance, caveat } = await readLive(await findThing(id, context), inventory);
-  const { snapshot } = inventory;
-  const text = [
-    [snapshot.label(thing), ...statusOf(thing)].join(" | "),
-    ...(caveat ? [caveat] : []),
-    ...recordLines(thing, snapshot, inventory.currency).map(oneLine),
-    `link: ${homebox.pageOf(thing)}`,
-    ...section(
-      "Custom fields",
-      thing.fields.map((field) => `${field.name}: ${fieldValue(field)}`),
-    ),
-    ...section("Files", thing.attachments.map(fileLine)),
-    ...section("Maintenance", maintenance.map(maintenanceLine)),
-    ...contentLines(thing, snapshot, inventory.currency),
-  ].join("\n");
-  if (caveat || Object.values(wanted).every((value) => value === undefined)) return text;
-  const { attachmentBlocks } = await import("../attachments/attachment-blocks.ts");
-  return [{ type: "text", text }, ...(await attachmentBlocks(thing, wanted, context))];
-}
+export default defineTool({
+  description: "An item's or place's whole record, contents, files and maintenance.",
+  risk: "read",
+  listed: true,
+  input: z.object({
+    id: z.string().describe("Here and everywhere: name, path, asset ID or UUID"),
+    includeAttachments: z.enum(["photos", "documents", "all"]).optional(),
+    find: z.string().optional().describe("Text to find in its manuals and receipts"),
+    page,
+  }),
+  async run({ id, ...wanted }, context) {
+    const { inventory, homebox } = await context.workspace();
+    const { thing, maintenance, caveat } = await readLive(await findThing(id, context), inventory);
+    const { snapshot } = inventory;
+    const text = [
+      [snapshot.label(thing), ...statusOf(thing)].join(" | "),
+      ...(caveat ? [caveat] : []),
+      ...recordLines(thing, snapshot, inventory.currency).map(oneLine),
+      `link: ${homebox.pageOf(thing)}`,
+      ...section(
+        "Custom fields",
+        thing.fields.map((field) => `${field.name}: ${fieldValue(field)}`),
+      ),
+      ...section("Files", thing.attachments.map(fileLine)),
+      ...section("Maintenance", maintenance.map(maintenanceLine)),
+      ...contentLines(thing, snapshot, inventory.currency),
+    ].join("\n");
+    if (caveat || Object.values(wanted).every((value) => value === undefined)) return text;
+    const { attachmentBlocks } = await import("../attachments/attachment-blocks.ts");
+    return [{ type: "text", text }, ...(await attachmentBlocks(thing, wanted, context))];
+  },
+});
 
 async function readLive(
   known: Thing,

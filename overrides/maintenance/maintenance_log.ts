@@ -1,3 +1,4 @@
+import { z } from "zod";
 import type { MaintenanceEntry } from "../../generated/types.ts";
 import { addPeriod, daysBetween, localDay, type Period, parsePeriod } from "../../src/base/dates.ts";
 import { Failure } from "../../src/base/failure.ts";
@@ -6,17 +7,35 @@ import { dayOf } from "../../src/changes/plan/input.ts";
 import { nearMisses } from "../../src/changes/plan/near-miss.ts";
 import { checkTexts } from "../../src/homebox/limits.ts";
 import { repeatOf, withRepeat } from "../../src/inventory/conventions.ts";
-import type { ValueOf } from "../../src/mcp/schema.ts";
 import type { Context } from "../context.ts";
+import { defineTool } from "../define.ts";
+import { unlisted } from "../shared/arguments.ts";
 import { newPlanner, submit } from "../shared/submit.ts";
-import type { maintenanceInput } from "../tools/writing.ts";
 
 /** Work finishes a task that is not yet due if it was done lately, or not long before the due day. */
 const MAX_DAYS_AGO = 31;
 const MAX_DAYS_EARLY = 90;
 
+const input = z.object({
+  id: z.string().describe("The item"),
+  name: z.string().describe("The task"),
+  completedDate: z.string().optional(),
+  scheduledDate: z.string().optional().describe("With completedDate: the next one"),
+  cost: z.number().min(0).optional(),
+  repeatEvery: z.string().optional().describe('"6 months"'),
+  description: unlisted(z.string()),
+});
+
+export default defineTool({
+  description: "Schedule a task or mark it done. A repeating one books the next.",
+  risk: "write",
+  listed: true,
+  input,
+  run: logMaintenance,
+});
+
 /** Updates the open entry of that name, else adds one. Finishing a task that repeats books the next. */
-export async function logMaintenance(args: ValueOf<typeof maintenanceInput>, context: Context): Promise<string> {
+async function logMaintenance(args: z.output<typeof input>, context: Context): Promise<string> {
   const completedDate = args.completedDate && dayOf("completedDate", args.completedDate);
   const scheduledDate = args.scheduledDate && dayOf("scheduledDate", args.scheduledDate);
   const planner = await newPlanner(context);

@@ -1,0 +1,87 @@
+import { z } from "zod";
+import { Failure } from "../../src/base/failure.ts";
+import { groupBy } from "../../src/base/groups.ts";
+import { nameKey, quote, squash } from "../../src/base/text.ts";
+import { Planner } from "../../src/changes/planner.ts";
+import { formatMoney, sumMoney } from "../../src/inventory/money.ts";
+import { pathKey, pathParts } from "../../src/inventory/references.ts";
+import type { Snapshot } from "../../src/inventory/snapshot.ts";
+import { isOwned, type Thing } from "../../src/inventory/thing.ts";
+import type { Context } from "../context.ts";
+import { defineTool } from "../define.ts";
+import { type ItemArgs, inputOf, newItem } from "../shared/item-keys.ts";
+import { checkBulkSize, subject } from "../shared/selection.ts";
+import { newPlanner, planEach, submit } from "../shared/submit.ts";
+
+export default defineTool({
+  description: "Add items or places. Prices are per unit. Missing tags are made.",
+  risk: "write",
+  listed: true,
+  input: z.object({ items: z.array(newItem) }),
+  async run({ items }, context) {
+    if (items.length === 0) throw new Failure("items is empty.");
+    await checkBulkSize(items.length, context);
+    let planner = await newPlanner(context);
+    // A serial can only be matched against records that have been read.
+    if (planner.snapshot.unread > 0 && items.some((item) => item.serialNumber)) {
+      planner = new Planner((await (await context.workspace()).inventory.view(context)).snapshot);
+    }
+    planEach(
+      containersFirst(items),
+      (item) => `items[${items.indexOf(item)}] ${quote(item.name ?? "")}`,
+      (item) => planner.add(inputOf(item)),
+    );
+    const notes = [...likelyDuplicates(items, planner.snapshot), ...(await receiptTotal(items, context))];
+    return submit(planner, planner.plan(`Add ${subject(items)}`, { notes }), context);
+  },
+});
+
+/** What another of the items is to go into comes before it, wherever it stands in the list. */
+function containersFirst(items: ItemArgs[]): ItemArgs[] {
+  const byName = groupBy(items, ({ name = "" }) => nameKey(name));
+  const seen = new Set<ItemArgs>();
+  const ordered: ItemArgs[] = [];
+  const visit = (item: ItemArgs): void => {
+    if (seen.has(item)) return;
+    seen.add(item);
+    for (const part of pathParts(item.parent ?? item.location ?? "")) byName.get(nameKey(part))?.forEach(visit);
+    ordered.push(item);
+  };
+  items.forEach(visit);
+  return ordered;
+}
+
+/** To check against the receipt. */
+async function receiptTotal(items: ItemArgs[], context: Context): Promise<string[]> {
+  const costs = items.flatMap(({ purchasePrice, quantity = 1 }) => (purchasePrice ? [purchasePrice * quantity] : []));
+  if (costs.length < 2) return [];
+  const { currency } = (await context.workspace()).inventory;
+  return [`The ${costs.length} with a price come to ${formatMoney(sumMoney(costs))} ${currency}.`];
+}
+
+/** Pointed out, never refused: people do own two of a thing. */
+function likelyDuplicates(items: ItemArgs[], snapshot: Snapshot): string[] {
+  const hasCodes = items.some((item) => item.serialNumber || item.modelNumber);
+  const owned = hasCodes
+    ? snapshot.all.filter((thing) => isOwned(thing) && (thing.serialNumber || thing.modelNumber))
+    : [];
+  const bySerial = groupBy(owned, (thing) => squash(thing.serialNumber));
+  const byModel = groupBy(owned, (thing) => squash(thing.modelNumber));
+  const withCode = (things: Map<string, Thing[]>, code = ""): Thing[] =>
+    (squash(code) && things.get(squash(code))) || [];
+  return items.flatMap(({ name = "", serialNumber = "", modelNumber, isPlace }) => {
+    const mayBeSame = (thing: Thing): boolean => !serialNumber || !thing.serialNumber;
+    const namesakes = snapshot
+      .namedAsEndOf(pathKey(name))
+      .filter((thing) => nameKey(thing.name) === nameKey(name) && (isPlace ? thing.isPlace : isOwned(thing)));
+    const candidates = {
+      serial: withCode(bySerial, serialNumber),
+      name: namesakes.filter(mayBeSame),
+      model: withCode(byModel, modelNumber).filter(mayBeSame),
+    };
+    const [why, [twin] = []] = Object.entries(candidates).find(([, things]) => things.length > 0) ?? [];
+    return twin
+      ? [`Possible duplicate: ${quote(name)} has the same ${why} as ${snapshot.label(twin)}. items_merge joins two.`]
+      : [];
+  });
+}
