@@ -4,8 +4,8 @@ import type { Report } from "./apply/run.ts";
 import type { Job, Jobs } from "./journal/jobs.ts";
 import type { Plan } from "./steps.ts";
 
-/** The calls under way in this process, each with what resolves when it has ended. */
-const calls = new Map<Call, Promise<void>>();
+/** The calls under way in this process, each with a promise that resolves when it ends. */
+const activeCalls = new Map<Call, Promise<void>>();
 
 /** One call of a write tool. If it is cut short, it leaves its change for an identical call to finish. */
 export class Call {
@@ -27,25 +27,25 @@ export class Call {
   /** `digest` is the same for identical calls. Whoever opens a call must `end` it. */
   static async open(jobs: Jobs, digest: string, signal: AbortSignal): Promise<Call> {
     // A cancelled call still finishes the steps under way, and its repeat can arrive before that.
-    for (const [other, ended] of [...calls]) {
+    for (const [other, ended] of [...activeCalls]) {
       if (other.#digest === digest && other.#jobs.folder === jobs.folder && other.#signal.aborted) await ended;
     }
     const call = new Call(jobs, digest, signal);
-    calls.set(call, new Promise((resolve) => (call.#onEnded = resolve)));
+    activeCalls.set(call, new Promise((resolve) => (call.#onEnded = resolve)));
     call.repeats = jobs.take(digest);
     if (call.repeats) call.began(call.repeats.change, call.repeats.plan);
     return call;
   }
 
-  /** Its change is about to send the first request. Of several changes in one call, the last counts. */
+  /** Call before a change sends its first request. If a call makes several changes, only the last can be resumed. */
   began(change: string, plan: Plan): void {
-    // An upload link writes long after the call that made it.
-    if (!calls.has(this)) return;
+    // An upload link writes long after the call that made it has ended, and there is then nothing to resume.
+    if (!activeCalls.has(this)) return;
     const earlier = this.#job;
     const job = { call: this.#digest, change, plan };
     this.#job = job;
     this.#report = undefined;
-    loggingFailure(() => {
+    logOnFailure(() => {
       if (earlier) this.#jobs.forget(earlier);
       this.#jobs.start(job);
     });
@@ -57,20 +57,20 @@ export class Call {
 
   /** `reply` is given if the call succeeded. */
   end(reply?: string): void {
-    calls.delete(this);
+    activeCalls.delete(this);
     this.#onEnded();
     const job = this.#job;
     if (!job) return;
-    loggingFailure(() => (this.#isCutShort(reply) ? this.#jobs.leave({ ...job, reply }) : this.#jobs.forget(job)));
+    logOnFailure(() => (this.#wasInterrupted(reply) ? this.#jobs.leave({ ...job, reply }) : this.#jobs.forget(job)));
   }
 
-  #isCutShort(reply: string | undefined): boolean {
+  #wasInterrupted(reply: string | undefined): boolean {
     if (!this.#report) return this.#signal.aborted || reply === undefined;
     const { outcomes, plan, wasCancelled } = this.#report;
     const statuses = outcomes.map((outcome) => outcome?.status ?? "not attempted");
     if (!statuses.some((status) => /applied|partial|unknown/.test(status))) return false;
     if (this.#signal.aborted || wasCancelled) return true;
-    // What became of a bare request is never learnt, so its caller has to be free to send it again.
+    // Homebox cannot be asked whether a raw request took effect, so its caller must be free to send it again.
     if (plan.steps.some(({ kind }) => kind === "request")) return false;
     const isUnfinished = statuses.includes("failed") || statuses.includes("not attempted");
     return statuses.includes("unknown") || (this.repeats !== undefined && isUnfinished);
@@ -78,7 +78,7 @@ export class Call {
 }
 
 /** The journal has the change itself, so a job that cannot be stored is no reason to fail the call. */
-function loggingFailure(store: () => void): void {
+function logOnFailure(store: () => void): void {
   try {
     store();
   } catch (error) {

@@ -9,7 +9,7 @@ import type { Outcome, Plan, Step } from "./steps.ts";
 export function undoPlan(journal: Journal, listed: Listed): Plan {
   const entry = journal.read(listed);
   if (entry.problem) throw new Failure(`Change ${entry.id} cannot be undone. ${entry.problem}`);
-  const steps = stepsLeft(journal, entry);
+  const steps = remainingUndoSteps(journal, entry);
   const { id: undoes, title, stopOnFailure } = entry;
   const notes = [...entry.unsettled.values()].map(
     ({ label }) =>
@@ -25,22 +25,22 @@ export function undoPlan(journal: Journal, listed: Listed): Plan {
   throw new Failure(`Change ${entry.id} is already undone, by ${latest?.id}. Undoing that one makes it again.`);
 }
 
-/** The newest change that is no undo itself and has something left to undo, besides what an undo chose to leave alone. */
+/** The newest change, other than an undo, that has steps left to undo. Steps that an undo skipped do not count. */
 export function latestUndoable(journal: Journal): Listed | undefined {
   const all = journal.list();
   const undos = new Set(all.filter(({ undoes }) => undoes).map(({ id }) => id));
   return all.find((listed) => {
     if (listed.undoes) return false;
-    // What an undo left alone may have been freed since, by undoing a later change.
-    const freedBy = all.find(({ undoes = "" }) => undoes > listed.id && !undos.has(undoes))?.id ?? "";
+    // Undoing a later change may have removed the reason for a skip, so only the attempts since then count.
+    const laterUndo = all.find(({ undoes = "" }) => undoes > listed.id && !undos.has(undoes));
     const attempts = all
-      .filter(({ id, undoes }) => undoes === listed.id && id > freedBy)
+      .filter(({ id, undoes }) => undoes === listed.id && id > (laterUndo?.id ?? ""))
       .flatMap((undoing) => outcomesOf(journal.read(undoing)));
     const leftAlone = new Set(
       attempts.flatMap(({ status, undoes }) => (/skipped|partial/.test(status) ? [undoes] : [])),
     );
     const entry = journal.read(listed);
-    return entry.unsettled.size > 0 || stepsLeft(journal, entry).some(({ undoes }) => !leftAlone.has(undoes));
+    return entry.unsettled.size > 0 || remainingUndoSteps(journal, entry).some(({ undoes }) => !leftAlone.has(undoes));
   });
 }
 
@@ -66,9 +66,10 @@ function historyLine(journal: Journal, entry: Entry, wasUndoTried: boolean): str
   const state = [
     entry.end === undefined && outcomes.length < entry.steps && "interrupted, or still running",
     entry.end && `stopped: ${entry.end}`,
-    isUndone && (stepsLeft(journal, entry).length > 0 ? "partly undone" : "undone"),
+    isUndone && (remainingUndoSteps(journal, entry).length > 0 ? "partly undone" : "undone"),
     entry.problem ?? (!hasUndo(entry) && entry.unsettled.size === 0 && "nothing to undo"),
   ];
+  // The Swedish locale writes local time as YYYY-MM-DD HH:MM:SS.
   const time = new Date(entry.at).toLocaleString("sv").slice(0, 16);
   return oneLine([`${entry.id} ${time} ${entry.title}`, what, ...state].filter(Boolean).join(" | "));
 }
@@ -77,7 +78,7 @@ function hasUndo({ outcomes }: Entry): boolean {
   return [...outcomes.values()].some(({ undo }) => undo?.length);
 }
 
-function stepsLeft(journal: Journal, { id, outcomes }: Entry): Step[] {
+function remainingUndoSteps(journal: Journal, { id, outcomes }: Entry): Step[] {
   const done = undoneSteps(journal, id);
   return [...outcomes]
     .sort(([a], [b]) => b - a)

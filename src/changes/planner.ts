@@ -36,7 +36,7 @@ export class Planner {
   readonly #labels = new Map<string, string>();
   #fieldNames: string[] | undefined;
   readonly #assetIds = new Set<string>();
-  /** The parents that this change gives, so that two moves cannot make a ring between them. */
+  /** The parents that this change gives, so that two moves cannot form a cycle together. */
   readonly #parents = new Map<string, string>();
 
   constructor(snapshot: Snapshot, options: TargetOptions = {}) {
@@ -53,13 +53,13 @@ export class Planner {
     };
   }
 
-  /** The thing that a write names. Unlike a read, it goes by no guess and by no asset ID that changed hands. */
+  /** Resolves the thing to be changed. Unlike a read, it refuses guesses and asset IDs that have been reassigned. */
   target(reference: string, kind: Exclude<Kind, "tag"> = "entity"): Thing {
     checkNotReassigned(this.snapshot, reference);
     return this.snapshot.resolve(reference, kind);
   }
 
-  /** Gives a stand-in id, which later steps may use as a `parent` or an owner. */
+  /** Gives a placeholder id, which later steps may use as a `parent` or an owner. */
   add(input: ItemInput): string {
     const edit = this.#valuesOf(input);
     if (!edit.set.name) throw new Failure("name is required.");
@@ -82,7 +82,7 @@ export class Planner {
     return keys;
   }
 
-  /** Adds a record with these slots, as edited. Gives its stand-in id and what it will hold. */
+  /** Adds a record with these slots, as edited. Gives its placeholder id and what it will hold. */
   addEdited(original: Slots, input: EditInput): { id: string; slots: Slots } {
     const slots = edited(original, this.#editOf(input));
     return { id: this.#create(slots), slots };
@@ -182,10 +182,13 @@ export class Planner {
       const step = this.targets.steps.find((other) => other.kind === "create" && other.id === id);
       return step?.kind === "create" ? String(step.slots.parentId) : undefined;
     };
-    const above = new Set([parentId]);
-    for (const id of above)
-      if (id) above.add(this.#parents.get(id) ?? this.snapshot.things.get(id)?.parentId ?? planned(id) ?? "");
-    if (above.has(thing.id))
+    const ancestors = new Set<string>();
+    let id = parentId;
+    while (id && !ancestors.has(id)) {
+      ancestors.add(id);
+      id = this.#parents.get(id) ?? this.snapshot.things.get(id)?.parentId ?? planned(id) ?? "";
+    }
+    if (ancestors.has(thing.id))
       throw new Failure(`${quote(thing.name)} cannot go inside itself, or inside something that it contains.`);
     this.#parents.set(thing.id, parentId);
   }

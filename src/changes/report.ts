@@ -16,18 +16,18 @@ const PREFIXES: Partial<Record<Status, string>> = {
 };
 
 /** One line for each thing, or for all that had the same done to them. What went wrong comes first. */
-export function linesOf(rows: Row[], mostLines = MAX_LINES, mostLabels = MAX_LABELS): string[] {
+export function linesOf(rows: Row[], maxLines = MAX_LINES, maxLabels = MAX_LABELS): string[] {
   const prefixOf = ({ status }: Row): string => (status && PREFIXES[status]) ?? "";
   const groups = [...groupBy(rows, (row) => prefixOf(row) + row.summary).values()] as [Row, ...Row[]][];
   groups.sort(([a], [b]) => Number(prefixOf(b) !== "") - Number(prefixOf(a) !== ""));
-  const lines = groups.slice(0, mostLines).map((group) => {
+  const lines = groups.slice(0, maxLines).map((group) => {
     const [first] = group;
     if (group.length === 1) return oneLine(`${prefixOf(first)}${first.label} | ${first.summary}`);
-    const more = group.length > mostLabels ? `, and ${group.length - mostLabels} more` : "";
-    const labels = group.slice(0, mostLabels).map(({ label }) => label);
+    const more = group.length > maxLabels ? `, and ${group.length - maxLabels} more` : "";
+    const labels = group.slice(0, maxLabels).map(({ label }) => label);
     return oneLine(`${prefixOf(first)}${first.summary} (${group.length}): ${labels.join(", ")}${more}`);
   });
-  const rest = groups.slice(mostLines).flat().length;
+  const rest = groups.slice(maxLines).flat().length;
   return rest > 0 ? [...lines, `… and ${rest} more.`] : lines;
 }
 
@@ -39,14 +39,14 @@ export function tally(outcomes: Outcome[], steps: number): string {
   return [...counts, ...(steps > outcomes.length ? [`${steps - outcomes.length} not attempted`] : [])].join(", ");
 }
 
-/** Without the tags, places and types that were made along the way, which have rows of their own. */
-function tallyOfAsked({ outcomes, plan }: Report): string {
-  const isAlongTheWay = (step: Step, at: number): boolean =>
+/** Counts the requested steps, without the tags, places and types that had to be created for them. */
+function tallyOfRequested({ outcomes, plan }: Report): string {
+  const isPrerequisite = (step: Step, at: number): boolean =>
     "reuse" in step &&
     Boolean(step.reuse) &&
     !("owner" in step) &&
     /applied|unchanged/.test(outcomes[at]?.status ?? "");
-  const asked = plan.steps.flatMap((step, at) => (isAlongTheWay(step, at) ? [] : [outcomes[at]]));
+  const asked = plan.steps.flatMap((step, at) => (isPrerequisite(step, at) ? [] : [outcomes[at]]));
   const counted = asked.length > 0 ? asked : outcomes;
   return tally(
     counted.filter((outcome) => outcome !== undefined),
@@ -70,18 +70,16 @@ export function reportText(report: Report): string {
   const hasChanged = outcomes.some(({ status }) => /applied|partial|unknown/.test(status));
   const rows = linesOf(outcomes.filter((outcome) => !isSilent(outcome)));
   const isCut = rows.some((row) => /(^… |, )and \d+ more\.?$/.test(row));
-  return joinLines([
-    ...(report.resumed ? [report.resumed] : []),
-    ...(plan.steps.length > 1 || outcomes.length === 0
-      ? [`${plan.title}: ${tallyOfAsked(report) || "nothing to do"}.`]
-      : []),
-    ...(stoppedBy && outcomes.length < plan.steps.length
-      ? [`Stopped with ${plural(plan.steps.length - outcomes.length, "step")} to go. ${stoppedBy}`]
-      : []),
-    ...rows,
-    ...plan.notes.slice(0, MAX_LINES),
-    hasChanged
-      ? `Change ${id}${canUndo ? `; undo with changes_undo change="${id}"` : ", which cannot be undone"}.${isCut ? " changes_list gives every row." : ""}`
-      : "Nothing was changed.",
-  ]);
+  const notReached = plan.steps.length - outcomes.length;
+
+  const opening: string[] = [];
+  if (report.resumed) opening.push(report.resumed);
+  if (plan.steps.length > 1 || outcomes.length === 0)
+    opening.push(`${plan.title}: ${tallyOfRequested(report) || "nothing to do"}.`);
+  if (stoppedBy && notReached > 0) opening.push(`Stopped with ${plural(notReached, "step")} to go. ${stoppedBy}`);
+
+  const undoHint = canUndo ? `; undo with changes_undo change="${id}"` : ", which cannot be undone";
+  const listHint = isCut ? " changes_list gives every row." : "";
+  const closing = hasChanged ? `Change ${id}${undoHint}.${listHint}` : "Nothing was changed.";
+  return joinLines([...opening, ...rows, ...plan.notes.slice(0, MAX_LINES), closing]);
 }

@@ -94,7 +94,7 @@ export function pick(slots: Slots, keys: string[]): Slots {
   return Object.fromEntries(keys.map((key) => [key, slots[key] || null]));
 }
 
-/** Swaps the ids in slots, as when a stand-in has been made real. */
+/** Swaps the ids in slots, as when a placeholder has been made real. */
 export function withIds(slots: Slots, idOf: (id: string) => string): Slots {
   return Object.fromEntries(
     Object.entries(slots).map(([key, value]) => {

@@ -36,7 +36,7 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
   const folder = join(personFolder, digest(collection.id));
   const inventory = await Inventory.open(homebox, folder);
   const changes = new Changes(homebox, inventory, { ...options, folder });
-  // Whatever goes wrong here, the first call meets it again and reports it.
+  // Errors are ignored here: the first tool call runs into the same one and reports it.
   void Promise.allSettled([inventory.warmUp(), changes.settle()]);
   const close = async (): Promise<void> => {
     await changes.close();

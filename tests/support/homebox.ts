@@ -64,7 +64,7 @@ async function edit(api: Api, id: string, changes: Record<string, unknown>) {
   const body = { ...held, parentId: parent?.id, entityTypeId: entityType.id, tagIds, ...changes };
   const contents = body.syncChildEntityLocations ? await childrenOf(api, id) : [];
   const edited = await api("PUT", `/entities/${id}`, body);
-  await putBack(api, id, contents);
+  await restoreContents(api, id, contents);
   return edited;
 }
 
@@ -74,11 +74,11 @@ async function childrenOf(api: Api, id: string): Promise<string[]> {
 }
 
 /** Undoes the spill of a box with `syncChildEntityLocations`, whose children may spill in their turn. */
-async function putBack(api: Api, parentId: string, ids: string[]) {
+async function restoreContents(api: Api, parentId: string, ids: string[]) {
   for (const id of ids) {
     const contents = await childrenOf(api, id);
     const child = await api("PATCH", `/entities/${id}`, { parentId });
-    if (child.syncChildEntityLocations) await putBack(api, id, contents);
+    if (child.syncChildEntityLocations) await restoreContents(api, id, contents);
   }
 }
 

@@ -16,7 +16,7 @@ export class AssetIds {
     this.#path = path;
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
     const lines = readLines<{ highest: number }>(path);
-    this.#highest = lines.reduce((most, { highest }) => Math.max(most, highest), 0);
+    this.#highest = lines.reduce((max, { highest }) => Math.max(max, highest), 0);
     for (const assetId of inUse) this.#highest = Math.max(this.#highest, assetNumber(assetId) ?? 0);
     if (lines.length > 100) this.#compact();
   }
@@ -38,7 +38,7 @@ export class AssetIds {
     appendFileSync(this.#path, lineOf({ highest: this.#highest }), { mode: 0o600 });
   }
 
-  /** Written aside first: a file that was cut short would forget the IDs of deleted things. */
+  /** Writes a temporary file and renames it, because a truncated file would forget the IDs of deleted things. */
   #compact(): void {
     const draft = `${this.#path}.tmp`;
     writeFileSync(draft, lineOf({ highest: this.#highest }), { mode: 0o600, flush: true });

@@ -11,9 +11,9 @@ import type { Batch } from "./batch.ts";
 export interface Written {
   record: EntityOut;
   /** Something that was sent is not what Homebox holds. */
-  isFaulty: boolean;
-  /** What Homebox did unasked, mended or not. Empty if all is as asked. */
-  surprises: string[];
+  hasMismatch: boolean;
+  /** What Homebox changed without being asked, whether or not we corrected it. */
+  sideEffects: string[];
 }
 
 /** Writes, and compares the whole of what Homebox then holds with `wanted`, which is every slot of the thing. */
@@ -26,30 +26,32 @@ export async function checkedWrite(
   const first = await batch.write(() => writeEntity(batch.homebox, current, changes));
   const offsets = isPatch(changes) ? {} : offsetDates(wanted, slotsOf(thingFromRecord(first)));
   const moved = Object.keys(offsets);
-  // If mending fails, the first write still stands, and its dates are reported below.
+  // If the correction fails, the first write still stands, and its dates are reported below.
   const record =
     moved.length > 0 ? await batch.write(() => writeEntity(batch.homebox, first, offsets)).catch(() => first) : first;
 
-  const held = slotsOf(thingFromRecord(record));
-  const strays = differingKeys(wanted, held);
-  const surprises = strays.map((key) => {
-    const [is, should] = [held, wanted].map((slots) => slotText(key, slots[key], batch.nameOf));
-    return `Homebox now holds ${slotName(key, held[key] ? held : wanted, batch.nameOf)} as ${is}, not ${should}.`;
+  const stored = slotsOf(thingFromRecord(record));
+  const mismatches = differingKeys(wanted, stored);
+  const sideEffects = mismatches.map((key) => {
+    const name = slotName(key, stored[key] ? stored : wanted, batch.nameOf);
+    const actual = slotText(key, stored[key], batch.nameOf);
+    const expected = slotText(key, wanted[key], batch.nameOf);
+    return `Homebox now holds ${name} as ${actual}, not ${expected}.`;
   });
-  const mended = moved.filter((key) => !strays.includes(key));
-  if (mended.length > 0) surprises.push(`Homebox moved ${mended.join(", ")} by a day, which was put right.`);
-  // What a PATCH did not name, someone else has changed at the same moment.
+  const corrected = moved.filter((key) => !mismatches.includes(key));
+  if (corrected.length > 0) sideEffects.push(`Homebox moved ${corrected.join(", ")} by a day, which was put right.`);
+  // A PATCH touches only the keys that it names, so any other difference is someone else's edit.
   const asked = differingKeys(slotsOf(thingFromRecord(current)), wanted);
-  return { record, surprises, isFaulty: strays.some((key) => !isPatch(changes) || asked.includes(key)) };
+  return { record, sideEffects, hasMismatch: mismatches.some((key) => !isPatch(changes) || asked.includes(key)) };
 }
 
 /** Says what Homebox did unasked, and keeps it from happening to the rest of the change. */
-export function withSurprises(outcome: Outcome, { isFaulty, surprises }: Written): Outcome {
-  if (surprises.length === 0) return outcome;
+export function withSurprises(outcome: Outcome, { hasMismatch, sideEffects }: Written): Outcome {
+  if (sideEffects.length === 0) return outcome;
   return {
     ...outcome,
-    status: isFaulty && outcome.status === "applied" ? "partial" : outcome.status,
-    summary: sentences(outcome.summary, ...surprises),
+    status: hasMismatch && outcome.status === "applied" ? "partial" : outcome.status,
+    summary: sentences(outcome.summary, ...sideEffects),
     stopsRun: "Homebox holds something that was not asked for, and the same could happen to the rest.",
   };
 }
@@ -61,10 +63,10 @@ export function sentences(summary: string, ...remarks: string[]): string {
 }
 
 /** For each date that came back a day off, the one to send so that it comes back right. */
-function offsetDates(wanted: Slots, held: Slots): EntityChanges {
+function offsetDates(wanted: Slots, stored: Slots): EntityChanges {
   const offsets: EntityChanges = {};
   for (const key of DAY_KEYS) {
-    const error = daysBetween(String(wanted[key]), String(held[key]));
+    const error = daysBetween(String(wanted[key]), String(stored[key]));
     if (Math.abs(error) === 1) offsets[key] = addDays(String(wanted[key]), -error);
   }
   return offsets;

@@ -6,9 +6,9 @@ import { differingKeys, slotsOf, withIds } from "../slots.ts";
 import type { DeleteStep, Outcome, Step } from "../steps.ts";
 import type { Batch } from "./batch.ts";
 import { type Handler, type IntentOf, notApplied, skipped } from "./handler.ts";
-import { stepsToRelinkTemplates, stepToBringBack } from "./records.ts";
+import { stepsToRelinkTemplates, stepToRestore } from "./records.ts";
 
-/** Homebox's delete takes files and maintenance with it and orphans the contents, so all that is seen to first. */
+/** Homebox deletes a thing's files and maintenance with it and orphans its contents, so we save and check those first. */
 export const remove: Handler<"delete"> = {
   async apply(step, batch, intend) {
     const id = batch.idOf(step.id);
@@ -22,7 +22,7 @@ export const remove: Handler<"delete"> = {
     const files = storedAttachments(record).sort((a, b) => Number(b.values.primary) - Number(a.values.primary));
     const child = batch.findThing(({ parentId }) => parentId === id);
     const isNew = (part: { id: string }): boolean => step.parts?.map(batch.idOf).includes(part.id) === false;
-    const news = [
+    const changedSince = [
       ...differingKeys(withIds(step.expect ?? slots, batch.idOf), slots).map((key) =>
         slotName(key, slots, batch.nameOf),
       ),
@@ -30,7 +30,8 @@ export const remove: Handler<"delete"> = {
       entries.some(isNew) && "maintenance",
       child && `${quote(child.name)} is in it`,
     ].filter(Boolean);
-    if (news.length > 0) return skipped(label, `Kept, because it was changed since (${news.join(", ")}).`);
+    if (changedSince.length > 0)
+      return skipped(label, `Kept, because it was changed since (${changedSince.join(", ")}).`);
     if (step.survivor && !(await isIntact(step.survivor, batch)))
       return skipped(
         label,
@@ -40,8 +41,8 @@ export const remove: Handler<"delete"> = {
     const isPlace = record.entityType?.isLocation;
     const undo: Step[] = [{ kind: "create", id, label: record.name, slots, isPlace }];
     if (isPlace) undo.push(...(await stepsToRelinkTemplates(id, batch)));
-    for (const file of files) undo.push(await stepToBringBack("attachment", file, id, label, batch));
-    for (const entry of entries) undo.push(await stepToBringBack("maintenance", entry, id, label, batch));
+    for (const file of files) undo.push(await stepToRestore("attachment", file, id, label, batch));
+    for (const entry of entries) undo.push(await stepToRestore("maintenance", entry, id, label, batch));
     batch.assetIds.retire(record.assetId);
     const intent = { kind: "delete", label, id, undo } as const;
     intend(intent);
@@ -70,8 +71,8 @@ export const remove: Handler<"delete"> = {
 async function isIntact(survivor: NonNullable<DeleteStep["survivor"]>, batch: Batch): Promise<boolean> {
   const record = await batch.read(batch.idOf(survivor.id));
   if (!record) return false;
-  const held = [...storedAttachments(record), ...(await recordStore("maintenance", batch.homebox).list(record.id))];
-  return survivor.parts.every((part) => held.some(({ id }) => id === part));
+  const parts = [...storedAttachments(record), ...(await recordStore("maintenance", batch.homebox).list(record.id))];
+  return survivor.parts.every((part) => parts.some(({ id }) => id === part));
 }
 
 function deleted({ id, label, undo }: IntentOf<"delete">, batch: Batch): Outcome {

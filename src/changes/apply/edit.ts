@@ -19,16 +19,15 @@ import {
 import type { EditStep, Outcome } from "../steps.ts";
 import type { Batch } from "./batch.ts";
 import { checkedWrite, sentences, withSurprises } from "./checked-write.ts";
-import { type Handler, type IntentOf, notApplied, skipped } from "./handler.ts";
-import { putBack } from "./tipped-out.ts";
+import { type Handler, type IntentOf, noLongerExists, notApplied, skipped } from "./handler.ts";
+import { restoreContents } from "./restore-contents.ts";
 
 const FLAG_SWITCHED_OFF = `Switched off its ${SYNC_FLAG}, with which this Homebox would have tipped its contents out.`;
 
 export const edit: Handler<"edit"> = {
   async apply(step, batch, intend) {
     const record = await batch.read(batch.idOf(step.id));
-    if (!record)
-      return { ...skipped(step.label, "It is no longer in Homebox."), ...(!step.undoes && { status: "failed" }) };
+    if (!record) return noLongerExists(step);
     batch.mirror.contents.takeWritten(record.id, record);
     const thing = thingFromRecord(record);
     const label = batch.labelOf(thing);
@@ -36,12 +35,14 @@ export const edit: Handler<"edit"> = {
     const { set = {}, onlyTags } = step.edit;
     const wanted = edited(before, { ...step.edit, set: withIds(set, batch.idOf), onlyTags: onlyTags?.map(batch.idOf) });
 
-    const obstacles = await obstaclesTo(step, record, before, wanted, batch);
-    const left = [...obstacles.values()].join(" ");
-    if (obstacles.size > 0 && !step.undoes) return { ...skipped(label, left), status: "failed" };
-    const keys = differingKeys(before, wanted).filter((key) => !obstacles.has(key));
+    const conflicts = await conflictsOf(step, record, before, wanted, batch);
+    const conflictText = [...conflicts.values()].join(" ");
+    if (conflicts.size > 0 && !step.undoes) return { ...skipped(label, conflictText), status: "failed" };
+    const keys = differingKeys(before, wanted).filter((key) => !conflicts.has(key));
     if (keys.length === 0)
-      return left ? skipped(label, left) : { status: "unchanged", label, summary: "already so", id: thing.id };
+      return conflictText
+        ? skipped(label, conflictText)
+        : { status: "unchanged", label, summary: "already so", id: thing.id };
 
     const whole = { ...before, ...pick(wanted, keys) };
     const changes = changesFor(thing, whole, keys);
@@ -60,18 +61,20 @@ export const edit: Handler<"edit"> = {
     const written = await checkedWrite(record, changes, whole, batch);
 
     // What a PUT changed is ours to undo, asked for or not. A PATCH sends nothing else, so the rest is someone else's.
-    const held = slotsOf(thingFromRecord(written.record));
-    const changed = differingKeys(before, held).filter((key) => keys.includes(key) || !isPatch(changes));
-    const done = { ...intent, before: pick(before, changed), after: pick(held, changed) };
+    const stored = slotsOf(thingFromRecord(written.record));
+    const changed = differingKeys(before, stored).filter((key) => keys.includes(key) || !isPatch(changes));
+    const done = { ...intent, before: pick(before, changed), after: pick(stored, changed) };
     const outcome = withSurprises(await finish(done, written.record, batch), written);
-    return left ? { ...outcome, status: "partial", summary: sentences(outcome.summary, left) } : outcome;
+    return conflictText
+      ? { ...outcome, status: "partial", summary: sentences(outcome.summary, conflictText) }
+      : outcome;
   },
 
   async settle(intent, batch) {
     const record = await batch.read(intent.id);
     batch.mirror.contents.takeWritten(intent.id, record);
     if (!record) return notApplied(intent);
-    await putBack(intent, record.updatedAt, batch);
+    await restoreContents(intent, record.updatedAt, batch);
     return finish(intent, record, batch);
   },
 };
@@ -80,9 +83,9 @@ export const edit: Handler<"edit"> = {
 async function finish(intent: IntentOf<"edit">, record: EntityOut, batch: Batch): Promise<Outcome> {
   const { id, before, after } = intent;
   if ("parentId" in after) await batch.moved(id);
-  const held = slotsOf(thingFromRecord(record));
-  const applied = Object.keys(after).filter((key) => isSame(held[key], after[key]));
-  const flag = intent.switchesFlagOff && !held[SYNC_FLAG] ? FLAG_SWITCHED_OFF : "";
+  const stored = slotsOf(thingFromRecord(record));
+  const applied = Object.keys(after).filter((key) => isSame(stored[key], after[key]));
+  const flag = intent.switchesFlagOff && !stored[SYNC_FLAG] ? FLAG_SWITCHED_OFF : "";
   if (applied.length === 0) return { ...notApplied(intent), summary: sentences(notApplied(intent).summary, flag) };
   const lost = Object.keys(after).filter((key) => !applied.includes(key));
   const label = batch.labelOf(record);
@@ -97,7 +100,7 @@ async function finish(intent: IntentOf<"edit">, record: EntityOut, batch: Batch)
 }
 
 /** The slots that must stay as they are, each with the reason. */
-async function obstaclesTo(
+async function conflictsOf(
   step: EditStep,
   record: EntityOut,
   before: Slots,
@@ -105,19 +108,19 @@ async function obstaclesTo(
   batch: Batch,
 ): Promise<Map<string, string>> {
   const expected = withIds(step.expect ?? {}, batch.idOf);
-  const obstacles = new Map<string, string>();
+  const conflicts = new Map<string, string>();
   for (const key of differingKeys(before, wanted)) {
     const name = slotName(key, before[key] ? before : wanted, batch.nameOf);
-    const hasMovedOn = key in expected && !isSame(expected[key], before[key]);
-    const reason = hasMovedOn
+    const wasChangedSince = key in expected && !isSame(expected[key], before[key]);
+    const reason = wasChangedSince
       ? `it was changed since, to ${slotText(key, before[key], batch.nameOf)}`
-      : await whyNot(key, wanted, record, batch, step.undoes !== undefined);
-    if (reason) obstacles.set(key, `Left ${name} alone: ${reason}.`);
+      : await reasonNotToSet(key, wanted, record, batch, step.undoes !== undefined);
+    if (reason) conflicts.set(key, `Left ${name} alone: ${reason}.`);
   }
-  return obstacles;
+  return conflicts;
 }
 
-async function whyNot(
+async function reasonNotToSet(
   key: string,
   wanted: Slots,
   record: EntityOut,
@@ -150,6 +153,6 @@ export async function stillExists(key: string, slots: Slots, batch: Batch): Prom
 async function wouldContainItself(record: EntityOut, parentId: string, batch: Batch): Promise<boolean> {
   if (!batch.mirror.contents.things.has(parentId) && !(await batch.read(parentId)))
     throw new Failure("Its new parent is no longer in Homebox.");
-  // Never by the mirror: one missed event would be enough for a ring.
+  // Read live: if the mirror had missed one event, the move could form a cycle.
   return (await batch.chainFrom(parentId)).includes(record.id);
 }

@@ -9,14 +9,14 @@ import type { Batch } from "./batch.ts";
 const FILLED_IN = ["primary", "defaultQuantity"];
 
 /** Whether Homebox holds the value that was sent, in whatever form it gives it back. */
-export function isHeld(key: string, sent: unknown, held: unknown): boolean {
+export function isStoredAs(key: string, sent: unknown, held: unknown): boolean {
   if (key === "cost") return Number(sent || 0) === Number(held || 0);
   return (isBlank(sent) && isBlank(held)) || isDeepStrictEqual(sent, held);
 }
 
 /** The keys of a new record that were given a value, and do not hold it. */
 export function keysNotStored(sent: Values, held: Values): string[] {
-  return Object.keys(held).filter((key) => !isBlank(sent[key]) && !isHeld(key, sent[key], held[key]));
+  return Object.keys(held).filter((key) => !isBlank(sent[key]) && !isStoredAs(key, sent[key], held[key]));
 }
 
 /** Whether a record is the one that a step made: every value agrees, and so do a file's bytes. */
@@ -26,7 +26,7 @@ export async function isMadeBy(step: AddStep, { id, values }: Stored, batch: Bat
     const held = values[key];
     if (FILLED_IN.includes(key) && isBlank(sent)) return true;
     if (key === "title" && step.file && held === uploadedTitle(sent)) return true;
-    return isHeld(key, sent, held);
+    return isStoredAs(key, sent, held);
   };
   if (!Object.keys(values).every(agrees)) return false;
   if (!step.file) return true;

@@ -6,8 +6,8 @@ import { describeValues, recordName } from "../describe.ts";
 import { TAG } from "../slots.ts";
 import { type AddStep, type ChangeStep, isStandIn, type Outcome, type Step } from "../steps.ts";
 import type { Batch } from "./batch.ts";
-import { type Handler, type IntentOf, notApplied, skipped } from "./handler.ts";
-import { isHeld, isMadeBy, keysNotStored, readBack } from "./record-checks.ts";
+import { type Handler, type IntentOf, noLongerExists, notApplied, skipped } from "./handler.ts";
+import { isMadeBy, isStoredAs, keysNotStored, readBack } from "./record-checks.ts";
 
 type Target = Pick<ChangeStep, "record" | "id" | "owner">;
 
@@ -19,10 +19,12 @@ export const add: Handler<"add"> = {
     const isAlike = (values: Values): boolean =>
       step.reuse?.every((key) => nameKey(String(values[key] ?? "")) === nameKey(String(step.values[key] ?? ""))) ??
       false;
-    const twin = known.find(({ id, values }) => isAlike(values) || (!isStandIn(step.id) && id === batch.idOf(step.id)));
-    if (twin) {
-      batch.made(step.id, twin.id);
-      return { status: "unchanged", label: step.label, summary: "already there", id: twin.id };
+    const existing = known.find(
+      ({ id, values }) => isAlike(values) || (!isStandIn(step.id) && id === batch.idOf(step.id)),
+    );
+    if (existing) {
+      batch.made(step.id, existing.id);
+      return { status: "unchanged", label: step.label, summary: "already there", id: existing.id };
     }
     const content = step.file ? await batch.files.read(step.file) : undefined;
     const intent = {
@@ -53,23 +55,23 @@ export const change: Handler<"change"> = {
     const target = { ...planned, id: batch.idOf(planned.id), owner: ownerOf(planned, batch) };
     const known = await listFor(target, batch);
     const before = known.find(({ id }) => id === target.id)?.values;
-    if (!before)
-      return { ...skipped(planned.label, "It is no longer in Homebox."), ...(!planned.undoes && { status: "failed" }) };
+    if (!before) return noLongerExists(planned);
     const wanted = await withRealIds(planned, batch);
     const expected = withIds(planned.expect ?? {}, batch);
-    const differing = Object.keys(wanted).filter((key) => !isHeld(key, wanted[key], before[key]));
-    const movedOn = differing.filter((key) => key in expected && !isDeepStrictEqual(before[key], expected[key]));
-    const keys = movedOn.length > 0 && !planned.undoes ? [] : differing.filter((key) => !movedOn.includes(key));
-    const left =
-      movedOn.length > 0
-        ? `Left alone, as changed since: ${describeValues(undefined, before, movedOn, batch.nameOf)}.`
+    const differing = Object.keys(wanted).filter((key) => !isStoredAs(key, wanted[key], before[key]));
+    const changedSince = differing.filter((key) => key in expected && !isDeepStrictEqual(before[key], expected[key]));
+    const keys =
+      changedSince.length > 0 && !planned.undoes ? [] : differing.filter((key) => !changedSince.includes(key));
+    const conflictText =
+      changedSince.length > 0
+        ? `Left alone, as changed since: ${describeValues(undefined, before, changedSince, batch.nameOf)}.`
         : "";
     if (keys.length === 0)
-      return left
-        ? skipped(planned.label, left)
+      return conflictText
+        ? skipped(planned.label, conflictText)
         : { status: "unchanged", label: planned.label, summary: "already so", id: target.id, reply: before };
 
-    const step = { ...target, values: only(wanted, keys) };
+    const step = { ...target, values: pickValues(wanted, keys) };
     const intent = {
       kind: "change",
       label: step.label,
@@ -82,14 +84,16 @@ export const change: Handler<"change"> = {
     const after = await readBack(step, batch);
     if (!after) return notApplied(intent);
     const outcome = await changed(intent, after, Object.keys(after), batch);
-    return left && outcome.undo ? { ...outcome, status: "partial", summary: `${outcome.summary}. ${left}` } : outcome;
+    return conflictText && outcome.undo
+      ? { ...outcome, status: "partial", summary: `${outcome.summary}. ${conflictText}` }
+      : outcome;
   },
 
   async settle(intent, batch) {
     const { step, before } = intent;
     const after = (await readBack(step, batch)) ?? before;
     // The owner may have edited it since, so only the values that we sent count as our work.
-    const ours = Object.keys(step.values).filter((key) => isHeld(key, step.values[key], after[key]));
+    const ours = Object.keys(step.values).filter((key) => isStoredAs(key, step.values[key], after[key]));
     return changed(intent, after, ours.includes("type") ? [...new Set([...ours, "primary"])] : ours, batch);
   },
 };
@@ -98,11 +102,11 @@ export const drop: Handler<"drop"> = {
   async apply(planned, batch, intend) {
     const { label, record, expect } = planned;
     const step = { record, id: batch.idOf(planned.id), owner: ownerOf(planned, batch) };
-    const held = (await listFor(step, batch)).find(({ id }) => id === step.id);
-    if (!held) return { status: "unchanged", label, summary: "already deleted" };
-    const name = recordName(record, held.values);
+    const stored = (await listFor(step, batch)).find(({ id }) => id === step.id);
+    if (!stored) return { status: "unchanged", label, summary: "already deleted" };
+    const name = recordName(record, stored.values);
     const expected = withIds(expect ?? {}, batch);
-    if (!isDeepStrictEqual(only(held.values, Object.keys(expected)), expected))
+    if (!isDeepStrictEqual(pickValues(stored.values, Object.keys(expected)), expected))
       return skipped(label, `Kept ${name}, because it was changed since.`);
     const relinking = await stepsToRelink(step, batch);
     const user = record === "type" ? batch.findThing(({ typeId }) => typeId === step.id) : undefined;
@@ -110,7 +114,7 @@ export const drop: Handler<"drop"> = {
     if (user)
       throw new Failure(`${quote(user.name)} is of this type. Give it another first; where type:NAME finds them all.`);
 
-    const undo = [await stepToBringBack(record, held, step.owner, label, batch), ...relinking];
+    const undo = [await stepToRestore(record, stored, step.owner, label, batch), ...relinking];
     const intent = { kind: "drop", label, step, name, undo } as const;
     intend(intent);
     await recordStore(record, batch.homebox).remove(step.owner, step.id);
@@ -124,7 +128,7 @@ export const drop: Handler<"drop"> = {
 };
 
 /** Saves a file's bytes too. If that fails, so does the delete. */
-export async function stepToBringBack(
+export async function stepToRestore(
   record: RecordKind,
   { id, values }: Stored,
   owner: string,
@@ -148,14 +152,14 @@ async function added(intent: IntentOf<"add">, { id, values }: Stored, batch: Bat
   const { step, label } = intent;
   const lost = keysNotStored(step.values, values);
   batch.made(step.id, id);
-  await showInMirror(step, batch);
+  await refreshMirror(step, batch);
   const { primary: _primary, ...expect } = values;
-  const told = ["type", "primary", "completedDate", "scheduledDate", "cost"].filter(
+  const keysToShow = ["type", "primary", "completedDate", "scheduledDate", "cost"].filter(
     (key) => values[key] && values[key] !== "0",
   );
   const what = [
     step.owner && recordName(step.record, values),
-    told.length > 0 && `(${describeValues(undefined, values, told, batch.nameOf)})`,
+    keysToShow.length > 0 && `(${describeValues(undefined, values, keysToShow, batch.nameOf)})`,
   ];
   const summary = [isStandIn(step.id) ? "added" : "brought back", ...what].filter(Boolean).join(" ");
   return {
@@ -164,17 +168,17 @@ async function added(intent: IntentOf<"add">, { id, values }: Stored, batch: Bat
     id,
     reply: values,
     summary: lost.length > 0 ? `${summary}. Not stored as given: ${lost.join(", ")}.` : summary,
-    undo: [{ ...targetOf(step), id, kind: "drop", label, expect }, ...primaryAgain(intent, values)],
+    undo: [{ ...targetOf(step), id, kind: "drop", label, expect }, ...stepsToRestorePrimary(intent, values)],
   };
 }
 
 /** Reports, and can undo, whichever of `checked` now differ, asked for or not. */
 async function changed(intent: IntentOf<"change">, after: Values, checked: string[], batch: Batch): Promise<Outcome> {
   const { step, before, label } = intent;
-  const keys = checked.filter((key) => !isHeld(key, before[key], after[key]));
+  const keys = checked.filter((key) => !isStoredAs(key, before[key], after[key]));
   if (keys.length === 0) return notApplied(intent);
-  await showInMirror(step, batch);
-  const lost = Object.keys(step.values).filter((key) => key in after && !isHeld(key, step.values[key], after[key]));
+  await refreshMirror(step, batch);
+  const lost = Object.keys(step.values).filter((key) => key in after && !isStoredAs(key, step.values[key], after[key]));
   // A file that stops being a photo stops being primary too.
   const unasked = keys.filter((key) => !(key in step.values) && key !== "primary");
   const summary = [
@@ -186,8 +190,8 @@ async function changed(intent: IntentOf<"change">, after: Values, checked: strin
     ...targetOf(step),
     kind: "change",
     label,
-    values: only(before, keys),
-    expect: only(after, keys),
+    values: pickValues(before, keys),
+    expect: pickValues(after, keys),
   };
   return {
     status: lost.length + unasked.length > 0 ? "partial" : "applied",
@@ -196,17 +200,17 @@ async function changed(intent: IntentOf<"change">, after: Values, checked: strin
     summary: summary.filter(Boolean).join(". "),
     reply: after,
     stopsRun: unasked.length > 0 ? "Homebox changed something that was not asked for." : undefined,
-    undo: [undo, ...primaryAgain(intent, after)],
+    undo: [undo, ...stepsToRestorePrimary(intent, after)],
   };
 }
 
 async function dropped({ step, label, name, undo }: IntentOf<"drop">, batch: Batch): Promise<Outcome> {
-  await showInMirror(step, batch);
+  await refreshMirror(step, batch);
   return { status: "applied", label, id: step.id, summary: step.owner ? `deleted ${name}` : "deleted", undo };
 }
 
 /** A new primary photo demotes the old one, which undo has to promote again. */
-function primaryAgain({ step, known, label }: IntentOf<"add" | "change">, after: Values): Step[] {
+function stepsToRestorePrimary({ step, known, label }: IntentOf<"add" | "change">, after: Values): Step[] {
   const demoted = after.primary ? known.filter(({ id, values }) => values.primary && id !== step.id) : [];
   return demoted.map(({ id }) => ({
     ...targetOf(step),
@@ -218,11 +222,12 @@ function primaryAgain({ step, known, label }: IntentOf<"add" | "change">, after:
   }));
 }
 
-/** What points at a tag or template, and is cut loose when it goes. */
+/** Deleting a tag or template clears every reference to it. These steps put the references back. */
 async function stepsToRelink({ record, id }: Target, batch: Batch): Promise<Step[]> {
   if (record === "maintenance" || record === "attachment") return [];
   await batch.refresh();
-  const [pointing, key] = record === "tag" ? (["tag", "parentId"] as const) : (["type", "defaultTemplateId"] as const);
+  const pointing = record === "tag" ? "tag" : "type";
+  const key = record === "tag" ? "parentId" : "defaultTemplateId";
   const records = (await recordStore(pointing, batch.homebox).list("")).filter(({ values }) => values[key] === id);
   const things = [...batch.mirror.contents.things.values()].filter(({ tagIds }) => tagIds.includes(id));
   return [
@@ -250,8 +255,8 @@ export async function stepsToRelinkTemplates(deletedId: string, batch: Batch): P
   });
 }
 
-/** The write has happened, so a failure to read it back is left for the next read to meet. */
-async function showInMirror({ record, owner }: Target, { mirror }: Batch): Promise<void> {
+/** The write has succeeded, so a failure to read it back is ignored here. The next read tries again. */
+async function refreshMirror({ record, owner }: Target, { mirror }: Batch): Promise<void> {
   if (record === "tag") await mirror.refresh("tag");
   if (record === "type") await mirror.refresh("entity");
   if (record === "attachment" && owner) await mirror.details.read(owner).catch(() => mirror.details.doubt([owner]));
@@ -269,7 +274,7 @@ function targetOf({ record, id, owner }: Target): Target {
   return { record, id, owner };
 }
 
-function only(values: Values, keys: string[]): Values {
+function pickValues(values: Values, keys: string[]): Values {
   return Object.fromEntries(keys.map((key) => [key, values[key]]));
 }
 

@@ -5,16 +5,16 @@ import { codeOf } from "../../base/failure.ts";
 import type { Plan, Step } from "../steps.ts";
 import type { Journal } from "./journal.ts";
 
-/** How long after a call was cut short its repeat finishes it. */
+/** For this long after a call is interrupted, an identical call resumes it instead of starting again. */
 export const REPEAT_MS = 10 * 60_000;
 
-/** A change whose caller has not heard how it went. */
+/** A change whose caller has not received the result. */
 export interface Job {
   /** A digest of the tool's name and arguments. */
   call: string;
   change: string;
   plan: Plan;
-  /** The reply that went unheard, if the change got to its end. */
+  /** The reply that the caller missed, if the change finished. */
   reply?: string;
 }
 
@@ -61,8 +61,8 @@ export class Jobs {
         const { at, runner, ...job } = JSON.parse(readFileSync(path, "utf8")) as StoredJob;
         if (runner && isRunning(path, runner)) continue;
         unlinkSync(path);
-        const isOvertaken = this.#journal.list().some(({ id }) => id !== job.change && Number.parseInt(id, 36) > at);
-        if (!isOvertaken && Date.now() - at < REPEAT_MS) return job;
+        const hasLaterChange = this.#journal.list().some(({ id }) => id !== job.change && Number.parseInt(id, 36) > at);
+        if (!hasLaterChange && Date.now() - at < REPEAT_MS) return job;
       } catch {
         // Another process took it first, or is writing it.
       }

@@ -11,14 +11,14 @@ const STALE_MS = 5000;
 const POLL_MS = 8;
 const MAX_WAIT_MS = 50_000;
 
-/** The turns of this process, so that it never polls for a lock that it holds itself. */
+/** Callers in this process queue here, so that it never polls for a lock that it holds itself. */
 const queues = new Map<string, Promise<unknown>>();
 
 /** One writer at a time for a collection, across processes. Long changes give it up between batches. */
 export class WriteLock {
-  /** Processes on one machine may have different data folders, and containers that share one have different machines. */
+  /** Two locks: processes on one machine may use different data folders, and containers may share only that folder. */
   readonly #paths: { data: string; machine: string };
-  #loss: Error | undefined;
+  #lostError: Error | undefined;
 
   constructor(dataDir: string, name: string) {
     this.#paths = {
@@ -29,7 +29,8 @@ export class WriteLock {
 
   /** Throws if the lock was taken over, as after this process was suspended. */
   check(): void {
-    if (this.#loss) throw new Failure("Another homebox-mcp process took over the write lock while this one stalled.");
+    if (this.#lostError)
+      throw new Failure("Another homebox-mcp process took over the write lock while this one stalled.");
   }
 
   /** Long enough for a waiting process to get its turn. */
@@ -42,12 +43,12 @@ export class WriteLock {
     const releases: (() => void)[] = [];
     const turn = (queues.get(key) ?? Promise.resolve()).then(async () => {
       releases.unshift(await this.#acquire(this.#paths.data, signal));
-      releases.unshift(await this.#acquire(this.#paths.machine, signal).catch(blameTemporaryFolder));
+      releases.unshift(await this.#acquire(this.#paths.machine, signal).catch(explainTempFolderError));
       return work();
     });
-    // The reply goes out first.
+    // Releasing is synchronous file work, so it waits until the reply has been sent.
     const released = turn.then(nextTurn, nextTurn).then(() => {
-      for (const release of this.#loss ? [] : releases) release();
+      for (const release of this.#lostError ? [] : releases) release();
     });
     queues.set(
       key,
@@ -58,10 +59,11 @@ export class WriteLock {
 
   async #acquire(path: string, signal: AbortSignal): Promise<() => void> {
     const onCompromised = (error: Error): void => {
-      this.#loss = error;
+      this.#lostError = error;
     };
-    this.#loss = undefined;
-    for (const deadline = Date.now() + MAX_WAIT_MS; Date.now() < deadline; ) {
+    this.#lostError = undefined;
+    const deadline = Date.now() + MAX_WAIT_MS;
+    while (Date.now() < deadline) {
       signal.throwIfAborted();
       try {
         return lockSync(path, { realpath: false, stale: STALE_MS, update: 1000, onCompromised });
@@ -75,7 +77,7 @@ export class WriteLock {
   }
 }
 
-function blameTemporaryFolder(error: unknown): never {
+function explainTempFolderError(error: unknown): never {
   const code = codeOf(error);
   if (typeof code !== "string") throw error;
   throw new Failure(

@@ -8,33 +8,34 @@ export const KEPT_BYTES = 2 ** 30;
 const UNUSED_FILE_MS = 2 * 3_600_000;
 
 /** Drops the oldest changes past either limit, then the files that no change needs. The newest always stays. */
-export async function prune(journal: Journal, filesFolder: string, mostBytes = KEPT_BYTES): Promise<void> {
+export async function prune(journal: Journal, filesFolder: string, maxBytes = KEPT_BYTES): Promise<void> {
   const files = await filesIn(filesFolder);
   const pending = new Set(journal.pending().map(({ id }) => id));
   const needed = new Set<string>();
   let bytes = 0;
-  let areNeedsKnown = true;
+  let wasAllRead = true;
   for (const [index, { id, file }] of journal.list().entries()) {
     const path = join(journal.folder, file);
     const text = files.size > 0 ? await readFile(path, "utf8").catch(() => undefined) : "";
     if (text === undefined) {
-      areNeedsKnown = false;
+      wasAllRead = false;
       continue;
     }
-    const own = new Set(
-      [...text.matchAll(/"file":"([\da-f]{64})"/g)].map(([, name = ""]) => name).filter((name) => !needed.has(name)),
-    );
-    bytes += [...own].reduce((sum, name) => sum + (files.get(name)?.size ?? 0), (await stat(path)).size);
+    const mentioned = [...text.matchAll(/"file":"([\da-f]{64})"/g)].map(([, name = ""]) => name);
+    // A file that a newer change needs too has been counted already.
+    const own = new Set(mentioned.filter((name) => !needed.has(name)));
+    bytes += (await stat(path)).size;
+    for (const name of own) bytes += files.get(name)?.size ?? 0;
     const isOld = Date.now() - Number.parseInt(id, 36) > KEPT_DAYS * 86_400_000;
-    if ((isOld || (bytes > mostBytes && index > 0)) && !pending.has(id)) await rm(path, { force: true });
+    if ((isOld || (bytes > maxBytes && index > 0)) && !pending.has(id)) await rm(path, { force: true });
     else for (const name of own) needed.add(name);
   }
-  if (areNeedsKnown) await removeOlder(filesFolder, UNUSED_FILE_MS, needed);
+  if (wasAllRead) await removeOlder(filesFolder, UNUSED_FILE_MS, needed);
 }
 
-export async function removeOlder(folder: string, ageMs: number, spared = new Set<string>()): Promise<void> {
+export async function removeOlder(folder: string, ageMs: number, keep = new Set<string>()): Promise<void> {
   for (const [name, { mtimeMs }] of await filesIn(folder)) {
-    if (!spared.has(name) && Date.now() - mtimeMs > ageMs) await rm(join(folder, name), { force: true });
+    if (!keep.has(name) && Date.now() - mtimeMs > ageMs) await rm(join(folder, name), { force: true });
   }
 }
 

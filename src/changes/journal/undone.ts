@@ -10,7 +10,7 @@ export interface Undone {
   by: string;
 }
 
-/** What stands of a change's undoing, by stored undo step. Work that was undone in its turn does not count. */
+/** How far each of a change's undo steps has been carried out. An undo that was itself undone does not count. */
 export function undoneSteps(journal: Journal, id: string, all: Listed[] = journal.list()): Map<string, Undone> {
   const done = new Map<string, Undone>();
   const redoneBy = new Map<string, string>();

@@ -4,30 +4,35 @@ import { stem } from "../../inventory/search/terms.ts";
 import { slipsBetween } from "../../inventory/search/typos.ts";
 
 /**
- * The existing names that a new one was probably meant to be: a typo, a plural, other spacing, or with `orPart` some
- * of its words. Names that differ in a number or a single letter ("Shelf 3", "Box B") are a series, not a slip.
+ * The existing names that a new one was probably meant to be: a typo, a plural, other spacing, or with `allowSubset` some
+ * of its words. Names that differ in a number or a single letter ("Shelf 3", "Box B") are a series, not a typo.
  */
-export function nearMisses(name: string, existing: Iterable<string>, orPart: boolean): string[] {
+export function nearMisses(name: string, existing: Iterable<string>, allowSubset: boolean): string[] {
   const words = wordsOf(name);
   const squashed = squash(name);
   const isNear = (other: string): boolean => {
     const otherSquashed = squash(other);
     if (squashed !== "" && otherSquashed === squashed) return true;
-    if (!orPart && Math.abs(otherSquashed.length - squashed.length) > 3) return false;
+    if (!allowSubset && Math.abs(otherSquashed.length - squashed.length) > 3) return false;
     const otherWords = wordsOf(other);
-    if (orPart && words.length > 0 && words.every((word) => otherWords.includes(word))) return true;
-    if (seriesOf(words) !== seriesOf(otherWords)) return false;
-    const allowed = Math.min(squashed.length, otherSquashed.length) < 4 ? 0 : squashed.length < 8 ? 1 : 2;
+    if (allowSubset && words.length > 0 && words.every((word) => otherWords.includes(word))) return true;
+    if (numberingOf(words) !== numberingOf(otherWords)) return false;
+    const allowed = typosAllowed(squashed, otherSquashed);
     const isTypo = distance(squashed, otherSquashed) <= allowed + 1 && slipsBetween(squashed, otherSquashed) <= allowed;
     return isTypo || (words.length > 0 && words.join() === otherWords.join());
   };
   return [...new Set(existing)].filter(isNear);
 }
 
+function typosAllowed(name: string, other: string): number {
+  if (Math.min(name.length, other.length) < 4) return 0;
+  return name.length < 8 ? 1 : 2;
+}
+
 function wordsOf(name: string): string[] {
   return (nameKey(name).match(/[\p{L}\p{M}]+|\p{N}+/gu) ?? []).map(stem);
 }
 
-function seriesOf(words: string[]): string {
+function numberingOf(words: string[]): string {
   return words.filter((word) => /^(\p{N}+|.|[ivx]+)$/u.test(word)).join();
 }
