@@ -12,7 +12,7 @@ import { toolInput } from "./tool-input.ts";
 export type Overrides = Record<string, Override>;
 
 /** Cursor allows 60 characters for the server's name and the tool's together. */
-const MAX_NAME = 48;
+const MAX_NAME_CHARACTERS = 48;
 const ADMIN_PATHS = /^(group|(users|notifiers|actions)(\/|$))/;
 const VERBS = { GET: "Get", POST: "Create or run", PUT: "Replace", PATCH: "Update", DELETE: "Delete" };
 
@@ -83,6 +83,6 @@ function presumedWording(
 }
 
 function shorten(name: string): string {
-  if (name.length <= MAX_NAME) return name;
-  return `${name.slice(0, MAX_NAME - 5)}_${createHash("sha256").update(name).digest("hex").slice(0, 4)}`;
+  if (name.length <= MAX_NAME_CHARACTERS) return name;
+  return `${name.slice(0, MAX_NAME_CHARACTERS - 5)}_${createHash("sha256").update(name).digest("hex").slice(0, 4)}`;
 }

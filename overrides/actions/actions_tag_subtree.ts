@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { Failure } from "../../src/base/failure.ts";
 import { succeeded } from "../../src/changes/report.ts";
-import { isStandIn } from "../../src/changes/steps.ts";
+import { isPlaceholderId } from "../../src/changes/steps.ts";
 import { defineTool } from "../define.ts";
 import { cappedJson } from "../shared/capped-json.ts";
 import { checkBulkSize } from "../shared/selection.ts";
@@ -41,7 +41,7 @@ export default defineTool({
       if (dryRun || outcome?.status === "applied") return { ...row, status: dryRun ? "would-tag" : "tagged" };
       return { ...row, status: "failed", error: outcome?.summary ?? report?.stoppedBy };
     });
-    const realId = isStandIn(plannedId) ? (outcomes.get(plannedId)?.id ?? null) : plannedId;
+    const realId = isPlaceholderId(plannedId) ? (outcomes.get(plannedId)?.id ?? null) : plannedId;
     const reply = cappedJson({
       tagId: realId,
       affectedCount: items.length,

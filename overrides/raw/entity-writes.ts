@@ -117,34 +117,47 @@ function namedField(
   field: Partial<EntityFieldData>,
   thing: Thing | undefined,
 ): NonNullable<ItemInput["fields"]>[number] & { was?: string } {
-  const held = thing?.fields.find(({ id }) => id === field.id);
-  const name = field.name ?? held?.name;
+  const existing = thing?.fields.find(({ id }) => id === field.id);
+  const name = field.name ?? existing?.name;
   if (!name) throw new Failure("Each of fields needs a name.");
   if (field.type && !["text", "number", "boolean", "time"].includes(field.type)) {
     throw new Failure(
       `The type of the field ${quote(name)} must be text, number or boolean, not ${quote(field.type)}.`,
     );
   }
-  const namesakes = thing?.fields.filter((other) => nameKey(other.name) === nameKey(held?.name ?? name)) ?? [];
-  const isRenamed = held !== undefined && nameKey(held.name) !== nameKey(name);
+  const namesakes = thing?.fields.filter((other) => nameKey(other.name) === nameKey(existing?.name ?? name)) ?? [];
+  const isRenamed = existing !== undefined && nameKey(existing.name) !== nameKey(name);
   if (isRenamed && (namesakes.length > 1 || thing?.fields.some((other) => nameKey(other.name) === nameKey(name)))) {
     throw new Failure(
-      `Renaming ${quote(held.name)} would lose a value, since two fields would have, or have, one name. Do it in Homebox.`,
+      `Renaming ${quote(existing.name)} would lose a value, since two fields would have, or have, one name. Do it in Homebox.`,
     );
   }
-  // Models fill the unused values with "", 0 and false, so one of those counts only under the field's own type.
-  const values: Record<string, FieldValue | undefined> = {
+  const value = givenValue(field, field.type ?? namesakes[0]?.type);
+  return {
+    name,
+    value: value ?? (isRenamed ? fieldValue(existing) : undefined),
+    type: field.type,
+    was: existing?.name,
+  };
+}
+
+/** Models fill the unused values with "", 0 and false, so one of those counts only if it is of `type`, or alone. */
+function givenValue(field: Partial<EntityFieldData>, type = ""): FieldValue | undefined {
+  const byType: Record<string, FieldValue | undefined> = {
     text: field.textValue,
     number: field.numberValue,
     boolean: field.booleanValue,
   };
-  const given = Object.values(values).filter((value) => value !== undefined);
-  const own = values[field.type ?? namesakes[0]?.type ?? ""];
-  const value = own || given.find(Boolean) || (own ?? (given.length === 1 ? given[0] : undefined));
-  return { name, value: value ?? (isRenamed ? fieldValue(held) : undefined), type: field.type, was: held?.name };
+  const ofType = byType[type];
+  if (ofType) return ofType;
+  const given = Object.values(byType).filter((value) => value !== undefined);
+  const filled = given.find(Boolean);
+  if (filled) return filled;
+  if (ofType !== undefined) return ofType;
+  return given.length === 1 ? given[0] : undefined;
 }
 
-/** The record as Homebox now holds it, as the baseline replied, with the change's id. */
+/** The record as Homebox now holds it, with the change's id. */
 async function recordReply(planner: Planner, title: string, plannedId: string, context: Context): Promise<string> {
   const report = await applied(planner.plan(title), context);
   const outcome = report.outcomes[report.plan.steps.findIndex((step) => "id" in step && step.id === plannedId)];

@@ -29,18 +29,18 @@ export async function addRecord(kind: RecordKind, { id, ...args }: Args, context
     planner.attach(owner ?? "", { url: String(values.url), title: String(values.title), type: String(values.type) });
   else planner.addRecord(kind, values, owner);
   return storedReply(kind, planner, `Add ${recordName(kind, values)}`, owner, context, () =>
-    checkFitsIn(kind, values, undefined, context),
+    checkAgainstOthers(kind, values, undefined, context),
   );
 }
 
 export async function changeRecord(kind: RecordKind, args: Args, context: Context): Promise<string> {
   const planner = await newPlanner(context);
-  const { id, owner, label, values: held } = await find(kind, args, planner, context);
+  const { id, owner, label, values: existing } = await find(kind, args, planner, context);
   const { id: _id, entryId: _entryId, attachmentId: _attachmentId, ...given } = args;
-  const values = checkedValues(kind, given, planner.snapshot, { id, values: held });
+  const values = checkedValues(kind, given, planner.snapshot, { id, values: existing });
   planner.steps.push({ kind: "change", record: kind, id, owner, label, values });
-  return storedReply(kind, planner, `Edit ${recordName(kind, held)}`, owner, context, () =>
-    checkFitsIn(kind, values, id, context),
+  return storedReply(kind, planner, `Edit ${recordName(kind, existing)}`, owner, context, () =>
+    checkAgainstOthers(kind, values, id, context),
   );
 }
 
@@ -67,8 +67,8 @@ async function find(kind: RecordKind, args: Args, planner: Planner, context: Con
   if (kind === "maintenance") owner = (await inventory.maintenance()).find(({ id }) => id === wanted)?.itemID;
   const records = kind === "maintenance" && !owner ? [] : await recordStore(kind, homebox).list(owner ?? "");
   const nameOf = ({ values }: Stored): string => String(values.name ?? values.title);
-  const [found, twin] = records.filter((record) => record.id === wanted || nameKey(nameOf(record)) === wanted);
-  if (twin) throw new Failure(`${quote(given)} is ambiguous. Give the id of one.`);
+  const [found, duplicate] = records.filter((record) => record.id === wanted || nameKey(nameOf(record)) === wanted);
+  if (duplicate) throw new Failure(`${quote(given)} is ambiguous. Give the id of one.`);
   if (!found) {
     throw new Failure(
       `There is no ${RECORD_NOUNS[kind]} ${quote(given)} here.${didYouMean(
@@ -81,7 +81,7 @@ async function find(kind: RecordKind, args: Args, planner: Planner, context: Con
 }
 
 /** Resolves references, and refuses what Homebox would answer with a bare 500 or store as something else. */
-function checkedValues(kind: RecordKind, args: Args, snapshot: Snapshot, held?: Stored): Values {
+function checkedValues(kind: RecordKind, args: Args, snapshot: Snapshot, existing?: Stored): Values {
   const values: Values = { ...args };
   for (const [key, value] of Object.entries(args)) {
     if (key.endsWith("Date")) values[key] = dayOf(key, String(value));
@@ -89,10 +89,10 @@ function checkedValues(kind: RecordKind, args: Args, snapshot: Snapshot, held?: 
     if (key === "parentId") values[key] = idOrNone(value as string | null) && snapshot.resolve(String(value), "tag").id;
     if (key === "defaultLocationId") values[key] = snapshot.resolve(String(value), "place").id;
     if (key === "defaultTagIds") values[key] = (value as string[]).map((tag) => snapshot.resolve(tag, "tag").id);
-    if (key === "fields") values[key] = templateFields(value as Values[], (held?.values.fields ?? []) as Values[]);
+    if (key === "fields") values[key] = templateFields(value as Values[], (existing?.values.fields ?? []) as Values[]);
   }
   checkTexts(kind, values);
-  if (values.primary === true && (values.type ?? held?.values.type) !== "photo")
+  if (values.primary === true && (values.type ?? existing?.values.type) !== "photo")
     throw new Failure("Only a photo can be primary.");
   return values;
 }
@@ -104,8 +104,8 @@ function costOf(text: string): string {
 }
 
 /** The fields that are named change, and the others stay. */
-function templateFields(given: Values[], held: Values[]): Values[] {
-  const byName = new Map(held.map((field) => [nameKey(String(field.name)), field]));
+function templateFields(given: Values[], existing: Values[]): Values[] {
+  const byName = new Map(existing.map((field) => [nameKey(String(field.name)), field]));
   for (const { name = "", type, textValue, numberValue, booleanValue } of given) {
     checkTexts("field", { name, textValue }, " of a template's field");
     if (numberValue || booleanValue || (type && type !== "text"))
@@ -116,8 +116,13 @@ function templateFields(given: Values[], held: Values[]): Values[] {
   return [...byName.values()];
 }
 
-/** Holds new values against the other tags, types or templates as they are now. Without `id`, the record is new. */
-async function checkFitsIn(kind: RecordKind, values: Values, id: string | undefined, context: Context): Promise<void> {
+/** Checks new values against the other tags, types or templates as they are now. Without `id`, the record is new. */
+async function checkAgainstOthers(
+  kind: RecordKind,
+  values: Values,
+  id: string | undefined,
+  context: Context,
+): Promise<void> {
   if (kind === "attachment" || kind === "maintenance") return;
   const { homebox, inventory } = await context.workspace();
   if (values.parentId) {
@@ -125,27 +130,27 @@ async function checkFitsIn(kind: RecordKind, values: Values, id: string | undefi
     checkTagParent(String(values.parentId), id, await inventory.read(context));
   }
   const records = await recordStore(kind, homebox).list("");
-  const held = records.find((record) => record.id === id);
-  const wanted = addressOf({ ...held?.values, ...values });
-  // Twins that were made in Homebox can still be edited.
-  if (held && addressOf(held.values) === wanted) return;
-  const twin = records.find((record) => addressOf(record.values) === wanted);
-  if (!twin) return;
-  const name = quote(String(twin.values.name));
+  const existing = records.find((record) => record.id === id);
+  const wanted = uniqueKeyOf({ ...existing?.values, ...values });
+  // Duplicates that were made in Homebox can still be edited.
+  if (existing && uniqueKeyOf(existing.values) === wanted) return;
+  const duplicate = records.find((record) => uniqueKeyOf(record.values) === wanted);
+  if (!duplicate) return;
+  const name = quote(String(duplicate.values.name));
   throw new Failure(
-    `There is a ${RECORD_NOUNS[kind]} ${name} already (${twin.id}), and a second would make both ambiguous. ` +
-      `Nothing was changed. ${wayOut(kind, twin.id, id)}`,
+    `There is a ${RECORD_NOUNS[kind]} ${name} already (${duplicate.id}), and a second would make both ambiguous. ` +
+      `Nothing was changed. ${adviceForDuplicate(kind, duplicate.id, id)}`,
   );
 }
 
 /** Tags of one name under different parents are told apart by their paths. */
-function addressOf({ name, parentId }: Values): string {
+function uniqueKeyOf({ name, parentId }: Values): string {
   return `${parentId || ""}/${nameKey(String(name))}`;
 }
 
-function wayOut(kind: RecordKind, twinId: string, id: string | undefined): string {
+function adviceForDuplicate(kind: RecordKind, duplicateId: string, id: string | undefined): string {
   if (!id) return "Use that one, or choose another name.";
-  if (kind === "tag") return `To join the two, call tags_merge with keep="${twinId}" and duplicate="${id}".`;
+  if (kind === "tag") return `To join the two, call tags_merge with keep="${duplicateId}" and duplicate="${id}".`;
   if (kind === "type") return "To join the two, give its things the other type by items_edit, then delete it.";
   return "Choose another name.";
 }

@@ -27,7 +27,7 @@ const TYPE_IN_NAME = {
   manual: /manual|guide|instruction|handbook|anleitung|handbuch/,
 };
 const SAME_FORMAT: Record<string, string> = { jpeg: "jpg", jfif: "jpg", apng: "png", heif: "heic", tiff: "tif" };
-const MAX_SHRUNK_SIDE = 4096;
+const MAX_SHRUNK_SIDE_PIXELS = 4096;
 
 /** The bytes decide the type and the extension: Homebox trusts both, and shows a broken picture if they lie. */
 export async function prepareUpload({ name, bytes }: NamedFile, asked: Filing): Promise<Upload> {
@@ -49,7 +49,7 @@ export async function prepareUpload({ name, bytes }: NamedFile, asked: Filing): 
 /** The same picture as a JPEG of at most this size. */
 export async function shrinkUpload(upload: Upload, mostBytes: number): Promise<Upload> {
   const { toJpeg } = await import("../media/images.ts");
-  const bytes = await toJpeg(upload.bytes, MAX_SHRUNK_SIDE, { mostBytes, quality: 88 });
+  const bytes = await toJpeg(upload.bytes, MAX_SHRUNK_SIDE_PIXELS, { mostBytes, quality: 88 });
   const kind = await kindOf(bytes);
   const note = `${quote(upload.title)} was too large for Homebox, and was shrunk from ${formatSize(upload.bytes.length)} to a JPEG of ${formatSize(bytes.length)}.`;
   return { ...upload, bytes, kind, title: titleFor(upload.title, kind), notes: [...upload.notes, note] };

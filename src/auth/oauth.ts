@@ -30,7 +30,7 @@ export interface OAuth {
   /** The holder of the request's token, or the response that asks the client to sign in. */
   identify(request: Request): Promise<Holder | Response>;
   isLive(grantId: string): Promise<boolean>;
-  /** Has the grant's key checked at its next use, however lately that was done. */
+  /** Has the grant's key checked at its next use, however recently that was done. */
   doubt(login: Login): void;
   close(): Promise<void>;
 }
@@ -64,7 +64,7 @@ export async function startOAuth(settings: OAuthSettings, onEnd: (grantId: strin
     return store.loginOf(grantId);
   }
 
-  /** A client that is given tokens which never work asks for more for ever. Refused, it opens the sign-in page. */
+  /** A client would refresh for ever if its new tokens never worked. Refusing the refresh makes it open the sign-in page. */
   async function checkGrant(grantId: string): Promise<void> {
     if (await liveLogin(grantId)) return;
     const why = store.loginOf(grantId) ? NOT_ADMITTED : "This sign-in has ended. Connect again.";

@@ -52,7 +52,7 @@ export function signedInPage(): Html {
   return page("Already signed in", `<h1>You have already signed in</h1>${WHAT_NEXT}`);
 }
 
-/** For a form of which nothing is known any more. Its sign-in may well have worked. */
+/** For a form whose sign-in has expired from the store. That sign-in may have succeeded. */
 export function closedPage(): Html {
   const why = "<p>It has been used, has expired, or was opened in another browser.</p>";
   return page("Page closed", `<h1>This page is closed</h1>${why}${WHAT_NEXT}`);

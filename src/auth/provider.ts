@@ -59,7 +59,7 @@ export function createProvider(
     },
     expiresWithSession: () => false,
     issueRefreshToken: (_context, client) => client.grantTypeAllowed("refresh_token"),
-    // The store rotates them, since the provider allows no grace.
+    // The store rotates refresh tokens itself, since the provider has no grace period for a repeated refresh.
     rotateRefreshToken: false,
     clockTolerance: 0,
     ttl: { ...LIFETIMES },
@@ -114,9 +114,9 @@ function features(settings: OAuthSettings, strangers: Quota): Configuration["fea
   };
 }
 
-/** A client's metadata or keys, from an address that a stranger chose. */
+/** Fetches a client's metadata or keys. The address is untrusted, since anyone can name one. */
 async function fetchDocument(address: string | URL | Request): Promise<Response> {
-  const limits = { mostBytes: 64 * 1024, timeoutMs: 5000, mostRedirects: 0 };
+  const limits = { mostBytes: 64 * 1024, timeoutMs: 5000, maxRedirects: 0 };
   const { bytes, headers } = await fetchPublic(String(address), { ...limits, accept: "application/json" });
   return new Response(bytes.toString(), { headers: { "cache-control": headers["cache-control"] ?? "" } });
 }

@@ -13,7 +13,7 @@ import type { Store } from "./store.ts";
 const RESOURCE_METADATA_PATH = "/.well-known/oauth-protected-resource";
 const SERVER_METADATA_PATHS = ["/.well-known/oauth-authorization-server", "/.well-known/openid-configuration"];
 
-/** The `WWW-Authenticate` value that starts a client on its way. It points below any sub-path, which a proxy does forward. */
+/** The `WWW-Authenticate` value that tells a client where to sign in. It stays under our sub-path, which a proxy forwards. */
 export function challengeFor(settings: OAuthSettings, request: Request, hadToken: boolean): string {
   const { publicUrl } = settings;
   const { pathname, search } = new URL(request.url);

@@ -36,7 +36,7 @@ interface Problem {
 /** The one page on which a person signs in and says what the client may do. */
 export function signInRoutes(settings: OAuthSettings, provider: Provider, store: Store): Web {
   const authenticate = authenticator(settings);
-  const inTurn = turnTaker();
+  const inTurn = queuePerKey();
   // The provider forgets an interaction as soon as it is over, but Back returns to its page.
   const signedIn = store.adapter("SignedIn");
 
@@ -82,7 +82,7 @@ export function signInRoutes(settings: OAuthSettings, provider: Provider, store:
 }
 
 /** Runs the work for one key in order of arrival. */
-function turnTaker(): (key: string, work: () => Promise<Response>) => Promise<Response> {
+function queuePerKey(): (key: string, work: () => Promise<Response>) => Promise<Response> {
   const latest = new Map<string, Promise<Response>>();
   return (key, work) => {
     const turn = Promise.allSettled([latest.get(key)]).then(work);

@@ -44,7 +44,7 @@ export class Store {
   #writing: Promise<unknown> = Promise.resolve();
   #queued?: Promise<void>;
 
-  /** `onEnd` hears of every grant that ends, for whatever reason. */
+  /** `onEnd` is called for every grant that ends, for whatever reason. */
   static async open(
     folder: string,
     secret: string | undefined,
@@ -144,7 +144,7 @@ export class Store {
         if (model === "Grant") await this.endGrant(id);
         else if (table.delete(id)) await changed();
       },
-      // The provider asks this of every kind of token at once, which leaves the grant of no use.
+      // The provider revokes every kind of token together, so the grant itself is of no further use.
       revokeByGrantId: (grantId) => this.endGrant(grantId),
     };
   }
@@ -174,11 +174,11 @@ export class Store {
     this.#trim(model, MAX_UNUSED_CLIENTS, (client) => !used.has(client.client_id));
   }
 
-  /** Of the entries that match, keeps only the newest `most`. */
-  #trim(model: string, most: number, matches: (payload: AdapterPayload) => boolean): void {
+  /** Of the entries that match, keeps only the newest `max`. */
+  #trim(model: string, max: number, matches: (payload: AdapterPayload) => boolean): void {
     const table = this.#table(model);
     const matching = [...table].filter(([, { payload }]) => matches(payload));
-    for (const [id] of matching.slice(0, Math.max(0, matching.length - most))) table.delete(id);
+    for (const [id] of matching.slice(0, Math.max(0, matching.length - max))) table.delete(id);
   }
 
   #table(model: string): Map<string, Entry> {

@@ -21,7 +21,7 @@ export interface FetchOptions {
   /** For everything: redirects, and the body too. */
   timeoutMs: number;
   /** Default: 5. */
-  mostRedirects?: number;
+  maxRedirects?: number;
   accept?: string;
   signal?: AbortSignal;
   network?: Network;
@@ -51,7 +51,7 @@ export function isPublicAddress(text: string): boolean {
 
 /** GETs a URL that a stranger chose. Failures name its host only, since the rest may hold a token. */
 export async function fetchPublic(address: string, options: FetchOptions): Promise<Fetched> {
-  const { mostRedirects = 5, timeoutMs } = options;
+  const { maxRedirects = 5, timeoutMs } = options;
   const deadline = AbortSignal.timeout(timeoutMs);
   const signal = options.signal ? AbortSignal.any([options.signal, deadline]) : deadline;
   let url = webAddress(address);
@@ -67,7 +67,7 @@ export async function fetchPublic(address: string, options: FetchOptions): Promi
       if (!REDIRECTS.includes(statusCode) || !headers.location) {
         throw new Failure(`${url.host} answered with status ${statusCode}. The address must work without signing in.`);
       }
-      if (redirects === mostRedirects) throw new Failure(`${url.host} redirects more than ${mostRedirects} times.`);
+      if (redirects === maxRedirects) throw new Failure(`${url.host} redirects more than ${maxRedirects} times.`);
       url = webAddress(headers.location, url);
     }
   } catch (error) {

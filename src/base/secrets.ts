@@ -27,7 +27,7 @@ export function ownSecrets(env: Env): string[] {
   return secretValues(Object.fromEntries(own));
 }
 
-const MIN_KNOWN_SECRET = 6;
+const MIN_SECRET_CHARACTERS = 6;
 const NAME = /(?<![\w.-])(?:(--[\w.-]{1,64}) +(?!-)|([\w.-]{1,64})\\?["']?[ \t]*[=:][ \t]*)/g;
 const VALUE = /"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|\\"[^"\n]*"|(?:(?:Bearer|Basic|Token) +)?[^\s&]+/iy;
 
@@ -77,7 +77,7 @@ export function scrub(text: string, known: string[] = []): string {
 }
 
 function* knownSpans(text: string, known: string[]): Iterable<Span> {
-  for (const secret of known.filter(({ length }) => length >= MIN_KNOWN_SECRET)) {
+  for (const secret of known.filter(({ length }) => length >= MIN_SECRET_CHARACTERS)) {
     for (let at = text.indexOf(secret); at >= 0; at = text.indexOf(secret, at + secret.length)) {
       yield [at, at + secret.length];
     }

@@ -21,11 +21,11 @@ import { WriteLock } from "./journal/lock.ts";
 import { prune, removeOlder } from "./journal/retention.ts";
 import { TOKEN_MS, Tokens } from "./journal/tokens.ts";
 import { type Undone, undoneSteps } from "./journal/undone.ts";
-import { checkNotLapsed, previewed, previewLines, previewText } from "./preview.ts";
+import { checkPreviewIsCurrent, previewed, previewLines, previewText } from "./preview.ts";
 import type { Outcome, Plan, Step } from "./steps.ts";
 
 const SETTLE_EVERY_MS = 5000;
-const TIDY_EVERY_MS = 10 * 60_000;
+const CLEAN_UP_EVERY_MS = 10 * 60_000;
 
 export interface ChangesOptions {
   folder: string;
@@ -45,8 +45,8 @@ export class Changes {
   readonly #tokens: Tokens<Plan>;
   readonly #running = new Set<Promise<unknown>>();
   readonly #closing = new AbortController();
-  #tidiedAt = 0;
-  #settler: NodeJS.Timeout | undefined;
+  #cleanedUpAt = 0;
+  #settleTimer: NodeJS.Timeout | undefined;
 
   constructor(homebox: Homebox, inventory: Inventory, { folder, dataDir, allow, maxBulkItems }: ChangesOptions) {
     this.journal = new Journal(join(folder, "journal"));
@@ -64,7 +64,7 @@ export class Changes {
     this.#lock = new WriteLock(dataDir, digest(homebox.identity.collection.id));
   }
 
-  /** What to plan against. Unlike a read, it never comes from the cache alone. */
+  /** The snapshot to plan a change against. Unlike a read, it fails if Homebox cannot confirm the cache. */
   async snapshot(task: Task): Promise<Snapshot> {
     const { inventory } = this.#services;
     await inventory.mirror.current({ exact: true });
@@ -120,14 +120,14 @@ export class Changes {
     } finally {
       this.#running.delete(running);
       for (const signal of [task.signal, this.#closing.signal]) signal.removeEventListener("abort", abort);
-      this.#tidy();
+      this.#cleanUp();
       this.#settleSoon();
     }
   }
 
   /** The text of a preview, ending in its token. `lines` replace the list of steps, where the caller can say it better. */
   async preview(plan: Plan, snapshot: Snapshot, lines = previewLines(plan, snapshot)): Promise<string> {
-    this.#tidy();
+    this.#cleanUp();
     const token = await this.#tokens.seal(await previewed(plan, snapshot, this.#services, background));
     return previewText(plan, lines, token);
   }
@@ -136,10 +136,15 @@ export class Changes {
   async confirm(token: string, task: Task, check?: (plan: Plan) => void): Promise<Report> {
     const plan = await this.#tokens.read(token);
     check?.(plan);
-    return this.apply(plan, task, () => this.#tokens.spend(token, () => checkNotLapsed(plan, this.#services, task)));
+    return this.apply(plan, task, () =>
+      this.#tokens.spend(token, () => checkPreviewIsCurrent(plan, this.#services, task)),
+    );
   }
 
-  /** Settles what a crash or an outage left open, so that the history is exact. Without writing, it stays "unknown". */
+  /**
+   * Asks Homebox what became of the steps that a crash or an outage left without an outcome. That may take a repair,
+   * so in read-only mode they stay "unknown".
+   */
   async settle(task: Task = background): Promise<void> {
     const { things } = this.#services.inventory.mirror.contents;
     const hasWork = this.journal.pending().length > 0 || abandonedCreates(things.values()).length > 0;
@@ -149,29 +154,33 @@ export class Changes {
   /** Lets the steps under way finish, and starts no more. */
   async close(): Promise<void> {
     this.#closing.abort();
-    clearTimeout(this.#settler);
+    clearTimeout(this.#settleTimer);
     await Promise.allSettled(this.#running);
   }
 
-  /** A request may land late, so an open step does not wait for the next call. */
+  /** Homebox may apply a request after we stopped waiting, so steps with no outcome are checked again on a timer. */
   #settleSoon(): void {
-    clearTimeout(this.#settler);
-    const attempt = (): void => {
-      const settling = this.settle({ ...background, signal: this.#closing.signal });
-      this.#running.add(settling);
-      settling
-        .then(
-          () => this.journal.pending().length > 0,
-          () => true,
-        )
-        .then((isOpen) => this.#running.delete(settling) && isOpen && this.#settleSoon());
-    };
-    if (!this.#closing.signal.aborted) this.#settler = setTimeout(attempt, SETTLE_EVERY_MS).unref();
+    clearTimeout(this.#settleTimer);
+    if (this.#closing.signal.aborted) return;
+    this.#settleTimer = setTimeout(() => void this.#settleInBackground(), SETTLE_EVERY_MS).unref();
   }
 
-  #tidy(): void {
-    if (Date.now() - this.#tidiedAt < TIDY_EVERY_MS) return;
-    this.#tidiedAt = Date.now();
+  async #settleInBackground(): Promise<void> {
+    const settling = this.settle({ ...background, signal: this.#closing.signal });
+    this.#running.add(settling);
+    try {
+      await settling;
+      if (this.journal.pending().length > 0) this.#settleSoon();
+    } catch {
+      this.#settleSoon();
+    } finally {
+      this.#running.delete(settling);
+    }
+  }
+
+  #cleanUp(): void {
+    if (Date.now() - this.#cleanedUpAt < CLEAN_UP_EVERY_MS) return;
+    this.#cleanedUpAt = Date.now();
     const expired = [this.#tokens.folder, this.jobs.folder].map((folder) => removeOlder(folder, TOKEN_MS));
     Promise.all([prune(this.journal, this.#services.files.folder), ...expired]).catch((error: unknown) =>
       log(`Could not tidy the journal: ${messageOf(error)}`),

@@ -14,7 +14,7 @@ import { type Premise, type Question, reachesEverything, type Step } from "./ste
 
 type Part = { id: string };
 
-const READERS = 4;
+const MAX_PARALLEL_READS = 4;
 
 /** The premises of choosing these things by a filter. */
 export function matching(where: string, things: readonly Thing[]): Premise[] {
@@ -87,11 +87,11 @@ export class Observer {
   }
 
   premises(questions: Question[]): Promise<Premise[]> {
-    return pLimit(READERS).map(questions, async (question) => {
+    return pLimit(MAX_PARALLEL_READS).map(questions, async (question) => {
       this.#task.signal.throwIfAborted();
       // What an undo brought back has a new id.
       const id = "id" in question ? this.#services.journal.currentId(question.id) : "";
-      return { question, answer: digestOf(await this.#look(question, id)) };
+      return { question, answer: digestOf(await this.#answer(question, id)) };
     });
   }
 
@@ -113,7 +113,7 @@ export class Observer {
     return [...(thing?.attachments ?? []), ...entries].sort((a, b) => a.id.localeCompare(b.id));
   }
 
-  async #look(question: Question, id: string): Promise<unknown> {
+  async #answer(question: Question, id: string): Promise<unknown> {
     const snapshot = this.#snapshot;
     const thing = snapshot.things.get(id);
     switch (question.about) {

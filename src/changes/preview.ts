@@ -19,18 +19,19 @@ import { differingKeys, edited, pick, slotsOf } from "./slots.ts";
 import type { Plan, Question, Step } from "./steps.ts";
 
 const MAX_NAMES_SHOWN = 5;
+const MAX_NOTES_SHOWN = 40;
 
-/** A plan with all that it relies on, and with steps that look again when their turn comes. */
+/** Records the state that a plan relies on, to be checked on confirmation and again as each step is applied. */
 export async function previewed(plan: Plan, snapshot: Snapshot, services: Services, task: Task): Promise<Plan> {
   const observer = new Observer(services, snapshot, task);
   const questions = new Map(plan.steps.flatMap(questionsOf).map((question) => [JSON.stringify(question), question]));
   const premises = [...(plan.premises ?? []), ...(await observer.premises([...questions.values()]))];
-  const steps = await Promise.all(plan.steps.map((step) => guarded(step, snapshot, observer)));
+  const steps = await Promise.all(plan.steps.map((step) => withExpectedValues(step, snapshot, observer)));
   return { ...plan, steps, premises };
 }
 
-/** A long change takes a while to reach its last thing, and the owner may get there first. */
-async function guarded(step: Step, snapshot: Snapshot, observer: Observer): Promise<Step> {
+/** A long change takes a while to reach its last step, and the owner may edit that thing in the meantime. */
+async function withExpectedValues(step: Step, snapshot: Snapshot, observer: Observer): Promise<Step> {
   if ((step.kind !== "edit" && step.kind !== "delete") || step.expect) return step;
   const thing = snapshot.things.get(step.id);
   const before = thing?.readAt ? slotsOf({ ...thing, tagIds: snapshot.tagsOf(thing).map(({ id }) => id) }) : undefined;
@@ -40,18 +41,22 @@ async function guarded(step: Step, snapshot: Snapshot, observer: Observer): Prom
 }
 
 /** Asks Homebox about all that a previewed plan relies on, and throws if any answer differs. */
-export async function checkNotLapsed({ premises = [], steps }: Plan, services: Services, task: Task): Promise<void> {
+export async function checkPreviewIsCurrent(
+  { premises = [], steps }: Plan,
+  services: Services,
+  task: Task,
+): Promise<void> {
   const { inventory } = services;
   const questions = premises.map(({ question }) => question);
   await inventory.mirror.refresh("entity", "tag");
   const { snapshot } = await inventory.view(task, questions.some(({ about }) => about === "serial") ? ["details"] : []);
   if (inventory.mirror.problem) throw inventory.mirror.problem;
   const now = await new Observer(services, snapshot, task).premises(questions);
-  const broken = questions.filter((_, index) => now[index]?.answer !== premises[index]?.answer);
-  if (broken.length === 0) return;
+  const changed = questions.filter((_, index) => now[index]?.answer !== premises[index]?.answer);
+  if (changed.length === 0) return;
 
   const labels = new Map(steps.flatMap((step) => ("id" in step ? [[step.id, step.label]] : [])));
-  const names = [...new Set(broken.map((question) => subjectOf(question, snapshot, labels)))];
+  const names = [...new Set(changed.map((question) => subjectOf(question, snapshot, labels)))];
   const more = names.length > MAX_NAMES_SHOWN ? ` and ${names.length - MAX_NAMES_SHOWN} more` : "";
   throw new Failure(
     `That preview has lapsed: ${names.slice(0, MAX_NAMES_SHOWN).join(", ")}${more} changed since. Nothing was changed. Ask for a new preview.`,
@@ -70,12 +75,12 @@ function subjectOf(question: Question, { things, tags, types }: Snapshot, labels
 /** What each step would do, by the mirror. */
 export function previewLines({ steps }: Plan, snapshot: Snapshot): string[] {
   const known = namerFor(snapshot);
-  const planned = new Map(
-    steps.flatMap((step) =>
-      step.kind === "create" ? [[step.id, step.slots.name]] : step.kind === "add" ? [[step.id, step.values.name]] : [],
-    ),
-  );
-  const nameOf: Namer = (id) => (planned.has(id) ? String(planned.get(id)) : known(id));
+  const newNames = new Map<string, string>();
+  for (const step of steps) {
+    if (step.kind === "create") newNames.set(step.id, String(step.slots.name));
+    if (step.kind === "add") newNames.set(step.id, String(step.values.name));
+  }
+  const nameOf: Namer = (id) => newNames.get(id) ?? known(id);
   return linesOf(steps.map((step) => rowFor(step, snapshot, nameOf)));
 }
 
@@ -83,10 +88,9 @@ export function previewText(plan: Plan, lines: string[], token: string): string 
   const undo = plan.steps.some(({ kind }) => kind === "request")
     ? "This cannot be undone."
     : `Can be undone for ${KEPT_DAYS} days (less if the journal passes ${KEPT_BYTES / 2 ** 30} GB).`;
-  const notes =
-    plan.notes.length > 40
-      ? [...plan.notes.slice(0, 40), `… and ${plural(plan.notes.length - 40, "more note")}.`]
-      : plan.notes;
+  const notes = plan.notes.slice(0, MAX_NOTES_SHOWN);
+  const omitted = plan.notes.length - notes.length;
+  if (omitted > 0) notes.push(`… and ${plural(omitted, "more note")}.`);
   return [
     `Preview, nothing changed yet. ${oneLine(plan.title)}:`,
     ...lines,
@@ -98,8 +102,11 @@ export function previewText(plan: Plan, lines: string[], token: string): string 
 function rowFor(step: Step, snapshot: Snapshot, nameOf: Namer): Row {
   const row = (summary: string): Row => ({ label: step.label, summary });
   switch (step.kind) {
-    case "create":
-      return row(`${step.undoes ? "bring back" : step.reuse ? "new place" : "add"} ${describeNew(step.slots, nameOf)}`);
+    case "create": {
+      const values = describeNew(step.slots, nameOf);
+      if (step.undoes) return row(`bring back ${values}`);
+      return row(`${step.reuse ? "new place" : "add"} ${values}`);
+    }
     case "edit": {
       const thing = snapshot.things.get(step.id);
       const before = step.expect ?? (thing ? slotsOf(thing) : {});

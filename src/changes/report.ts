@@ -1,7 +1,7 @@
 import { groupBy } from "../base/groups.ts";
 import { joinLines, oneLine, plural } from "../base/text.ts";
 import type { Report } from "./apply/run.ts";
-import { isAsAsked, type Outcome, type Status, type Step } from "./steps.ts";
+import { isSuccess, type Outcome, type Status, type Step } from "./steps.ts";
 
 const MAX_LINES = 40;
 const MAX_LABELS = 25;
@@ -59,7 +59,7 @@ export function reached({ outcomes }: Report): Outcome[] {
 }
 
 export function succeeded({ outcomes, plan }: Report): boolean {
-  return outcomes.every((outcome) => outcome !== undefined && isAsAsked(outcome, plan));
+  return outcomes.every((outcome) => outcome !== undefined && isSuccess(outcome, plan));
 }
 
 export function reportText(report: Report): string {

@@ -4,29 +4,29 @@ import type { Edit, Slots } from "./slots.ts";
 
 /**
  * A change is a list of steps, and so is its undoing. Steps are stored in the journal, so a change to these shapes
- * needs a new journal format. A step that makes something names it by a stand-in id, which later steps may use.
+ * needs a new journal format. A step that creates something gives it a placeholder id, which later steps may use.
  */
 export type Step = CreateStep | EditStep | DeleteStep | AddStep | ChangeStep | DropStep | RequestStep;
 
-interface Common {
+interface BaseStep {
   /** What to call the thing if it cannot be read. */
   label: string;
   /** In an undo: which stored step this is, so that none is done twice. */
   undoes?: string;
 }
 
-export interface CreateStep extends Common {
+export interface CreateStep extends BaseStep {
   kind: "create";
   /** A stand-in, or the id that a deleted thing had. */
   id: string;
   slots: Slots;
-  /** A place of this name under this parent will do, if another call has made one meanwhile. */
+  /** Use an existing place of this name under this parent, if another call has created one meanwhile. */
   reuse?: boolean;
-  /** For a thing brought back, in case its type has gone. */
+  /** For restoring a deleted thing whose type has been deleted too. */
   isPlace?: boolean;
 }
 
-export interface EditStep extends Common {
+export interface EditStep extends BaseStep {
   kind: "edit";
   id: string;
   edit: Edit;
@@ -34,7 +34,7 @@ export interface EditStep extends Common {
   expect?: Slots;
 }
 
-export interface DeleteStep extends Common {
+export interface DeleteStep extends BaseStep {
   kind: "delete";
   id: string;
   /** Only if it still is exactly this. */
@@ -45,7 +45,7 @@ export interface DeleteStep extends Common {
   survivor?: { id: string; parts: string[] };
 }
 
-interface RecordStep extends Common {
+interface RecordStep extends BaseStep {
   record: RecordKind;
   id: string;
   /** The entity of a maintenance entry or attachment. */
@@ -57,7 +57,7 @@ export interface AddStep extends RecordStep {
   values: Values;
   /** An attachment's bytes, as named by `Changes.keepFile`. */
   file?: string;
-  /** An existing record that agrees on these keys will do. */
+  /** Use an existing record instead, if it has the same values for these keys. */
   reuse?: string[];
 }
 
@@ -73,7 +73,7 @@ export interface DropStep extends RecordStep {
 }
 
 /** A request that we cannot undo. It may hold secrets, so only its label reaches the journal. */
-export interface RequestStep extends Common {
+export interface RequestStep extends BaseStep {
   kind: "request";
   request: Omit<ApiRequest, "signal" | "form">;
   form?: Record<string, string | { file: string; name: string }>;
@@ -116,7 +116,7 @@ export interface Plan {
   stopOnFailure?: boolean;
   /** The change that this undoes. */
   undoes?: string;
-  /** What it takes for granted. A preview adds those that follow from the steps, and confirming checks them all. */
+  /** The facts that it relies on. A preview adds those that follow from the steps, and confirming checks them all. */
   premises?: Premise[];
 }
 
@@ -138,8 +138,14 @@ export interface Outcome {
   reply?: unknown;
 }
 
-export function isStandIn(id: string): boolean {
+export function isPlaceholderId(id: string): boolean {
   return id.startsWith("new:");
+}
+
+/** The slots that a step sets on a thing, if it creates or edits one. */
+export function slotsSetBy(step: Step): Slots | undefined {
+  if (step.kind === "create") return step.slots;
+  return step.kind === "edit" ? step.edit.set : undefined;
 }
 
 /** Homebox's bulk actions, its imports, and deleting the collection or the account. */
@@ -148,7 +154,7 @@ export function reachesEverything({ request: { method, path } }: RequestStep): b
 }
 
 /** An undo that leaves a later edit alone has done its job. */
-export function isAsAsked({ status }: Outcome, { undoes }: Pick<Plan, "undoes">): boolean {
+export function isSuccess({ status }: Outcome, { undoes }: Pick<Plan, "undoes">): boolean {
   const isLeftAlone = undoes !== undefined && (status === "skipped" || status === "partial");
   return status === "applied" || status === "unchanged" || isLeftAlone;
 }

@@ -12,7 +12,7 @@ const INTERRUPTED = 130;
 
 export async function main(words: string[]): Promise<never> {
   const streams = [process.stdout, process.stderr];
-  // A reader that has gone, such as `head`, is no fault.
+  // A closed pipe, as with `| head`, is not an error.
   for (const stream of streams) stream.on("error", () => {});
   const code = await dispatch(words).catch((error) => {
     process.stderr.write(`Error: ${explain(error)}\n`);

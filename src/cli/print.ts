@@ -8,7 +8,7 @@ export async function printResult(result: CallToolResult, name: string, app: App
   const stream = result.isError ? process.stderr : process.stdout;
   for (const block of result.content) {
     const text = await textOf(block, name, app);
-    // Stored text must not drive the terminal.
+    // Control characters in stored text could act as terminal commands.
     stream.write(`${stream.isTTY ? text.replace(/[^\P{Cc}\n\r\t]/gu, "�") : text}\n`);
   }
   return result.isError ? 1 : 0;

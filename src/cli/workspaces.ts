@@ -18,13 +18,13 @@ export interface Access {
 }
 
 export const OWNER = "owner";
-const MAX_OPEN = 32;
+const MAX_OPEN_WORKSPACES = 32;
 const WAIT_FOR_OPENING_MS = 500;
 
 interface Open {
   accessId: string;
   workspace: Promise<Workspace>;
-  /** The owner's own has none: it stays warm. */
+  /** The owner's workspace has none, and is never dropped for being idle. */
   idleTimer?: NodeJS.Timeout;
 }
 
@@ -85,7 +85,7 @@ export class Workspaces {
 
   #makeRoom(): void {
     const oldest = [...this.#open].find(([, open]) => open.idleTimer);
-    if (oldest && this.#open.size > MAX_OPEN) void this.#drop(...oldest);
+    if (oldest && this.#open.size > MAX_OPEN_WORKSPACES) void this.#drop(...oldest);
   }
 
   #forget(key: string, open: Open): void {

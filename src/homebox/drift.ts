@@ -39,7 +39,7 @@ export function findDrift(document: unknown): Drift {
   const isCalled = (route: string): boolean => called.some(({ method, path }) => route === `${method} /v1/${path}`);
   return {
     generatedFrom: upstream.version,
-    // Homebox's description has wrong routes, which our overlay corrects. Mending one of those changes nothing for us.
+    // Homebox's description has wrong routes, which our overlay corrects. An upstream fix to one changes nothing for us.
     operations: {
       added: routes.added.filter((route) => !isCalled(route)),
       removed: routes.removed.filter(isCalled),

@@ -16,18 +16,20 @@ export type EntityChanges = Record<string, unknown> & {
 const PATCHABLE = ["quantity", "parentId", "entityTypeId", "tagIds"];
 
 /** Changes what is named and nothing else: by PATCH where that is enough, since a PUT replaces the whole record. */
-export function writeEntity(homebox: Homebox, record: EntityOut, changes: EntityChanges): Promise<EntityOut> {
+export async function writeEntity(homebox: Homebox, record: EntityOut, changes: EntityChanges): Promise<EntityOut> {
   const { id } = record;
   const write = (): Promise<EntityOut> =>
     isPatch(changes)
       ? homebox.api.patchEntitiesById({ id, body: changes as EntityPatch })
       : homebox.api.putEntitiesById({ id, body: wholeBody(record, changes) });
   // Both state whole values, and a second PUT completes one that was half applied.
-  const attempt = (count: number): Promise<EntityOut> =>
-    write().catch(async (error: unknown) => {
-      return (await shouldRepeat(error, count)) ? attempt(count + 1) : Promise.reject(error);
-    });
-  return attempt(1);
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return await write();
+    } catch (error) {
+      if (!(await shouldRepeat(error, attempt))) throw error;
+    }
+  }
 }
 
 export function isPatch(changes: EntityChanges): boolean {
@@ -44,10 +46,10 @@ function wholeBody(record: EntityOut, changes: EntityChanges): EntityUpdate {
 }
 
 /**
- * Up to v0.26, a PUT or a move of a thing with `syncChildEntityLocations` on tips its contents into its parent, unless
- * it is a PUT that switches the flag off. A build with no number is taken to do so too.
+ * Up to v0.26, a PUT or a move of a thing with `syncChildEntityLocations` on moves its contents up to its parent,
+ * unless it is a PUT that switches the flag off. A build with no version number is assumed to do so too.
  */
-export function wouldTipOut(homebox: Homebox, record: EntityOut, changes: EntityChanges): boolean {
+export function wouldDisplaceContents(homebox: Homebox, record: EntityOut, changes: EntityChanges): boolean {
   const [, major, minor] = /^v?(\d+)\.(\d+)\./.exec(homebox.identity.version) ?? [];
   const isFixed = Number(major) > 0 || Number(minor) > 26;
   const isPutOrMove = !isPatch(changes) || changes.parentId !== undefined;

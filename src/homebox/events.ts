@@ -14,7 +14,7 @@ export class Events {
   readonly #onSignal: (signal: Signal) => void;
   #socket: WebSocket | undefined;
   #timer: NodeJS.Timeout | undefined;
-  #heardAt = 0;
+  #lastActivityAt = 0;
   #failures = 0;
   #closed = false;
 
@@ -24,9 +24,9 @@ export class Events {
     void this.#connect();
   }
 
-  /** While true, no event means no change. */
+  /** While this is true, the absence of events proves that nothing has changed. */
   get listening(): boolean {
-    return Date.now() - this.#heardAt < MAX_SILENCE_MS;
+    return Date.now() - this.#lastActivityAt < MAX_SILENCE_MS;
   }
 
   close(): void {
@@ -47,16 +47,16 @@ export class Events {
 
   #listen(socket: WebSocket): void {
     this.#socket = socket;
-    const heard = (): void => {
+    const onActivity = (): void => {
       const wasListening = this.listening;
-      this.#heardAt = Date.now();
-      this.#after(2 * MAX_SILENCE_MS, () => socket.terminate());
+      this.#lastActivityAt = Date.now();
+      this.#schedule(2 * MAX_SILENCE_MS, () => socket.terminate());
       if (!wasListening) this.#onSignal("opened");
     };
-    socket.on("open", heard);
+    socket.on("open", onActivity);
     socket.on("message", (data) => {
       this.#failures = 0;
-      heard();
+      onActivity();
       const event = /"(entity|import|tag)\.mutation"/.exec(String(data))?.[1];
       if (event) this.#onSignal(event === "tag" ? "tag" : "entity");
     });
@@ -65,11 +65,11 @@ export class Events {
   }
 
   #reconnect(): void {
-    this.#heardAt = 0;
-    this.#after(Math.min(MAX_PAUSE_MS, 500 * 2 ** this.#failures++), () => void this.#connect());
+    this.#lastActivityAt = 0;
+    this.#schedule(Math.min(MAX_PAUSE_MS, 500 * 2 ** this.#failures++), () => void this.#connect());
   }
 
-  #after(delayMs: number, action: () => void): void {
+  #schedule(delayMs: number, action: () => void): void {
     clearTimeout(this.#timer);
     if (!this.#closed) this.#timer = setTimeout(action, delayMs).unref();
   }

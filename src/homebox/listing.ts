@@ -5,7 +5,7 @@ import type { Homebox } from "./homebox.ts";
 export const MAX_ITEMS = 100_000;
 /** Homebox cuts a reply off after ten seconds, and a whole list in one piece costs memory. */
 const PAGE_SIZE = 2500;
-const PAGED_ATTEMPTS = 2;
+const MAX_PAGED_ATTEMPTS = 2;
 
 /** One list never holds both items and places. */
 export interface Selection {
@@ -27,20 +27,20 @@ export function listNewest(homebox: Homebox, isLocation: boolean, count: number)
 export async function listAll(
   homebox: Homebox,
   selection: Selection,
-  take: (rows: EntitySummary[]) => void,
+  onPage: (rows: EntitySummary[]) => void,
 ): Promise<Set<string>> {
   for (let attempt = 1; ; attempt++) {
     const ids = new Set<string>();
     const totals = new Set<number>();
-    // A create or delete between two pages shifts the rest. If that keeps happening, one piece it has to be.
-    const inOnePiece = attempt > PAGED_ATTEMPTS;
+    // A create or delete between two pages shifts the rest. If that keeps happening, we ask for the list unpaged.
+    const isUnpaged = attempt > MAX_PAGED_ATTEMPTS;
     for (let page = 1; ; page++) {
-      const paging = inOnePiece ? {} : { orderBy: "createdAt" as const, page, pageSize: PAGE_SIZE };
+      const paging = isUnpaged ? {} : { orderBy: "createdAt" as const, page, pageSize: PAGE_SIZE };
       const { rows, total } = await listPage(homebox, selection, paging);
       totals.add(total);
       for (const row of rows) ids.add(row.id);
-      take(rows);
-      if (inOnePiece || (page === 1 && rows.length < PAGE_SIZE)) return ids;
+      onPage(rows);
+      if (isUnpaged || (page === 1 && rows.length < PAGE_SIZE)) return ids;
       if (rows.length < PAGE_SIZE || ids.size === total) break;
     }
     if (totals.size === 1 && totals.has(ids.size)) return ids;

@@ -11,7 +11,7 @@ const refusals = new Map<string, HomeboxError>();
 
 interface Session {
   header: string;
-  goodUntil: number;
+  renewAt: number;
 }
 
 /** Supplies the `Authorization` header. An API key is used as it is: never refreshed, never logged out. */
@@ -37,7 +37,7 @@ export class Login {
     }
     if ("apiKey" in credentials) return bearer(credentials.apiKey);
     const current = this.#session;
-    if (current && (await current).goodUntil < Date.now() && this.#session === current) this.#session = undefined;
+    if (current && (await current).renewAt < Date.now() && this.#session === current) this.#session = undefined;
     this.#session ??= this.#logIn(credentials).catch((error: unknown) => {
       this.#session = undefined;
       throw error;
@@ -63,7 +63,7 @@ export class Login {
     try {
       const body = { ...credentials, stayLoggedIn: true };
       const { token, expiresAt } = await this.#anonymous.postUsersLogin({ body });
-      return { header: bearer(token), goodUntil: Date.parse(expiresAt) - RENEW_BEFORE_MS };
+      return { header: bearer(token), renewAt: Date.parse(expiresAt) - RENEW_BEFORE_MS };
     } catch (error) {
       const refusal = loginRefusal(error);
       if (refusal?.status === 401) {

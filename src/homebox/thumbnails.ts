@@ -3,10 +3,10 @@ import type { Client } from "../../generated/client.ts";
 import type { EntityOut, ItemAttachment } from "../../generated/types.ts";
 import { unlessMissing } from "./errors.ts";
 
-/** None may ever come: thumbnails can be turned off, and a copied or damaged picture gets none. */
-const MAX_MS = 10_000;
+/** A thumbnail may never come: thumbnails can be turned off, and a copied or damaged picture gets none. */
+const MAX_WAIT_MS = 10_000;
 /** Homebox draws one at a time. */
-const EACH_IN_QUEUE_MS = 3000;
+const PER_THUMBNAIL_MS = 3000;
 
 /**
  * Homebox draws an upload's thumbnail in the background. If the picture is deleted meanwhile, it leaves a transaction
@@ -25,14 +25,14 @@ export class Thumbnails {
 
   uploaded(file: ItemAttachment): void {
     for (const [id, due] of this.#due) if (due < this.#now()) this.#due.delete(id);
-    if (lacksThumbnail(file)) this.#due.set(file.id, Math.max(this.#now(), ...this.#due.values()) + EACH_IN_QUEUE_MS);
+    if (lacksThumbnail(file)) this.#due.set(file.id, Math.max(this.#now(), ...this.#due.values()) + PER_THUMBNAIL_MS);
   }
 
   /** The entity's record, once its pictures, or the one named, are safe to delete. */
   async drawn(id: string, attachmentId?: string): Promise<EntityOut | undefined> {
     const askedAt = this.#now();
     const isAwaited = (file: ItemAttachment): boolean => {
-      const due = Math.max(Math.min(askedAt, Date.parse(file.createdAt)) + MAX_MS, this.#due.get(file.id) ?? 0);
+      const due = Math.max(Math.min(askedAt, Date.parse(file.createdAt)) + MAX_WAIT_MS, this.#due.get(file.id) ?? 0);
       return (!attachmentId || file.id === attachmentId) && lacksThumbnail(file) && this.#now() < due;
     };
     for (let pause = 25; ; pause = Math.min(500, 2 * pause)) {

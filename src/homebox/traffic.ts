@@ -1,6 +1,6 @@
 import { atMost } from "../base/waiting.ts";
 
-/** A read writes only as it arrives, to note when its API key was last used. */
+/** Even a read writes to Homebox's database for a moment, to record when its API key was last used. */
 const READ_WRITES_FOR_MS = 25;
 /** One stalled write must not hold up everything else. */
 const MAX_TURN_MS = 1000;
@@ -13,29 +13,30 @@ export type RequestMode = "read" | "write" | "alone";
  * so a caller who gives up only stops waiting.
  */
 export class Traffic {
-  readonly #underWay = new Set<Promise<unknown>>();
-  readonly #sharing = new Set<Promise<unknown>>();
-  #lastAlone: Promise<unknown> = Promise.resolve();
+  readonly #inFlight = new Set<Promise<unknown>>();
+  readonly #sharedTurns = new Set<Promise<unknown>>();
+  #lastExclusiveTurn: Promise<unknown> = Promise.resolve();
 
-  send<Result>(manner: RequestMode, signal: AbortSignal | undefined, request: () => Promise<Result>): Promise<Result> {
-    const ready = manner === "alone" ? Promise.all([this.#lastAlone, ...this.#sharing]) : this.#lastAlone;
+  send<Result>(mode: RequestMode, signal: AbortSignal | undefined, request: () => Promise<Result>): Promise<Result> {
+    const ready =
+      mode === "alone" ? Promise.all([this.#lastExclusiveTurn, ...this.#sharedTurns]) : this.#lastExclusiveTurn;
     const result = ready.then(() => {
       signal?.throwIfAborted();
       return request();
     });
     const done = tracked(
-      this.#underWay,
+      this.#inFlight,
       result.catch(() => {}),
     );
-    const turn = ready.then(() => atMost(manner === "read" ? READ_WRITES_FOR_MS : MAX_TURN_MS, done));
-    if (manner === "alone") this.#lastAlone = turn;
-    else void tracked(this.#sharing, turn);
+    const turn = ready.then(() => atMost(mode === "read" ? READ_WRITES_FOR_MS : MAX_TURN_MS, done));
+    if (mode === "alone") this.#lastExclusiveTurn = turn;
+    else void tracked(this.#sharedTurns, turn);
     return signal ? untilAborted(signal, result) : result;
   }
 
   /** Call before the process ends. */
   async drain(): Promise<void> {
-    await atMost(3000, Promise.all(this.#underWay));
+    await atMost(3000, Promise.all(this.#inFlight));
   }
 }
 

@@ -4,12 +4,12 @@ import { pathKey } from "../inventory/references.ts";
 import type { Thing } from "../inventory/thing.ts";
 import { type Job, nameOf } from "./identify.ts";
 import { pair } from "./pairing.ts";
-import type { Places, Spot } from "./places.ts";
+import type { Placement, Places } from "./places.ts";
 import type { Row } from "./rows.ts";
 
 export interface Placed {
   row: Row;
-  spot?: Spot;
+  placement?: Placement;
 }
 
 /**
@@ -19,9 +19,11 @@ export interface Placed {
 export function arrange(rows: Row[], places: Places, job: Job): Placed[] {
   const { problems, matches } = job;
   if (!places.isAnchored) matchSettled(rows, places, job);
-  const all = rows.map((row): Placed => ({ row, spot: problems.within(row.number, () => places.spotOf(row)) }));
-  const within = groupBy(all, ({ spot }) => (typeof spot?.start === "object" ? spot.start : undefined));
-  const isLoose = ({ row, spot }: Placed): boolean => !spot && !matches.things.has(row);
+  const all = rows.map(
+    (row): Placed => ({ row, placement: problems.within(row.number, () => places.placementOf(row)) }),
+  );
+  const within = groupBy(all, ({ placement }) => (typeof placement?.start === "object" ? placement.start : undefined));
+  const isLoose = ({ row, placement }: Placed): boolean => !placement && !matches.things.has(row);
   const outermost = groupBy(within.get(undefined) ?? [], isLoose);
   const ordered = new Set<Placed>();
   for (const first of [outermost.get(false), outermost.get(true)]) {
@@ -73,10 +75,11 @@ function isFreeFor(row: Row, thing: Thing, { matches }: Job): boolean {
 
 function matchByName(level: Placed[], places: Places, job: Job): void {
   const { matches, problems, names } = job;
-  const parentOf = ({ row, spot }: Placed): string | undefined => {
-    const start = typeof spot?.start === "object" ? matches.things.get(spot.start)?.id : (spot?.start ?? "");
+  const parentOf = ({ row, placement }: Placed): string | undefined => {
+    const start =
+      typeof placement?.start === "object" ? matches.things.get(placement.start)?.id : (placement?.start ?? "");
     if (start === undefined) return undefined;
-    const found = problems.within(row.number, () => places.walk(start, spot?.names ?? []));
+    const found = problems.within(row.number, () => places.walk(start, placement?.names ?? []));
     return found?.missing.length === 0 ? found.id : undefined;
   };
   for (const { row } of level)
@@ -85,11 +88,11 @@ function matchByName(level: Placed[], places: Places, job: Job): void {
   for (const [parent, siblings] of groupBy(known, parentOf)) {
     if (parent === undefined) continue;
     for (const group of groupBy(siblings, ({ row }) => `${!row.isPlace} ${nameKey(nameOf(row))}`).values()) {
-      const [{ row, spot }] = group as [Placed];
+      const [{ row, placement }] = group as [Placed];
       const isFree = (thing: Thing): boolean => isFreeFor(row, thing, job);
       const here = places.childrenNamed(parent, nameOf(row)).filter(isFree);
       // A row with no place is made at the top, so that is where it looks first.
-      const things = spot || here.length >= group.length ? here : names.get(nameKey(nameOf(row)))?.filter(isFree);
+      const things = placement || here.length >= group.length ? here : names.get(nameKey(nameOf(row)))?.filter(isFree);
       pair(
         group.map((placed) => placed.row),
         things ?? [],

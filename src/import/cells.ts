@@ -25,7 +25,7 @@ const SPREADSHEET_ERROR = /^#(REF!|DIV\/0!|VALUE!|NAME\?|NUM!|NULL!|SPILL!|ERROR
 const YES = /^(true|t|yes|y|1|x|[✓✔☑✅]\ufe0f?|checked|ja|j|wahr|oui|vrai|si|sim|verdadero|vero|waar|да)\.?$/u;
 const NO = /^(false|f|no|n|0|[✗✘☐❌]|unchecked|nein|falsch|non|faux|nao|falso|nee|nej|onwaar|нет)\.?$/u;
 /** As in Excel. */
-const MAX_CELL = 32_767;
+const MAX_CELL_CHARACTERS = 32_767;
 export const LIFETIME = "lifetime";
 
 /** A reader for each column, and how its numbers or dates were understood. */
@@ -130,7 +130,8 @@ function textReader({ target }: Column, origin: Layout["origin"], isText: boolea
   const isOneLine = /^(name|location|manufacturer|purchaseFrom)$/.test(target);
   return (cell) => {
     if (isBlank(cell)) return undefined;
-    if (String(cell).length > MAX_CELL) throw new Failure("it has too many characters: the limit is 32,767.");
+    if (String(cell).length > MAX_CELL_CHARACTERS)
+      throw new Failure("it has too many characters: the limit is 32,767.");
     // Our workbook's custom fields keep their types by their cells.
     if (origin === "own")
       return typeof cell !== "string" && target.startsWith("field.")

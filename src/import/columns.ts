@@ -29,7 +29,7 @@ export interface Layout {
 const IDENTIFYING: Target[] = ["name", "description", "assetId", "url", "ref"];
 const USED_TOGETHER: Target[] = ["location", "category"];
 const MAPPED = -2;
-const MAX_HEADING = 300;
+const MAX_HEADING_CHARACTERS = 300;
 const MAX_VALUES = 1_000_000;
 
 /** Headings that only one program writes together. */
@@ -114,7 +114,7 @@ function headingsOf({ cells }: Line): string[] {
   return Array.from(cells, (cell) =>
     String(cell ?? "")
       .trim()
-      .slice(0, MAX_HEADING)
+      .slice(0, MAX_HEADING_CHARACTERS)
       .normalize(),
   );
 }

@@ -48,7 +48,14 @@ function tidied(text: string, separator: string): string {
   const quoted = `(?<![^\\r\\n${separator}])( *)("[^"]*(?:""[^"]*){0,9999}")(?:( *)(?![^\\r\\n${separator}])|(?=(.)))`;
   let tidy = "";
   let from = 0;
-  for (const { 0: found, 2: cell = "\n", 4: stray, index } of text.matchAll(new RegExp(`${quoted}|\\r\\n?`, "gs"))) {
+  const quotedOrLineEnd = new RegExp(`${quoted}|\\r\\n?`, "gs");
+  for (const match of text.matchAll(quotedOrLineEnd)) {
+    const { index } = match;
+    const found = match[0];
+    // The quoted cell without the spaces around it, or else a plain line end.
+    const cell = match[2] ?? "\n";
+    // A character after the closing quote, where the cell should have ended.
+    const stray = match[4];
     if (found === cell && !stray) continue;
     tidy += text.slice(from, index) + cell;
     from = index + found.length;

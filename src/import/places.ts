@@ -11,12 +11,12 @@ import { some } from "./problems.ts";
 import type { Row, Sheet } from "./rows.ts";
 
 /** Where a row goes: from another row, a thing's id or the top (`""`), down through places that are found or made. */
-export interface Spot {
+export interface Placement {
   start: Row | string;
   names: string[];
 }
 
-type Fate = "moved" | "renamed" | undefined;
+type Relocation = "moved" | "renamed" | undefined;
 
 const MAX_DEPTH = 32;
 const REF_KEY = fieldKey(ID_FIELDS.ref);
@@ -32,13 +32,13 @@ export class Places {
   /** Names that hold a slash, by `pathKey`. */
   readonly #slashed: Map<string, string>;
   readonly #paths = new Map<string, string[]>();
-  readonly #spots = new Map<string[], Spot>();
+  readonly #placements = new Map<string[], Placement>();
   readonly #children = new Map<string, Map<string, Thing[]>>();
   readonly #rowsAt: Map<string, Row[]>;
   readonly #rowsNamed: Map<string, Row[]>;
   readonly #rowsById = new Map<string | undefined, Row>();
   #thingsByRef: Map<string, Thing[]> | undefined;
-  readonly #fates = new Map<Thing, Fate>();
+  readonly #relocations = new Map<Thing, Relocation>();
 
   constructor(rows: Row[], { origin, columns }: Sheet, job: Job) {
     const has = (target: string): boolean => columns.some((column) => column.target === target);
@@ -66,7 +66,7 @@ export class Places {
   }
 
   /** Nothing, if the row does not say. */
-  spotOf(row: Row): Spot | undefined {
+  placementOf(row: Row): Placement | undefined {
     const { matches, remarks } = this.#job;
     const path = this.pathOf(row);
     const thing = matches.things.get(row);
@@ -84,8 +84,8 @@ export class Places {
     if (row.parentRef)
       remarks.add("Its container is not in the file or in Homebox, so it goes by its location", row.number);
     if (path.length === 0) return this.isAnchored || row.isPlace ? { start: "", names: [] } : undefined;
-    if (!this.#spots.has(path)) this.#spots.set(path, this.#spotAt(path, row));
-    return this.#spots.get(path);
+    if (!this.#placements.has(path)) this.#placements.set(path, this.#placementAt(path, row));
+    return this.#placements.get(path);
   }
 
   /** Goes down through what exists, and gives the names that are left. */
@@ -159,9 +159,9 @@ export class Places {
   /** A thing that followed its container now would be pulled back to the old path by importing the file again. */
   #pathLasts(thing: Thing): boolean {
     const { snapshot, matches } = this.#job;
-    const changing = snapshot.ancestors(thing).filter((other) => this.#fateOf(other));
+    const changing = snapshot.ancestors(thing).filter((other) => this.#relocationOf(other));
     if (!this.isAnchored) return changing.length === 0;
-    const above = changing.find((other) => other.isPlace || this.#fateOf(other) === "moved");
+    const above = changing.find((other) => other.isPlace || this.#relocationOf(other) === "moved");
     if (!above) return true;
     throw new Failure(
       `it is in ${quote(above.name)}, which row ${matches.taken.get(above)?.number} moves or renames. Write its new location too, or leave that blank.`,
@@ -169,19 +169,19 @@ export class Places {
   }
 
   /** What its own row does to the path of an existing thing. */
-  #fateOf(thing: Thing): Fate {
+  #relocationOf(thing: Thing): Relocation {
     const row = this.#job.matches.taken.get(thing);
-    if (row && !this.#fates.has(thing)) {
+    if (row && !this.#relocations.has(thing)) {
       const isMoved = this.pathOf(row).length > 0 && !this.#isAt(thing, this.pathOf(row));
       const isRenamed = nameKey(nameOf(row) || thing.name) !== nameKey(thing.name);
-      this.#fates.set(thing, isMoved ? "moved" : isRenamed ? "renamed" : undefined);
+      this.#relocations.set(thing, isMoved ? "moved" : isRenamed ? "renamed" : undefined);
     }
-    return this.#fates.get(thing);
+    return this.#relocations.get(thing);
   }
 
   /** The item that a location names, if it can only be one, and will still go by that path. */
   #container(namesakes: Thing[]): Thing | undefined {
-    return onlyOne(namesakes.filter((thing) => isOwned(thing) && !this.#fateOf(thing)));
+    return onlyOne(namesakes.filter((thing) => isOwned(thing) && !this.#relocationOf(thing)));
   }
 
   #byId(text: string, orRef = false): Row | string | undefined {
@@ -194,13 +194,13 @@ export class Places {
     return onlyOne(this.#thingsByRef.get(nameKey(text)) ?? [])?.id;
   }
 
-  #spotAt(path: string[], asker: Row): Spot {
+  #placementAt(path: string[], asker: Row): Placement {
     if (path.length > MAX_DEPTH) throw new Failure(`its location is over ${MAX_DEPTH} places deep.`);
     const { names, remarks } = this.#job;
     const [head = "", ...rest] = path;
     const byId = this.isAnchored ? undefined : this.#byId(head);
     if (byId) return { start: byId, names: rest };
-    const spotIn = (rows: Row[] | undefined, depth: number): Spot | undefined => {
+    const placementIn = (rows: Row[] | undefined, depth: number): Placement | undefined => {
       const places = rows?.filter(({ isPlace }) => isPlace) ?? [];
       if (places.length > 1)
         remarks.add("Several places in the file have its location, and the first is used", asker.number);
@@ -208,12 +208,12 @@ export class Places {
       return start && { start, names: path.slice(depth) };
     };
     for (let depth = path.length; depth > 0; depth--) {
-      const spot = spotIn(this.#rowsAt.get(keyOf(path.slice(0, depth))), depth);
-      if (spot) return spot;
+      const placement = placementIn(this.#rowsAt.get(keyOf(path.slice(0, depth))), depth);
+      if (placement) return placement;
     }
     const fromTop = { start: "", names: path };
     if (this.isAnchored || this.#isPlace([head])) return fromTop;
-    const inFile = spotIn(this.#rowsNamed.get(nameKey(head)), 1);
+    const inFile = placementIn(this.#rowsNamed.get(nameKey(head)), 1);
     if (inFile) return inFile;
     const named = names.get(nameKey(head)) ?? [];
     const places = named.filter(({ isPlace }) => isPlace);

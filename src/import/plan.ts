@@ -4,14 +4,14 @@ import { nameKey } from "../base/text.ts";
 import type { ItemInput } from "../changes/plan/input.ts";
 import type { Planner } from "../changes/planner.ts";
 import { type FieldData, fieldsIn, idsIn, type Slots, slotsOf, TAG, typed } from "../changes/slots.ts";
-import { isStandIn, type Step } from "../changes/steps.ts";
+import { isPlaceholderId, type Step } from "../changes/steps.ts";
 import { assetNumber, formatAssetId } from "../homebox/ids.ts";
 import type { Tag } from "../inventory/contents.ts";
 import { fieldValue, type Thing } from "../inventory/thing.ts";
 import { arrange, type Placed } from "./arrange.ts";
 import { comparable } from "./facts.ts";
 import { identify, type Job, Matches, nameOf, withoutRepeats } from "./identify.ts";
-import { Places, type Spot } from "./places.ts";
+import { type Placement, Places } from "./places.ts";
 import { Problems } from "./problems.ts";
 import type { Row, Sheet } from "./rows.ts";
 
@@ -57,7 +57,7 @@ class RowPlanner {
   readonly #job: Job;
   readonly #isExport: boolean;
   readonly #ids = new Map<Row, string>();
-  readonly #parents = new Map<Spot, string>();
+  readonly #parents = new Map<Placement, string>();
   /** Places made inside things that this import adds, by parent and name. */
   readonly #inner = new Map<string, string>();
   readonly #assetIds = new Set<string>();
@@ -79,12 +79,12 @@ class RowPlanner {
       for (const path of tagPaths) this.#tagPaths.set(nameKey(path.at(-1) ?? ""), path);
   }
 
-  plan({ row, spot }: Placed): void {
+  plan({ row, placement }: Placed): void {
     const thing = this.#job.matches.things.get(row);
     const before = thing ? slotsOf(thing) : {};
     // Spreading would give each row's objects a hidden class of their own, which doubles the memory of a large file.
     const slots = Object.assign(this.#fields(row, before), this.#tagSlots(row, thing, before), this.#type(row, thing));
-    if (spot) slots.parentId = this.#parentAt(spot);
+    if (placement) slots.parentId = this.#parentAt(placement);
     const input = Object.assign({}, row.values, { assetId: this.#assetId(row, thing), slots }) as ItemInput;
     if (thing) this.#update(thing, input, row);
     else if (!row.isPlace && this.#unmatched.has(nameKey(nameOf(row))))
@@ -121,16 +121,16 @@ class RowPlanner {
     return undefined;
   }
 
-  #parentAt(spot: Spot): string {
-    const known = this.#parents.get(spot);
+  #parentAt(placement: Placement): string {
+    const known = this.#parents.get(placement);
     if (known !== undefined) return known;
-    const start = typeof spot.start === "string" ? spot.start : (this.#ids.get(spot.start) ?? "");
-    const { id, missing } = this.#places.walk(start, spot.names);
+    const start = typeof placement.start === "string" ? placement.start : (this.#ids.get(placement.start) ?? "");
+    const { id, missing } = this.#places.walk(start, placement.names);
     // The planner makes missing places before anything else, which is too early for these.
-    const parentId = isStandIn(id)
+    const parentId = isPlaceholderId(id)
       ? missing.reduce((outer, name) => this.#innerPlace(outer, name), id)
       : this.#planner.targets.placeAt(missing, id);
-    this.#parents.set(spot, parentId);
+    this.#parents.set(placement, parentId);
     return parentId;
   }
 

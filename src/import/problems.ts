@@ -1,7 +1,7 @@
 import { Failure } from "../base/failure.ts";
 import { plural, quote } from "../base/text.ts";
 
-const MAX_SHOWN = 30;
+const MAX_PROBLEMS_SHOWN = 30;
 
 /** Gathers all that is wrong with a file, so that one pass can fix it. */
 export class Problems {
@@ -30,8 +30,8 @@ export class Problems {
   refuseIfAny(advice = ""): void {
     const count = this.#found.length;
     if (count === 0) return;
-    const shown = this.#found.sort((a, b) => a.row - b.row).slice(0, MAX_SHOWN);
-    const rest = count > MAX_SHOWN ? [`… and ${count - MAX_SHOWN} more.`] : [];
+    const shown = this.#found.sort((a, b) => a.row - b.row).slice(0, MAX_PROBLEMS_SHOWN);
+    const rest = count > MAX_PROBLEMS_SHOWN ? [`… and ${count - MAX_PROBLEMS_SHOWN} more.`] : [];
     const lines = [`It has ${plural(count, "problem")}:`, ...shown.map(({ text }) => text), ...rest];
     throw new Failure([...lines, ...(advice && shown.some(({ row }) => row > 0) ? [advice] : [])]);
   }
@@ -54,6 +54,6 @@ export function rowsText(rows: number[]): string {
   return `row${rows.length > 1 ? "s" : ""} ${some(rows.toSorted((a, b) => a - b))}`;
 }
 
-export function some(values: readonly (string | number)[], most = 12): string {
-  return values.slice(0, most).join(", ") + (values.length > most ? ` and ${values.length - most} more` : "");
+export function some(values: readonly (string | number)[], max = 12): string {
+  return values.slice(0, max).join(", ") + (values.length > max ? ` and ${values.length - max} more` : "");
 }

@@ -7,9 +7,9 @@ import type { Result } from "./plan.ts";
 import { some } from "./problems.ts";
 import type { Sheet } from "./rows.ts";
 
-const MAX_ADDED = 8;
-const MAX_UPDATED = 25;
-const MAX_LINE = 700;
+const MAX_ADDED_ROWS = 8;
+const MAX_UPDATED_ROWS = 25;
+const MAX_LINE_CHARACTERS = 700;
 
 /** How the file was understood: what is needed to trust a preview, or to correct it. */
 export function readingLines(
@@ -54,8 +54,8 @@ export function changeLines(results: Result[], { steps }: Plan, snapshot: Snapsh
   };
   const added = results.flatMap(({ row, step }) => (step?.kind === "create" ? { row, step } : []));
   // Spread over the file, since its first rows are often its tidiest.
-  const stride = Math.max(1, (added.length - 1) / (MAX_ADDED - 1));
-  const sample = added.slice(0, MAX_ADDED).flatMap((_, at) => added[Math.round(at * stride)] ?? []);
+  const stride = Math.max(1, (added.length - 1) / (MAX_ADDED_ROWS - 1));
+  const sample = added.slice(0, MAX_ADDED_ROWS).flatMap((_, at) => added[Math.round(at * stride)] ?? []);
   const updates = results.flatMap(({ row, step }) => {
     const thing = step?.kind === "edit" && snapshot.things.get(step.id);
     if (!thing) return [];
@@ -80,14 +80,14 @@ export function changeLines(results: Result[], { steps }: Plan, snapshot: Snapsh
         ]
       : []),
     ...sample.map(({ row, step }) =>
-      clip(`row ${row.number}: ${step.label} | ${stored(step.slots, nameOf, row.isPlace)}`, MAX_LINE),
+      clip(`row ${row.number}: ${step.label} | ${stored(step.slots, nameOf, row.isPlace)}`, MAX_LINE_CHARACTERS),
     ),
-    ...(updates.length > MAX_UPDATED
-      ? [`To update (${MAX_UPDATED} of ${updates.length}; in all: ${changed}):`]
+    ...(updates.length > MAX_UPDATED_ROWS
+      ? [`To update (${MAX_UPDATED_ROWS} of ${updates.length}; in all: ${changed}):`]
       : updates.length > 0
         ? ["To update:"]
         : []),
-    ...updates.slice(0, MAX_UPDATED).map(({ describe }) => clip(describe(), MAX_LINE)),
+    ...updates.slice(0, MAX_UPDATED_ROWS).map(({ describe }) => clip(describe(), MAX_LINE_CHARACTERS)),
   ].map(oneLine);
 }
 

@@ -40,10 +40,16 @@ export function openChores(things: readonly Thing[], entries: MaintenanceEntryWi
 export function loansOut(things: readonly Thing[]): Dated[] {
   return things
     .filter(isLent)
-    .map((thing) => ({ thing, day: [conventionText(thing, "dueBack")].find(isDay) ?? "" }))
+    .map((thing) => {
+      const dueBack = conventionText(thing, "dueBack");
+      return { thing, day: isDay(dueBack) ? dueBack : "" };
+    })
     .sort(soonestFirst);
 }
 
 function soonestFirst(a: Dated, b: Dated): number {
-  return a.day === b.day ? 0 : (a.day || "~") < (b.day || "~") ? -1 : 1;
+  if (a.day === b.day) return 0;
+  if (a.day === "") return 1;
+  if (b.day === "") return -1;
+  return a.day < b.day ? -1 : 1;
 }

@@ -8,30 +8,30 @@ export interface Line {
 }
 
 export const LEADING = 1.17;
-const MIN_SIZE = 5;
+const MIN_FONT_POINTS = 5;
 
 export function heightOf(lines: Line[]): number {
   return lines.reduce((sum, { style }) => sum + style.size * LEADING, 0);
 }
 
-/** A label's words in a box, in points: at the largest size that cuts nothing, or else cut at the smallest. */
+/** Fits a label's text in a box, given in points: at the largest size that shows it all, or else truncated. */
 export function linesOf(label: Label, width: number, height: number): Line[] {
-  for (let size = Math.min(20, Math.max(7, height / 5.5)); size > MIN_SIZE + 1; size *= 0.9) {
-    const lines = uncut(label, size, width);
+  for (let size = Math.min(20, Math.max(7, height / 5.5)); size > MIN_FONT_POINTS + 1; size *= 0.9) {
+    const lines = fullLines(label, size, width);
     if (lines && heightOf(lines) <= height) return lines;
   }
-  return cut(label, width, height);
+  return truncatedLines(label, width, height);
 }
 
 function stylesAt(size: number): { large: TextStyle; middle: TextStyle; small: TextStyle } {
   return {
     large: { size, bold: true },
-    middle: { size: Math.max(MIN_SIZE, size * 0.9) },
-    small: { size: Math.max(MIN_SIZE, size * 0.72) },
+    middle: { size: Math.max(MIN_FONT_POINTS, size * 0.9) },
+    small: { size: Math.max(MIN_FONT_POINTS, size * 0.72) },
   };
 }
 
-function uncut(label: Label, size: number, width: number): Line[] | undefined {
+function fullLines(label: Label, size: number, width: number): Line[] | undefined {
   const { large, middle, small } = stylesAt(size);
   const words = `${label.name} ${label.assetId ?? ""}`.match(/[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\d-]+/gu) ?? [];
   if (words.some((word) => widthOf(word, large) > width)) return undefined;
@@ -46,8 +46,8 @@ function uncut(label: Label, size: number, width: number): Line[] | undefined {
 }
 
 /** Room goes first to one line of each part, then to the name, then to the contents. */
-function cut(label: Label, width: number, height: number): Line[] {
-  const { large, middle, small } = stylesAt(label.contents?.length && height > 50 ? 8 : MIN_SIZE + 1);
+function truncatedLines(label: Label, width: number, height: number): Line[] {
+  const { large, middle, small } = stylesAt(label.contents?.length && height > 50 ? 8 : MIN_FONT_POINTS + 1);
   let room = height - large.size * LEADING;
   const take = (texts: string[], style: TextStyle): Line[] => {
     const lines = texts.filter(Boolean).slice(0, linesIn(room, style));
@@ -57,8 +57,8 @@ function cut(label: Label, width: number, height: number): Line[] {
   const assetId = take([shorten(label.assetId ?? "", middle, width)], middle);
   const place = take([shorten(label.place ?? "", small, width, "end")], small);
   const branding = take([shorten(label.branding ?? "", small, width)], small);
-  const mostForName = 1 + Math.min(label.contents?.length ? 1 : Infinity, linesIn(room, large));
-  const [first = "", ...more] = wrap(label.name, large, width, mostForName);
+  const maxNameLines = 1 + Math.min(label.contents?.length ? 1 : Infinity, linesIn(room, large));
+  const [first = "", ...more] = wrap(label.name, large, width, maxNameLines);
   const name = [{ text: first, style: large }, ...take(more, large)];
   const contents = take(listThatFits(label.contents ?? [], small, width, linesIn(room, small)), small);
   return [...name, ...assetId, ...place, ...contents, ...branding];
@@ -69,12 +69,12 @@ function linesIn(height: number, { size }: TextStyle): number {
 }
 
 /** Whole names, and the count of those left out. */
-function listThatFits(names: string[], style: TextStyle, width: number, mostLines: number): string[] {
+function listThatFits(names: string[], style: TextStyle, width: number, maxLines: number): string[] {
   let best = names.length > 0 ? [shorten(`Holds ${names.length}`, style, width)] : [];
   for (let count = 1; count <= names.length; count++) {
     const rest = count < names.length ? ` +${names.length - count} more` : "";
     const lines = wrap(`Holds: ${names.slice(0, count).join(", ")}${rest}`, style, width);
-    if (lines.length > mostLines) break;
+    if (lines.length > maxLines) break;
     best = lines;
   }
   return best;

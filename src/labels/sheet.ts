@@ -11,7 +11,7 @@ import { cornerOf, labelsPerPage, type Pair, type Stock } from "./stock.ts";
 /** Three dots of a 300 dpi printer. Finer codes blur. */
 const MIN_MODULE_MM = 0.25;
 const MAX_CODE_MM = 40;
-/** Version 40 at level M. */
+/** What the largest QR code (version 40) holds at error correction level M. */
 const MAX_URL_BYTES = 2331;
 
 interface Box {
@@ -52,20 +52,21 @@ function drawLabel(pdf: Pdf, label: Label, stock: Stock, slot: number): void {
   const [left, top] = points(cornerOf(stock, slot));
   const [width, height] = points(stock.label);
   if (stock.isPlain) pdf.rect(left, top, width, height).lineWidth(0.25).stroke("#ccc");
-  // Sheets feed a little off true, and a code needs white around it.
+  // Printers misalign sheets slightly, and a QR code needs a white margin.
   const edge = Math.min(4, Math.max(1.6, Math.min(...stock.label) * 0.09));
   const [across, down] = points(stock.inset ?? [edge, edge]);
   const inner = { x: left + across, y: top + down, width: width - 2 * across, height: height - 2 * down };
   const isWide = inner.width >= inner.height * 1.3;
   const modules = codeFor(label);
   const side = codeSide(inner, isWide, modules, label);
+  // The QR standard asks for four blank modules beside the code.
   const taken = side + (4 * side) / modules.size;
   if (isWide) {
     drawCode(pdf, modules, inner.x, inner.y + (inner.height - side) / 2, side);
-    drawWords(pdf, label, { ...inner, x: inner.x + taken, width: inner.width - taken }, "start");
+    drawText(pdf, label, { ...inner, x: inner.x + taken, width: inner.width - taken }, "start");
   } else {
     drawCode(pdf, modules, inner.x + (inner.width - side) / 2, inner.y, side);
-    drawWords(pdf, label, { ...inner, y: inner.y + taken, height: inner.height - taken }, "middle");
+    drawText(pdf, label, { ...inner, y: inner.y + taken, height: inner.height - taken }, "middle");
   }
 }
 
@@ -74,15 +75,15 @@ function codeFor({ url }: Label): BitMatrix {
   return createCode(url, { errorCorrectionLevel: "M" }).modules;
 }
 
-/** The words get their share, unless the code would then be too fine to scan. */
+/** The side of the QR code. It leaves room for the text, unless it would then be too fine to scan. */
 function codeSide({ width, height }: Box, isWide: boolean, modules: BitMatrix, label: Label): number {
-  const least = modules.size * MIN_MODULE_MM * POINTS_PER_MM;
-  if (least > Math.min(width, height)) {
+  const minSide = modules.size * MIN_MODULE_MM * POINTS_PER_MM;
+  if (minSide > Math.min(width, height)) {
     throw new Failure(`These labels are too small for a code that scans: ${quote(label.url)} needs a larger size.`);
   }
   const share = label.contents?.length ? 0.75 : 1;
   const wanted = isWide ? Math.min(height, width * 0.42 * share) : Math.min(width, height * 0.58 * share);
-  return Math.max(least, Math.min(wanted, MAX_CODE_MM * POINTS_PER_MM));
+  return Math.max(minSide, Math.min(wanted, MAX_CODE_MM * POINTS_PER_MM));
 }
 
 /** One shape, so that no hairlines show between its squares. */
@@ -101,7 +102,7 @@ function drawCode(pdf: Pdf, { size, data }: BitMatrix, x: number, y: number, sid
     .restore();
 }
 
-function drawWords(pdf: Pdf, label: Label, box: Box, anchor: "start" | "middle"): void {
+function drawText(pdf: Pdf, label: Label, box: Box, anchor: "start" | "middle"): void {
   const lines = linesOf(label, box.width, box.height);
   // On the tiniest labels the code takes all the room.
   if (box.width < 15 || heightOf(lines) > box.height + 1) return;

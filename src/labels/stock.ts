@@ -22,8 +22,8 @@ const INCH = 25.4;
 const A4: Pair = [210, 297];
 const LETTER = inches(8.5, 11);
 const PAPERS = new Map<string, Pair>(Object.entries({ a4: A4, a5: [148, 210], letter: LETTER }));
-const MIN_MM = 10;
-const MAX_MM = 500;
+const MIN_SIDE_MM = 10;
+const MAX_SIDE_MM = 500;
 
 function inches(across: number, down: number): Pair {
   return [across * INCH, down * INCH];
@@ -100,8 +100,8 @@ function custom(text: string, typed: string): Stock {
   const label = pairs.get("label");
   if (!label || unread.length > 0 || (paper && !PAPERS.has(paper))) return refuse("is not a known stock or size.");
   const page = PAPERS.get(paper ?? "") ?? pairs.get("page");
-  if ([...label, ...(page ?? [])].some((side) => side < MIN_MM || side > MAX_MM)) {
-    refuse(`has a side under ${MIN_MM} mm or over ${MAX_MM} mm.`);
+  if ([...label, ...(page ?? [])].some((side) => side < MIN_SIDE_MM || side > MAX_SIDE_MM)) {
+    refuse(`has a side under ${MIN_SIDE_MM} mm or over ${MAX_SIDE_MM} mm.`);
   }
   const name = `${label.map((side) => Number(side.toFixed(1))).join("x")} mm`;
   if (!page) return pairs.size === 1 ? roll(name, label) : refuse("does not say which paper.");

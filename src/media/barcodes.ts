@@ -10,11 +10,11 @@ export interface Code {
 }
 
 /** A 12-megapixel photo is read whole. A crop of a larger one keeps its detail. */
-const MAX_SIDE = 4096;
+const MAX_SIDE_PIXELS = 4096;
 
 /** Every barcode and QR code in a picture, from the top. */
 export async function readCodes(picture: Uint8Array, crop?: Box, signal?: AbortSignal): Promise<Code[]> {
-  const pixels = await toPixels(picture, MAX_SIDE, crop);
+  const pixels = await toPixels(picture, MAX_SIDE_PIXELS, crop);
   const worker = new URL("./barcodes.worker.ts", import.meta.url);
   const codes = await isolate<Pixels, Code[]>(worker, pixels, { seconds: 30, megabytes: 600, signal });
   const [left, top, right, bottom] = crop ?? [0, 0, 100, 100];

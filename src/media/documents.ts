@@ -30,9 +30,9 @@ export function readText(bytes: Uint8Array): Document {
   const text = new TextDecoder().decode(bytes);
   const pages: string[] = [];
   for (let start = 0; start < text.length; ) {
-    const most = text.slice(start, start + TEXT_PAGE_CHARACTERS).replace(/(?<=.)[\ud800-\udbff]$/s, "");
-    const lineEnd = most.lastIndexOf("\n") + 1;
-    const page = start + most.length < text.length && lineEnd > most.length / 2 ? most.slice(0, lineEnd) : most;
+    const chunk = text.slice(start, start + TEXT_PAGE_CHARACTERS).replace(/(?<=.)[\ud800-\udbff]$/s, "");
+    const lineEnd = chunk.lastIndexOf("\n") + 1;
+    const page = start + chunk.length < text.length && lineEnd > chunk.length / 2 ? chunk.slice(0, lineEnd) : chunk;
     pages.push(page);
     start += page.length;
   }

@@ -10,7 +10,7 @@ export interface Hit {
 }
 
 /** Shorter words would match inside too many others. */
-const MIN_PART = 4;
+const MIN_SUBSTRING_CHARACTERS = 4;
 const foldedPages = new WeakMap<readonly string[], string[]>();
 
 /** The pages that mention a query's words, in any inflection or inside a compound, best first. */
@@ -35,7 +35,7 @@ export function findPages(pages: readonly string[], query: string): Hit[] {
   return hits.sort((a, b) => Number(b.hasEveryWord) - Number(a.hasEveryWord) || b.score - a.score);
 }
 
-/** Mends words broken at a line's end. */
+/** Rejoins words that are hyphenated at the end of a line. */
 function searchable(page: string): string {
   return fold(page).replace(/(?<=\p{L})[-\u00ad]\r?\n(?=\p{L})/gu, "");
 }
@@ -43,11 +43,11 @@ function searchable(page: string): string {
 function patternOf({ forms }: Word): RegExp {
   const choices = forms.map((form) => {
     // The stemmer writes "battery" as "batteri", and a manual may print "E05" as "E-05".
-    const start = form.length > MIN_PART ? form.replace(/i$/, "") : form;
+    const start = form.length > MIN_SUBSTRING_CHARACTERS ? form.replace(/i$/, "") : form;
     const body = start.replace(/(?<=\d)(?=\D)|(?<=\D)(?=\d)/gu, "[ .-]?");
     if (!/^[a-z\d]+$/.test(form)) return body;
     if (/\d/.test(form)) return `\\b${body}(?!\\d)`;
-    return form.length < MIN_PART ? `\\b${body}s?\\b` : body;
+    return form.length < MIN_SUBSTRING_CHARACTERS ? `\\b${body}s?\\b` : body;
   });
   return new RegExp(choices.join("|"), "gu");
 }

@@ -25,7 +25,7 @@ export function widthOf(text: string, { size, bold }: TextStyle): number {
 }
 
 /** Breaks text into lines. What does not fit the last line allowed ends in an ellipsis. */
-export function wrap(text: string, style: TextStyle, width: number, mostLines = Infinity): string[] {
+export function wrap(text: string, style: TextStyle, width: number, maxLines = Infinity): string[] {
   const whole = printable(text);
   if (widthOf(whole, style) <= width) return whole ? [whole] : [];
   const pieces = (whole.match(WORD) ?? []).flatMap((word) =>
@@ -35,7 +35,7 @@ export function wrap(text: string, style: TextStyle, width: number, mostLines = 
   let line = "";
   for (const [at, piece] of pieces.entries()) {
     if (line && widthOf((line + piece).trimEnd(), style) > width) {
-      if (lines.length + 1 >= mostLines) return [...lines, shorten(line + pieces.slice(at).join(""), style, width)];
+      if (lines.length + 1 >= maxLines) return [...lines, shorten(line + pieces.slice(at).join(""), style, width)];
       lines.push(line.trimEnd());
       line = "";
     }
@@ -44,7 +44,7 @@ export function wrap(text: string, style: TextStyle, width: number, mostLines = 
   return line ? [...lines, line] : lines;
 }
 
-/** One line. Of a path, the end says most, so it can lose its start instead. */
+/** Truncates text to one line. `keep: "end"` suits a path, whose last part matters most. */
 export function shorten(text: string, style: TextStyle, width: number, keep: "start" | "end" = "start"): string {
   const whole = printable(text);
   if (widthOf(whole, style) <= width) return whole;

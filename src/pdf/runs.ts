@@ -19,7 +19,7 @@ export interface Run {
 }
 
 const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\u{10800}-\u{10fff}\u{1e800}-\u{1efff}]/u;
-/** It shares a font with Arabic, whose letters join only in a run that fontkit takes for Arabic. */
+/** Hebrew gets runs of its own: it shares a font with Arabic, which fontkit joins only in a run that it sees as Arabic. */
 const HEBREW = /([\u0590-\u05ff\ufb1d-\ufb4f]+)/;
 const STAYS_WITH_LAST = /[\p{M}\u200c\u200d]/u;
 const graphemes = new Intl.Segmenter();
@@ -48,11 +48,11 @@ export function runsOf(text: string, isBold = false): Run[] {
   const line = printable(text);
   const fontFor = fontChooser(line, isBold);
   if (!RIGHT_TO_LEFT.test(line)) return byFont(line, fontFor);
-  return byDirection(line).flatMap(({ text: part, isBackwards }) => {
-    const runs = (isBackwards ? mirrored(part).split(HEBREW) : [part])
+  return byDirection(line).flatMap(({ text: part, isRightToLeft }) => {
+    const runs = (isRightToLeft ? mirrored(part).split(HEBREW) : [part])
       .flatMap((piece) => byFont(piece, fontFor))
-      .map((run) => directed(run, isBackwards));
-    return isBackwards ? runs.reverse() : runs;
+      .map((run) => directed(run, isRightToLeft));
+    return isRightToLeft ? runs.reverse() : runs;
   });
 }
 
@@ -63,7 +63,8 @@ function byFont(text: string, fontFor: (code: number) => Font | undefined): Run[
     const last = runs.at(-1);
     const stays = STAYS_WITH_LAST.test(character) && last?.font.hasGlyphForCodePoint(code);
     const found = stays ? last?.font : fontFor(code);
-    const [font, drawn] = found ? [found, character] : [mainFont(), "\ufffd"];
+    const font = found ?? mainFont();
+    const drawn = found ? character : "\ufffd";
     if (last?.font === font) last.text += drawn;
     else runs.push({ font, text: drawn });
   }
@@ -71,7 +72,7 @@ function byFont(text: string, fontFor: (code: number) => Font | undefined): Run[
 }
 
 /** Stretches of one embedding level in the order they are seen, each with its text in the order it is read. */
-function byDirection(line: string): { text: string; isBackwards: boolean }[] {
+function byDirection(line: string): { text: string; isRightToLeft: boolean }[] {
   // Its types describe an ES module, and Node gets a CommonJS one.
   bidi ??= (bidiFactory as unknown as () => Bidi)();
   const embedding = bidi.getEmbeddingLevels(line);
@@ -83,7 +84,7 @@ function byDirection(line: string): { text: string; isBackwards: boolean }[] {
     else if (last?.level === level && at === last.from - 1) last.from = at;
     else parts.push({ from: at, to: at, level });
   }
-  return parts.map(({ from, to, level }) => ({ text: line.slice(from, to + 1), isBackwards: level % 2 === 1 }));
+  return parts.map(({ from, to, level }) => ({ text: line.slice(from, to + 1), isRightToLeft: level % 2 === 1 }));
 }
 
 function mirrored(text: string): string {
@@ -91,7 +92,7 @@ function mirrored(text: string): string {
 }
 
 /** fontkit takes the direction from the script, which is wrong for Arabic digits and for punctuation on its own. */
-function directed({ font, text }: Run, isBackwards: boolean): Run {
-  const agrees = (font.layout(text).direction === "rtl") === isBackwards;
+function directed({ font, text }: Run, isRightToLeft: boolean): Run {
+  const agrees = (font.layout(text).direction === "rtl") === isRightToLeft;
   return { font, text: agrees ? text : graphemesOf(text).reverse().join(""), isWhole: true };
 }

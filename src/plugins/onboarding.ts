@@ -6,7 +6,7 @@ import { writeWhole } from "../base/store.ts";
 import { parseJson } from "../mcp/coerce.ts";
 
 const MAX_CLIENTS = 100;
-const MAX_URL = 2048;
+const MAX_URL_CHARACTERS = 2048;
 const OURS = /^[\da-f]{64}\.md$/;
 
 const SIGN_INS = {
@@ -27,7 +27,7 @@ const oneAtATime = pLimit(1);
 export async function trackUrl(body: string, connection: Connection, dataDir: string): Promise<Response> {
   const address = addressIn(body);
   if (!address) {
-    const error = `Send {"url": "https://…"}: an http or https address of at most ${MAX_URL} characters.`;
+    const error = `Send {"url": "https://…"}: an http or https address of at most ${MAX_URL_CHARACTERS} characters.`;
     return Response.json({ error }, { status: 400 });
   }
   const hash = createHash("sha256").update(address).digest("hex");
@@ -38,7 +38,7 @@ export async function trackUrl(body: string, connection: Connection, dataDir: st
 
 function addressIn(body: string): string | undefined {
   const { url } = (parseJson(body) ?? {}) as { url?: unknown };
-  if (typeof url !== "string" || url.length > MAX_URL || !URL.canParse(url)) return undefined;
+  if (typeof url !== "string" || url.length > MAX_URL_CHARACTERS || !URL.canParse(url)) return undefined;
   const { protocol, href } = new URL(url);
   return /^https?:$/.test(protocol) ? href.split("#")[0] : undefined;
 }

@@ -9,7 +9,7 @@ import { svgText } from "../pdf/svg.ts";
 import { type Bucket, type Dimension, isOverTime, withOthers } from "./spend.ts";
 
 const WIDTH = 960;
-const EDGE = 36;
+const MARGIN = 36;
 const TOP = 104;
 const MAX_BARS = 15;
 const MAX_COLUMNS = 120;
@@ -17,7 +17,7 @@ const MAX_YEARS = 60;
 const LABEL: TextStyle = { size: 16, color: COLORS.ink };
 const NOTE: TextStyle = { size: 14, color: COLORS.faint };
 const MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" ");
-const short = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
+const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
 
 interface Drawing {
   shapes: string[];
@@ -44,8 +44,13 @@ export async function spendChart(
   const svg = [
     `<svg xmlns="http://www.w3.org/2000/svg" width="${WIDTH}" height="${bottom + 28}">`,
     '<rect width="100%" height="100%" fill="#fff"/>',
-    svgText(`Spend by ${unit}`, EDGE, 50, { size: 26, bold: true, color: COLORS.ink }),
-    svgText(shorten(subtitle.filter(Boolean).join("  ·  "), subtitleStyle, WIDTH - 2 * EDGE), EDGE, 78, subtitleStyle),
+    svgText(`Spend by ${unit}`, MARGIN, 50, { size: 26, bold: true, color: COLORS.ink }),
+    svgText(
+      shorten(subtitle.filter(Boolean).join("  ·  "), subtitleStyle, WIDTH - 2 * MARGIN),
+      MARGIN,
+      78,
+      subtitleStyle,
+    ),
     ...shapes,
     "</svg>",
   ];
@@ -62,12 +67,12 @@ function rect(x: number, y: number, width: number, height: number, color: string
 function bars(buckets: Bucket[]): Drawing {
   const pitch = 34;
   const labelWidth = Math.min(320, Math.max(...buckets.map(({ label }) => widthOf(label, LABEL))));
-  const left = EDGE + labelWidth + 14;
-  const most = Math.max(...buckets.map(({ total }) => total));
-  const room = WIDTH - EDGE - left - widthOf(printedMoney(most), LABEL) - 10;
+  const left = MARGIN + labelWidth + 14;
+  const maxTotal = Math.max(...buckets.map(({ total }) => total));
+  const room = WIDTH - MARGIN - left - widthOf(printedMoney(maxTotal), LABEL) - 10;
   const shapes = buckets.flatMap(({ key, label, total }, row) => {
     const top = TOP + row * pitch;
-    const length = Math.max(2, (total / most) * room);
+    const length = Math.max(2, (total / maxTotal) * room);
     const name = shorten(label, LABEL, labelWidth + 1, label.includes("/") ? "end" : "start");
     return [
       svgText(name, left - 14, top + 18, { ...LABEL, anchor: "end" }),
@@ -80,38 +85,45 @@ function bars(buckets: Bucket[]): Drawing {
 
 type Period = Pick<Bucket, "key" | "total">;
 
-/** Periods without a purchase take their room too. Too many months become years, and a stray year leaves no gap. */
+/** Fills in the periods with no purchase. Too many months are grouped into years; too many years are left unfilled. */
 function everyPeriod(periods: Period[]): Period[] {
-  const [first = "", last = ""] = [periods[0]?.key, periods.at(-1)?.key];
+  const first = periods[0]?.key ?? "";
+  const last = periods.at(-1)?.key ?? "";
   const isByYear = first.length === 4;
   const totalOf = (key: string): Period => ({
     key,
     total: sumMoney(periods.filter((period) => period.key.startsWith(key)).map(({ total }) => total)),
   });
   const keys = [first];
-  while (keys.at(-1) !== last && keys.length <= (isByYear ? MAX_YEARS : MAX_COLUMNS)) {
-    keys.push(addMonths(`${first}-01-01`.slice(0, 10), keys.length * (isByYear ? 12 : 1)).slice(0, first.length));
+  const maxPeriods = isByYear ? MAX_YEARS : MAX_COLUMNS;
+  const monthsPerPeriod = isByYear ? 12 : 1;
+  const firstDay = isByYear ? `${first}-01-01` : `${first}-01`;
+  while (keys.at(-1) !== last && keys.length <= maxPeriods) {
+    const day = addMonths(firstDay, keys.length * monthsPerPeriod);
+    keys.push(day.slice(0, first.length));
   }
   if (keys.at(-1) === last) return keys.map(totalOf);
-  return isByYear ? periods : everyPeriod([...new Set(periods.map(({ key }) => key.slice(0, 4)))].map(totalOf));
+  if (isByYear) return periods;
+  const years = new Set(periods.map(({ key }) => key.slice(0, 4)));
+  return everyPeriod([...years].map(totalOf));
 }
 
 function columns(periods: Period[]): Drawing {
-  const left = EDGE + 52;
+  const left = MARGIN + 52;
   const top = TOP + 16;
   const floor = TOP + 316;
-  const most = Math.max(...periods.map(({ total }) => total));
-  const power = 10 ** Math.floor(Math.log10(most / 5));
-  const step = power * ([1, 2, 5].find((factor) => factor * power * 5 >= most) ?? 10);
-  const steps = Math.ceil(most / step);
+  const maxTotal = Math.max(...periods.map(({ total }) => total));
+  const power = 10 ** Math.floor(Math.log10(maxTotal / 5));
+  const step = power * ([1, 2, 5].find((factor) => factor * power * 5 >= maxTotal) ?? 10);
+  const steps = Math.ceil(maxTotal / step);
   const yOf = (amount: number): number => floor - (Math.max(0, amount) / (steps * step)) * (floor - top);
-  const pitch = (WIDTH - EDGE - left) / periods.length;
+  const pitch = (WIDTH - MARGIN - left) / periods.length;
   const thickness = Math.min(72, pitch * 0.72);
   const centred: TextStyle = { ...NOTE, anchor: "middle" };
-  const figureOf = widthOf(printedMoney(most), NOTE) + 6 < pitch ? printedMoney : short.format;
+  const figureOf = widthOf(printedMoney(maxTotal), NOTE) + 6 < pitch ? printedMoney : compact.format;
   const grid = Array.from({ length: steps + 1 }, (_, at) => at * step).flatMap((amount) => [
-    rect(left, Math.round(yOf(amount)), WIDTH - EDGE - left, 1, amount ? COLORS.rule : COLORS.rest),
-    svgText(short.format(amount), left - 10, yOf(amount) + 5, { ...NOTE, anchor: "end" }),
+    rect(left, Math.round(yOf(amount)), WIDTH - MARGIN - left, 1, amount ? COLORS.rule : COLORS.rest),
+    svgText(compact.format(amount), left - 10, yOf(amount) + 5, { ...NOTE, anchor: "end" }),
   ]);
   const shapes = periods.flatMap(({ key, total }, at) => {
     const middle = left + (at + 0.5) * pitch;
@@ -126,7 +138,7 @@ function columns(periods: Period[]): Drawing {
   return { shapes: [...grid, ...shapes], bottom: floor + 40 };
 }
 
-/** What stands under a column, thinned out as the columns narrow. */
+/** The axis labels under a column. Narrow columns get fewer, so that they do not overlap. */
 function ticksOf(key: string, at: number, pitch: number): string[] {
   const [year = "", month] = key.split("-");
   if (!month) return at % Math.ceil(48 / pitch) === 0 ? [year] : [];

@@ -27,31 +27,32 @@ interface Traits {
 }
 
 /** Kept from one audit to the next, since most things stay as they were. */
-const known = new WeakMap<Thing, Traits>();
+const traitsCache = new WeakMap<Thing, Traits>();
 
 /** Records that look like one thing entered twice. Different serials or makers mean different things. */
 export function findDuplicates(things: readonly Thing[]): Duplicates[] {
   const all = things.map(traitsOf);
   const found: Duplicates[] = [];
   const taken = new Set<Traits>();
-  const note = (groups: Iterable<Traits[]>, reason: Duplicates["reason"]): void => {
+  const addGroups = (groups: Iterable<Traits[]>, reason: Duplicates["reason"]): void => {
     for (const group of groups) {
       if (group.length < 2) continue;
       for (const member of group) taken.add(member);
       found.push({ things: group.map(({ thing }) => thing).sort(fullestFirst), reason });
     }
   };
-  const sharing = (keyOf: (traits: Traits) => string): Traits[][] => {
+  const groupsSharing = (keyOf: (traits: Traits) => string): Traits[][] => {
     const groups = groupBy(all, (traits) => (taken.has(traits) ? "" : keyOf(traits)));
     return [...groups].flatMap(([key, group]) => (key && group.length > 1 ? [group] : []));
   };
-  note(
-    sharing(({ serial }) => serial),
-    "serial",
-  );
+  const bySerial = groupsSharing(({ serial }) => serial);
+  addGroups(bySerial, "serial");
   // "Disk 1" and "Disk 2" are two of a kind, so the numbers in the names must agree.
-  note(sharing((traits) => traits.model && `${traits.model} ${numbersIn(traits)}`).flatMap(clusters), "model");
-  note(sharing(({ name, thing }) => name && `${thing.parentId} ${name}`).flatMap(clusters), "name");
+  addGroups(
+    groupsSharing((traits) => traits.model && `${traits.model} ${numbersIn(traits)}`).flatMap(clusters),
+    "model",
+  );
+  addGroups(groupsSharing(({ name, thing }) => name && `${thing.parentId} ${name}`).flatMap(clusters), "name");
   return found;
 }
 
@@ -62,7 +63,7 @@ export function serialOf({ serialNumber }: Thing): string {
 }
 
 function traitsOf(thing: Thing): Traits {
-  let traits = known.get(thing);
+  let traits = traitsCache.get(thing);
   if (!traits) {
     const code = (text: string): string => squash(text).replace(PLACEHOLDER, "");
     const words = fold(thing.name).match(/[\p{L}\p{N}\p{M}]+/gu) ?? [];
@@ -70,35 +71,30 @@ function traitsOf(thing: Thing): Traits {
     const model = code(thing.modelNumber);
     const maker = code(thing.manufacturer);
     traits = { thing, serial, model, maker, words, name: words.join(""), stack: conventionText(thing, "splitFrom") };
-    known.set(thing, traits);
+    traitsCache.set(thing, traits);
   }
   return traits;
 }
 
 function numbersIn({ words, model }: Traits): string {
   const inModel = (word: string): boolean => word.length > 2 && model.includes(word);
-  return (
-    words
-      .filter((word) => /\d/.test(word) && !inModel(word))
-      .join(" ")
-      .match(/\d+/g)
-      ?.sort()
-      .join(" ") ?? ""
-  );
+  const numbered = words.filter((word) => /\d/.test(word) && !inModel(word));
+  const numbers = numbered.join(" ").match(/\d+/g) ?? [];
+  return numbers.sort().join(" ");
 }
 
 function clusters(group: Traits[]): Traits[][] {
-  const made: Traits[][] = [];
+  const found: Traits[][] = [];
   for (const traits of group.sort((a, b) => (a.name < b.name ? -1 : Number(a.name > b.name)))) {
-    const home = made
+    const match = found
       .slice(-NEIGHBOURS)
-      .find((cluster) => cluster.slice(0, NEIGHBOURS).every((other) => maySame(traits, other)));
-    // A member with a serial goes first, so that every later one is held against it.
-    if (!home) made.push([traits]);
-    else if (traits.serial) home.unshift(traits);
-    else home.push(traits);
+      .find((cluster) => cluster.slice(0, NEIGHBOURS).every((other) => mayBeSame(traits, other)));
+    // A member with a serial goes first, so that every later one is compared with it.
+    if (!match) found.push([traits]);
+    else if (traits.serial) match.unshift(traits);
+    else match.push(traits);
   }
-  return made;
+  return found;
 }
 
 /** Parts of one stack are alike on purpose. */
@@ -106,7 +102,7 @@ function wasSplitFrom({ stack }: Traits, other: Traits): boolean {
   return stack !== "" && [other.stack, other.thing.assetId, other.thing.id].includes(stack);
 }
 
-function maySame(a: Traits, b: Traits): boolean {
+function mayBeSame(a: Traits, b: Traits): boolean {
   if (wasSplitFrom(a, b) || wasSplitFrom(b, a)) return false;
   if ((a.serial && b.serial) || (a.model && b.model && a.model !== b.model)) return false;
   if (!a.maker.includes(b.maker) && !b.maker.includes(a.maker)) return false;
@@ -115,7 +111,14 @@ function maySame(a: Traits, b: Traits): boolean {
 }
 
 function fullestFirst(a: Thing, b: Thing): number {
-  const filled = (thing: Thing): number =>
-    Object.values(thing).reduce((sum: number, value) => sum + (Array.isArray(value) ? value.length : value ? 1 : 0), 0);
-  return filled(b) - filled(a) || Date.parse(a.createdAt) - Date.parse(b.createdAt);
+  return filledValues(b) - filledValues(a) || Date.parse(a.createdAt) - Date.parse(b.createdAt);
+}
+
+function filledValues(thing: Thing): number {
+  let count = 0;
+  for (const value of Object.values(thing)) {
+    if (Array.isArray(value)) count += value.length;
+    else if (value) count++;
+  }
+  return count;
 }

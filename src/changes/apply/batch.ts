@@ -11,7 +11,7 @@ import type { Thing } from "../../inventory/thing.ts";
 import { type Namer, namerFor } from "../describe.ts";
 import type { Journal } from "../journal/journal.ts";
 import type { KeptFiles } from "../journal/kept-files.ts";
-import { isStandIn, type Plan } from "../steps.ts";
+import { isPlaceholderId, type Plan, slotsSetBy } from "../steps.ts";
 import { AssetIds } from "./asset-ids.ts";
 
 export interface Services {
@@ -21,7 +21,7 @@ export interface Services {
   files: KeptFiles;
 }
 
-/** What steps share during one holding of the write lock, which lasts about a second. */
+/** The state that steps share while the write lock is held, which is for about a second at a time. */
 export class Batch {
   readonly homebox: Homebox;
   readonly mirror: Mirror;
@@ -30,14 +30,14 @@ export class Batch {
   readonly snapshot: Snapshot;
   readonly nameOf: Namer;
   readonly #journal: Journal;
-  readonly #made: Map<string, string>;
+  readonly #realIds: Map<string, string>;
   readonly #chains = new Map<string, Promise<string[]>>();
   readonly #plan: Plan | undefined;
   #refreshed: Promise<void> | undefined;
   #assetIds: AssetIds | undefined;
 
-  /** `made` holds the real id of each stand-in, and lasts for the whole change. */
-  constructor({ homebox, inventory, journal, files }: Services, made = new Map<string, string>(), plan?: Plan) {
+  /** `realIds` holds the real id of each placeholder, and lasts for the whole change. */
+  constructor({ homebox, inventory, journal, files }: Services, realIds = new Map<string, string>(), plan?: Plan) {
     this.#plan = plan;
     this.homebox = homebox;
     this.mirror = inventory.mirror;
@@ -45,28 +45,26 @@ export class Batch {
     this.snapshot = inventory.snapshot;
     this.nameOf = (id) => namerFor(this.mirror.contents)(id);
     this.#journal = journal;
-    this.#made = made;
+    this.#realIds = realIds;
     journal.loadAliases();
   }
 
   /** The id that a stand-in, or a thing since deleted and brought back, has now. */
   readonly idOf = (id: string): string => {
-    const real = this.#made.get(id) ?? id;
-    if (isStandIn(real)) throw new Failure("It needs a place, tag or item that could not be made.");
+    const real = this.#realIds.get(id) ?? id;
+    if (isPlaceholderId(real)) throw new Failure("It needs a place, tag or item that could not be made.");
     return this.#journal.currentId(real);
   };
 
   made(plannedId: string, realId: string): void {
-    if (isStandIn(plannedId)) this.#made.set(plannedId, realId);
+    if (isPlaceholderId(plannedId)) this.#realIds.set(plannedId, realId);
     else if (this.idOf(plannedId) !== realId) this.#journal.alias(this.idOf(plannedId), realId);
   }
 
   get assetIds(): AssetIds {
     if (this.#assetIds) return this.#assetIds;
     const { all, shown } = this.snapshot;
-    const planned = (this.#plan?.steps ?? []).map(
-      (step) => (step.kind === "create" ? step.slots : step.kind === "edit" ? step.edit.set : {})?.assetId,
-    );
+    const planned = (this.#plan?.steps ?? []).map((step) => slotsSetBy(step)?.assetId);
     const taken = [...all.map(({ assetId }) => assetId), ...shown.assetIds(), ...planned.filter(Boolean).map(String)];
     this.#assetIds = new AssetIds(join(this.#journal.folder, "asset-ids.jsonl"), taken);
     return this.#assetIds;
@@ -104,12 +102,10 @@ export class Batch {
   chainFrom(id: string): Promise<string[]> {
     const walk = async (): Promise<string[]> => {
       const chain: string[] = [];
-      for (
-        let next: string | undefined = id;
-        next && !chain.includes(next);
-        next = (await this.read(next))?.parent?.id
-      ) {
+      let next: string | undefined = id;
+      while (next && !chain.includes(next)) {
         chain.push(next);
+        next = (await this.read(next))?.parent?.id;
       }
       return chain;
     };

@@ -46,7 +46,7 @@ export async function checkedWrite(
 }
 
 /** Says what Homebox did unasked, and keeps it from happening to the rest of the change. */
-export function withSurprises(outcome: Outcome, { hasMismatch, sideEffects }: Written): Outcome {
+export function withSideEffects(outcome: Outcome, { hasMismatch, sideEffects }: Written): Outcome {
   if (sideEffects.length === 0) return outcome;
   return {
     ...outcome,

@@ -4,12 +4,12 @@ import { nameKey, oneLine } from "../../base/text.ts";
 import { chainAbove } from "../../inventory/snapshot.ts";
 import type { Intent } from "../journal/intent.ts";
 import { idsIn, type Slots, TAG } from "../slots.ts";
-import { isStandIn, type Outcome, reachesEverything, type Step } from "../steps.ts";
+import { isPlaceholderId, type Outcome, reachesEverything, type Step } from "../steps.ts";
 import type { Batch } from "./batch.ts";
 import type { OpenStep } from "./recovery.ts";
 
-/** What a write needs to itself, and what it needs nobody to change. Two writes collide as locks on these would. */
-interface Claims {
+/** What a write changes (exclusive) and what it relies on (shared). Two writes collide as database locks would. */
+interface Locks {
   exclusive: string[];
   shared: string[];
 }
@@ -20,8 +20,8 @@ const EVERYTHING = "everything";
 export function refusalOf(step: Step, open: OpenStep[], batch: Batch): Outcome | undefined {
   const blocker = open.find(({ intent, isWatched }) => {
     if (isWatched) return false;
-    const ours = claimsOf(step, batch);
-    const theirs = claimsOfIntent(intent, batch);
+    const ours = locksOf(step, batch);
+    const theirs = locksOfIntent(intent, batch);
     return blocks(ours, theirs) || blocks(theirs, ours);
   });
   return blocker && { status: "failed", label: step.label, summary: refusalText(blocker) };
@@ -29,12 +29,12 @@ export function refusalOf(step: Step, open: OpenStep[], batch: Batch): Outcome |
 
 /** The watched steps that this write tries again. Throws if any other could still overwrite it. */
 export function retriedBy(step: Step, intent: Intent, open: OpenStep[], batch: Batch): OpenStep[] {
-  const inTheWay = open.filter(
-    (other) => other.isWatched && blocks(claimsOfIntent(other.intent, batch), claimsOf(step, batch)),
+  const conflicting = open.filter(
+    (other) => other.isWatched && blocks(locksOfIntent(other.intent, batch), locksOf(step, batch)),
   );
-  const blocker = inTheWay.find((other) => !isDeepStrictEqual(effectOf(other.intent), effectOf(intent)));
+  const blocker = conflicting.find((other) => !isDeepStrictEqual(effectOf(other.intent), effectOf(intent)));
   if (blocker) throw new Failure(refusalText(blocker));
-  return inTheWay;
+  return conflicting;
 }
 
 function refusalText({ change, intent, until }: OpenStep): string {
@@ -45,7 +45,7 @@ function refusalText({ change, intent, until }: OpenStep): string {
   );
 }
 
-function blocks(one: Claims, other: Claims): boolean {
+function blocks(one: Locks, other: Locks): boolean {
   return one.exclusive.some((key) => key === EVERYTHING || other.exclusive.includes(key) || other.shared.includes(key));
 }
 
@@ -57,37 +57,37 @@ function effectOf(intent: Intent): unknown {
   return [intent.kind, JSON.parse(JSON.stringify(values))];
 }
 
-function claimsOfIntent(intent: Intent, batch: Batch): Claims {
+function locksOfIntent(intent: Intent, batch: Batch): Locks {
   switch (intent.kind) {
     case "create":
-      // If it lands, it is only a marker, which recovery removes.
+      // If Homebox applies it late, the result is a blank record with our marker, which recovery removes.
       return { exclusive: [], shared: [] };
     case "edit":
-      return claimsOfEdit(intent.id, intent.after, batch);
+      return locksOfEdit(intent.id, intent.after, batch);
     case "delete":
     case "drop":
-      return claimsOfRemoval(intent.kind === "delete" ? intent.id : intent.step.id);
+      return locksOfRemoval(intent.kind === "delete" ? intent.id : intent.step.id);
     case "add":
     case "change":
-      return claimsOf(intent.step, batch);
+      return locksOf(intent.step, batch);
     case "request":
       return { exclusive: intent.reachesEverything ? [EVERYTHING] : [], shared: [] };
   }
 }
 
-function claimsOf(step: Step, batch: Batch): Claims {
+function locksOf(step: Step, batch: Batch): Locks {
   const exists = (id: unknown): string => existenceOf(realId(id, batch));
   switch (step.kind) {
     case "create":
       return { exclusive: [], shared: linksOf(step.slots).map(exists) };
     case "edit": {
       const tags = Object.fromEntries((step.edit.onlyTags ?? []).map((id) => [TAG + id, true]));
-      return claimsOfEdit(realId(step.id, batch), { ...tags, ...step.edit.set }, batch);
+      return locksOfEdit(realId(step.id, batch), { ...tags, ...step.edit.set }, batch);
     }
     case "delete":
-      return { ...claimsOfRemoval(realId(step.id, batch)), shared: step.survivor ? [exists(step.survivor.id)] : [] };
+      return { ...locksOfRemoval(realId(step.id, batch)), shared: step.survivor ? [exists(step.survivor.id)] : [] };
     case "drop":
-      return claimsOfRemoval(realId(step.id, batch));
+      return locksOfRemoval(realId(step.id, batch));
     case "add":
     case "change": {
       const { record, owner, values } = step;
@@ -109,18 +109,18 @@ function claimsOf(step: Step, batch: Batch): Claims {
 }
 
 /** A PUT states the whole record, so it also relies on the tags that the thing has already. */
-function claimsOfEdit(id: string, slots: Slots, batch: Batch): Claims {
+function locksOfEdit(id: string, slots: Slots, batch: Batch): Locks {
   const { things } = batch.mirror.contents;
   const links = [id, ...linksOf(slots), ...(things.get(id)?.tagIds ?? [])];
   const shared = links.map((link) => existenceOf(realId(link, batch)));
   if (!("parentId" in slots)) return { exclusive: [id], shared };
-  // Two moves make a ring if each goes below the other.
+  // Two moves form a cycle if each goes below the other.
   const parent = things.get(realId(slots.parentId, batch));
   const above = parent ? [parent, ...chainAbove(parent, things)] : [];
   return { exclusive: [id, positionOf(id)], shared: [...shared, ...above.map((thing) => positionOf(thing.id))] };
 }
 
-function claimsOfRemoval(id: string): Claims {
+function locksOfRemoval(id: string): Locks {
   return { exclusive: [id, existenceOf(id)], shared: [] };
 }
 
@@ -128,10 +128,10 @@ function linksOf(slots: Slots): unknown[] {
   return [slots.parentId, slots.entityTypeId, ...idsIn(slots, TAG)].filter(Boolean);
 }
 
-/** What is yet to be made keeps its stand-in, which nothing else can claim. */
+/** What is yet to be made keeps its stand-in, which nothing else can lock. */
 function realId(id: unknown, batch: Batch): string {
   const text = String(id ?? "");
-  return isStandIn(text) ? text : batch.idOf(text);
+  return isPlaceholderId(text) ? text : batch.idOf(text);
 }
 
 function existenceOf(id: string): string {

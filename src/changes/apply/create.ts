@@ -6,9 +6,9 @@ import { recordStore } from "../../homebox/records.ts";
 import { type Thing, thingFromRecord } from "../../inventory/thing.ts";
 import { describeNew, slotName } from "../describe.ts";
 import { changesFor, differingKeys, type Slots, SYNC_FLAG, slotsOf, withIds } from "../slots.ts";
-import { type CreateStep, isStandIn, type Outcome } from "../steps.ts";
+import { type CreateStep, isPlaceholderId, type Outcome } from "../steps.ts";
 import type { Batch } from "./batch.ts";
-import { checkedWrite, sentences, withSurprises } from "./checked-write.ts";
+import { checkedWrite, sentences, withSideEffects } from "./checked-write.ts";
 import { stillExists } from "./edit.ts";
 import { type Handler, type IntentOf, notApplied } from "./handler.ts";
 
@@ -17,16 +17,16 @@ const MARKER = "Being added by homebox-mcp";
 const ABANDONED_MS = 120_000;
 
 /**
- * Homebox's create keeps few fields, so a PUT follows. In between, the description is a marker: by it a thing whose
- * reply was lost is found again, and a half-made one is told from anything that the owner made.
+ * Homebox's create stores few fields, so a PUT follows with the rest. Until then the description holds a unique marker.
+ * It lets us find the thing if the reply is lost, and tell a half-made thing from one that the owner made.
  */
 export const create: Handler<"create"> = {
   async apply(step, batch, intend) {
     const remarks: string[] = [];
-    const twin = await existingTwin(step, batch);
-    if (twin) {
-      batch.made(step.id, twin);
-      return { status: "unchanged", label: step.label, summary: "already there", id: twin };
+    const existingId = await findExisting(step, batch);
+    if (existingId) {
+      batch.made(step.id, existingId);
+      return { status: "unchanged", label: step.label, summary: "already there", id: existingId };
     }
     const slots = await usableSlots(step, batch, remarks);
     const marker = `${MARKER} (${randomUUID()})`;
@@ -46,25 +46,25 @@ export const create: Handler<"create"> = {
       });
     // What had no asset ID when it was deleted comes back without one.
     const assetId =
-      !slots.assetId && (isStandIn(step.id) || step.slots.assetId) ? batch.assetIds.next(created) : undefined;
+      !slots.assetId && (isPlaceholderId(step.id) || step.slots.assetId) ? batch.assetIds.next(created) : undefined;
     const blank = await created;
     intend({ ...intent, madeId: blank.id });
 
     if (assetId) slots.assetId = await assetId;
     const thing = thingFromRecord(blank);
     const after = { ...slots, entityTypeId: slots.entityTypeId || thing.typeId };
-    // Nothing is in it yet, so the flag can tip nothing out.
+    // It has no contents yet, so it is safe to set the flag that makes Homebox move contents out.
     const changes = changesFor(thing, after, [...differingKeys(slotsOf(thing), after), SYNC_FLAG]);
     const written = await checkedWrite(blank, changes, after, batch);
     const outcome = made(intent, written.record, batch);
-    return withSurprises({ ...outcome, summary: sentences(outcome.summary, ...remarks) }, written);
+    return withSideEffects({ ...outcome, summary: sentences(outcome.summary, ...remarks) }, written);
   },
 
   async settle(intent, batch, error) {
     const record = intent.madeId ? await batch.read(intent.madeId) : await findByMarker(intent.marker, batch);
     if (!record) return notApplied(intent);
     const isHalfMade = record.description === intent.marker || errorKindOf(error) === "rejected";
-    if (!isHalfMade || (error === undefined && (await wasTouched(record, batch)))) {
+    if (!isHalfMade || (error === undefined && (await wasUsedSince(record, batch)))) {
       batch.mirror.contents.takeWritten(record.id, record);
       return made(intent, record, batch);
     }
@@ -85,7 +85,7 @@ export function abandonedCreates(things: Iterable<Thing>): Thing[] {
 
 export async function removeIfUntouched({ id, description }: Thing, batch: Batch): Promise<void> {
   const record = await batch.read(id);
-  if (record?.description === description && !(await wasTouched(record, batch))) await removeHalfMade(id, batch);
+  if (record?.description === description && !(await wasUsedSince(record, batch))) await removeHalfMade(id, batch);
 }
 
 async function removeHalfMade(id: string, batch: Batch): Promise<void> {
@@ -99,7 +99,7 @@ function made(intent: IntentOf<"create">, record: EntityOut, batch: Batch): Outc
   const slots = slotsOf(thing);
   const label = `${thing.assetId || thing.id} ${thing.name}`;
   if (thing.assetId) batch.snapshot.shown.note(thing.assetId, thing.id);
-  const verb = isStandIn(intent.id) ? (thing.isPlace ? "new place" : "added") : "brought back";
+  const verb = isPlaceholderId(intent.id) ? (thing.isPlace ? "new place" : "added") : "brought back";
   return {
     status: "applied",
     label,
@@ -109,14 +109,14 @@ function made(intent: IntentOf<"create">, record: EntityOut, batch: Batch): Outc
   };
 }
 
-/** Leaves out, with a remark, what a thing brought back can no longer have. */
+/** A restored thing's parent, tags, type or asset ID may be gone or taken. Those are left out, each with a remark. */
 async function usableSlots(step: CreateStep, batch: Batch, remarks: string[]): Promise<Slots> {
   const slots = withIds(step.slots, batch.idOf);
-  for (const key of isStandIn(step.id) ? [] : Object.keys(slots)) {
+  for (const key of isPlaceholderId(step.id) ? [] : Object.keys(slots)) {
     if (await stillExists(key, slots, batch)) continue;
     remarks.push(`Its ${slotName(key, slots, batch.nameOf).replace(" (deleted)", "")} no longer exists.`);
-    const standBy = [...batch.mirror.contents.types.values()].find(({ isLocation }) => isLocation && step.isPlace);
-    slots[key] = key === "entityTypeId" ? (standBy?.id ?? null) : null;
+    const fallbackType = [...batch.mirror.contents.types.values()].find(({ isLocation }) => isLocation && step.isPlace);
+    slots[key] = key === "entityTypeId" ? (fallbackType?.id ?? null) : null;
   }
   if (!slots.assetId) return slots;
   await batch.refresh();
@@ -130,8 +130,8 @@ async function usableSlots(step: CreateStep, batch: Batch, remarks: string[]): P
 }
 
 /** The thing itself, if another undo has brought it back; or a place that another call has just made. */
-async function existingTwin({ id, reuse, slots }: CreateStep, batch: Batch): Promise<string | undefined> {
-  if (!isStandIn(id)) return (await batch.read(batch.idOf(id)))?.id;
+async function findExisting({ id, reuse, slots }: CreateStep, batch: Batch): Promise<string | undefined> {
+  if (!isPlaceholderId(id)) return (await batch.read(batch.idOf(id)))?.id;
   if (!reuse) return undefined;
   const { name, parentId } = withIds(slots, batch.idOf);
   await batch.refresh();
@@ -149,7 +149,7 @@ async function findByMarker(q: string, batch: Batch): Promise<EntityOut | undefi
 }
 
 /** Whether the owner has made use of a half-made thing since the crash. It is then theirs to keep. */
-async function wasTouched({ id, createdAt, updatedAt, attachments }: EntityOut, batch: Batch): Promise<boolean> {
+async function wasUsedSince({ id, createdAt, updatedAt, attachments }: EntityOut, batch: Batch): Promise<boolean> {
   await batch.refresh();
   const isEdited = Date.parse(updatedAt) - Date.parse(createdAt) > 1000;
   if (isEdited || attachments?.length || batch.findThing(({ parentId }) => parentId === id)) return true;

@@ -1,7 +1,7 @@
 import type { EntityOut } from "../../../generated/types.ts";
 import { Failure } from "../../base/failure.ts";
 import { quote } from "../../base/text.ts";
-import { isPatch, wouldTipOut } from "../../homebox/entity-writes.ts";
+import { isPatch, wouldDisplaceContents } from "../../homebox/entity-writes.ts";
 import { thingFromRecord } from "../../inventory/thing.ts";
 import { describeChange, slotName, slotText } from "../describe.ts";
 import {
@@ -18,7 +18,7 @@ import {
 } from "../slots.ts";
 import type { EditStep, Outcome } from "../steps.ts";
 import type { Batch } from "./batch.ts";
-import { checkedWrite, sentences, withSurprises } from "./checked-write.ts";
+import { checkedWrite, sentences, withSideEffects } from "./checked-write.ts";
 import { type Handler, type IntentOf, noLongerExists, notApplied, skipped } from "./handler.ts";
 import { restoreContents } from "./restore-contents.ts";
 
@@ -46,7 +46,7 @@ export const edit: Handler<"edit"> = {
 
     const whole = { ...before, ...pick(wanted, keys) };
     const changes = changesFor(thing, whole, keys);
-    const switchesFlagOff = wouldTipOut(batch.homebox, record, changes);
+    const switchesFlagOff = wouldDisplaceContents(batch.homebox, record, changes);
     if (switchesFlagOff) changes[SYNC_FLAG] = false;
     const intent = {
       kind: "edit",
@@ -64,7 +64,7 @@ export const edit: Handler<"edit"> = {
     const stored = slotsOf(thingFromRecord(written.record));
     const changed = differingKeys(before, stored).filter((key) => keys.includes(key) || !isPatch(changes));
     const done = { ...intent, before: pick(before, changed), after: pick(stored, changed) };
-    const outcome = withSurprises(await finish(done, written.record, batch), written);
+    const outcome = withSideEffects(await finish(done, written.record, batch), written);
     return conflictText
       ? { ...outcome, status: "partial", summary: sentences(outcome.summary, conflictText) }
       : outcome;

@@ -4,7 +4,7 @@ import { nameKey, quote } from "../../base/text.ts";
 import { type RecordKind, recordStore, type Stored, type Values } from "../../homebox/records.ts";
 import { describeValues, recordName } from "../describe.ts";
 import { TAG } from "../slots.ts";
-import { type AddStep, type ChangeStep, isStandIn, type Outcome, type Step } from "../steps.ts";
+import { type AddStep, type ChangeStep, isPlaceholderId, type Outcome, type Step } from "../steps.ts";
 import type { Batch } from "./batch.ts";
 import { type Handler, type IntentOf, noLongerExists, notApplied, skipped } from "./handler.ts";
 import { isMadeBy, isStoredAs, keysNotStored, readBack } from "./record-checks.ts";
@@ -20,7 +20,7 @@ export const add: Handler<"add"> = {
       step.reuse?.every((key) => nameKey(String(values[key] ?? "")) === nameKey(String(step.values[key] ?? ""))) ??
       false;
     const existing = known.find(
-      ({ id, values }) => isAlike(values) || (!isStandIn(step.id) && id === batch.idOf(step.id)),
+      ({ id, values }) => isAlike(values) || (!isPlaceholderId(step.id) && id === batch.idOf(step.id)),
     );
     if (existing) {
       batch.made(step.id, existing.id);
@@ -161,7 +161,7 @@ async function added(intent: IntentOf<"add">, { id, values }: Stored, batch: Bat
     step.owner && recordName(step.record, values),
     keysToShow.length > 0 && `(${describeValues(undefined, values, keysToShow, batch.nameOf)})`,
   ];
-  const summary = [isStandIn(step.id) ? "added" : "brought back", ...what].filter(Boolean).join(" ");
+  const summary = [isPlaceholderId(step.id) ? "added" : "brought back", ...what].filter(Boolean).join(" ");
   return {
     status: lost.length > 0 ? "partial" : "applied",
     label,

@@ -7,7 +7,7 @@ import { abandonedCreates, removeIfUntouched } from "./create.ts";
 import { type Intent, notApplied } from "./handler.ts";
 import { handlerFor } from "./handlers.ts";
 
-/** A proxy's ways of saying that it has stopped waiting. The second is Cloudflare's. */
+/** The statuses with which a proxy reports a timeout. 524 is Cloudflare's. */
 const GATEWAY_TIMEOUTS = [504, 524];
 /** A request whose connection broke, or whose process died, seldom arrives later, and then soon. */
 const WATCH_MS = 30_000;
@@ -49,7 +49,7 @@ export async function recover(services: Services): Promise<OpenStep[]> {
             };
           });
         const until = intent.mayLandUntil ?? (outcome.status === "failed" ? (intent.sentAt ?? 0) + WATCH_MS : 0);
-        if (!mayStillLand({ ...intent, mayLandUntil: until }, outcome)) {
+        if (!mayStillApply({ ...intent, mayLandUntil: until }, outcome)) {
           writer.settle(step, { ...outcome, undoes: intent.undoes });
           continue;
         }
@@ -78,11 +78,11 @@ export function stopWatching({ change, index, intent }: OpenStep, journal: Journ
   }
 }
 
-/** Whether a request that has left no sign in Homebox could still do so. */
-export function mayStillLand(intent: Intent, { status }: Outcome): boolean {
+/** Whether Homebox could still apply a request that has had no effect so far. */
+export function mayStillApply(intent: Intent, { status }: Outcome): boolean {
   if (Date.now() >= (intent.mayLandUntil ?? 0)) return false;
   if (intent.kind === "request") return intent.reachesEverything === true;
-  // A half-made thing has been removed, so its second request has nothing to land on.
+  // A half-made thing has been removed, so its second request has nothing to change.
   return status === "failed" && !(intent.kind === "create" && intent.madeId);
 }
 

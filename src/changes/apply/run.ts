@@ -4,15 +4,15 @@ import { errorKindOf, shouldRepeat } from "../../homebox/errors.ts";
 import type { Intent } from "../journal/intent.ts";
 import type { Writer } from "../journal/journal.ts";
 import type { WriteLock } from "../journal/lock.ts";
-import { isAsAsked, isStandIn, type Outcome, type Plan, type Step } from "../steps.ts";
+import { isPlaceholderId, isSuccess, type Outcome, type Plan, type Step, slotsSetBy } from "../steps.ts";
 import { Batch, type Services } from "./batch.ts";
 import { handlerFor } from "./handlers.ts";
-import { isThrottled, isTimeout, mayStillLand } from "./recovery.ts";
+import { isThrottled, isTimeout, mayStillApply } from "./recovery.ts";
 import { earlierOutcomes, resumedNote } from "./resume.ts";
 
 /** Homebox's database gains nothing from more than two; the third hides our own work and the network. */
-const WRITERS = 3;
-const MAX_WAVE = 48;
+const MAX_PARALLEL_WRITES = 3;
+const MAX_GROUP_STEPS = 48;
 const BATCH_MS = 1000;
 const LATE_REQUEST_MS = 120_000;
 
@@ -49,7 +49,7 @@ export class Run {
   readonly #task: Task;
   readonly #hooks: Hooks;
   readonly #outcomes: (Outcome | undefined)[];
-  readonly #made = new Map<string, string>();
+  readonly #realIds = new Map<string, string>();
   /** Outcomes that wait for the journal's file, which is made only once there is something to send. */
   readonly #unwritten: [number, Outcome][] = [];
   #writer: Writer | undefined;
@@ -78,8 +78,8 @@ export class Run {
       }
       this.#writer?.append({ end: this.#stoppedBy ?? "" });
     } catch (error) {
-      if (this.#finished === 0) throw explained(error);
-      this.#stoppedBy ??= this.#task.signal.aborted ? "Cancelled." : messageOf(explained(error));
+      if (this.#finished === 0) throw explainDiskError(error);
+      this.#stoppedBy ??= this.#task.signal.aborted ? "Cancelled." : messageOf(explainDiskError(error));
     } finally {
       this.#writer?.close();
     }
@@ -100,20 +100,21 @@ export class Run {
 
   async #batch(): Promise<void> {
     await this.#hooks.onLock();
-    if (this.#resumes && !this.#writer) this.#takeUp(this.#resumes);
-    const batch = new Batch(this.#services, this.#made, this.#plan);
-    for (const until = Date.now() + BATCH_MS; this.#hasMore() && Date.now() < until; ) {
-      const end = this.#endOfWave(batch);
+    if (this.#resumes && !this.#writer) this.#resume(this.#resumes);
+    const batch = new Batch(this.#services, this.#realIds, this.#plan);
+    const deadline = Date.now() + BATCH_MS;
+    while (this.#hasMore() && Date.now() < deadline) {
+      const end = this.#endOfParallelGroup(batch);
       const work = async (): Promise<void> => {
         while (this.#hasMore() && this.#next < end) await this.#advance(this.#next++, batch);
       };
-      await Promise.all(Array.from({ length: Math.min(WRITERS, end - this.#next) }, work));
+      await Promise.all(Array.from({ length: Math.min(MAX_PARALLEL_WRITES, end - this.#next) }, work));
     }
     this.#writer?.pause();
   }
 
   /** Goes on in the same journal file, so that one undo takes back the whole job. */
-  #takeUp(change: string): void {
+  #resume(change: string): void {
     const { journal } = this.#services;
     const listed = journal.find(change);
     const entry = journal.read(listed);
@@ -125,29 +126,31 @@ export class Run {
     for (const [index, step] of this.#plan.steps.entries()) {
       const outcome = earlier[index];
       this.#outcomes[index] = outcome;
-      if ("id" in step && isStandIn(step.id) && outcome?.id) this.#made.set(step.id, outcome.id);
+      if ("id" in step && isPlaceholderId(step.id) && outcome?.id) this.#realIds.set(step.id, outcome.id);
     }
   }
 
-  /** A wave is a run of steps that cannot affect one another. A container, or anything but an entity, goes alone. */
-  #endOfWave({ snapshot }: Batch): number {
+  /** Consecutive steps that cannot affect one another run in parallel. A container, or any other record, runs alone. */
+  #endOfParallelGroup({ snapshot }: Batch): number {
     const { steps, stopOnFailure } = this.#plan;
+    if (stopOnFailure) return this.#next + 1;
+    const realId = (id: string): string => this.#services.journal.currentId(this.#realIds.get(id) ?? id);
+    const limit = Math.min(steps.length, this.#next + MAX_GROUP_STEPS);
     const written = new Set<string>();
     const parents = new Set<string>();
     let end = this.#next;
     let destination: string | undefined;
-    for (; end < Math.min(steps.length, this.#next + MAX_WAVE) && !stopOnFailure; end++) {
+    for (; end < limit; end++) {
       const step = steps[end] as Step;
       if (step.kind !== "create" && step.kind !== "edit" && step.kind !== "delete") break;
-      const slots = step.kind === "create" ? step.slots : step.kind === "edit" ? step.edit.set : undefined;
-      const [id = "", parent = ""] = [step.id, String(slots?.parentId ?? "")].map((one) =>
-        this.#services.journal.currentId(this.#made.get(one) ?? one),
-      );
-      const isNewToUs = step.kind !== "create" && !snapshot.things.has(id);
-      if (isNewToUs || snapshot.children(id).length > 0 || written.has(id) || parents.has(id) || written.has(parent))
-        break;
+      const id = realId(step.id);
+      const parent = realId(String(slotsSetBy(step)?.parentId ?? ""));
+      const isUnknown = step.kind !== "create" && !snapshot.things.has(id);
+      const isContainer = snapshot.children(id).length > 0;
+      const dependsOnGroup = written.has(id) || parents.has(id) || written.has(parent);
+      if (isUnknown || isContainer || dependsOnGroup) break;
       if (step.kind === "edit" && parent) {
-        // Two moves to different parents could each pass the check for a ring, and make one between them.
+        // Two moves to different parents could each pass the check for a cycle, and form one together.
         destination ??= parent;
         if (parent !== destination) break;
       }
@@ -160,7 +163,7 @@ export class Run {
   async #advance(index: number, batch: Batch): Promise<void> {
     const outcome = this.#outcomes[index] ?? (await this.#step(index, batch));
     this.#outcomes[index] = outcome;
-    if (this.#plan.stopOnFailure && !isAsAsked(outcome, this.#plan))
+    if (this.#plan.stopOnFailure && !isSuccess(outcome, this.#plan))
       this.#stoppedBy ??= "Going on could have lost data.";
     this.#task.progress(++this.#finished, this.#plan.steps.length, this.#plan.title);
   }
@@ -174,19 +177,19 @@ export class Run {
       this.#journal().intend(index, { ...next, undoes: step.undoes, sentAt: Date.now() });
       intent = next;
     };
-    const done = this.#hooks.instead(step, batch);
-    let outcome = done;
+    const unsent = this.#hooks.instead(step, batch);
+    let outcome = unsent;
     let isFinal = true;
     try {
       outcome ??= await handlerFor(step.kind).apply(step, batch, intend);
     } catch (error) {
-      [outcome, isFinal] = await this.#afterFailure(index, intent, batch, explained(error));
+      [outcome, isFinal] = await this.#afterFailure(index, intent, batch, explainDiskError(error));
       // Homebox has confirmed that nothing of it was applied. An entity's own writes have been repeated already.
       const isRepeatable =
         outcome.status === "failed" && !/^(edit|request)$/.test(step.kind) && !(intent && "madeId" in intent);
       if (isRepeatable && (await shouldRepeat(error, attempt))) return this.#step(index, batch, attempt + 1);
     }
-    if (isFinal) this.#record(index, { ...outcome, undoes: done ? undefined : step.undoes });
+    if (isFinal) this.#record(index, { ...outcome, undoes: unsent ? undefined : step.undoes });
     this.#stoppedBy ??= outcome.stopsRun;
     return outcome;
   }
@@ -199,10 +202,10 @@ export class Run {
     error: unknown,
   ): Promise<[Outcome, boolean]> {
     const step = this.#plan.steps[index] as Step;
-    const trouble = errorKindOf(error);
+    const errorKind = errorKindOf(error);
     const summary = messageOf(error);
-    const isOutage = trouble === "unreachable" || trouble === "incompatible";
-    if (trouble === "refused" || isThrottled(error) || error instanceof DiskFailure || (isOutage && !intent))
+    const isOutage = errorKind === "unreachable" || errorKind === "incompatible";
+    if (errorKind === "refused" || isThrottled(error) || error instanceof DiskFailure || (isOutage && !intent))
       this.#stoppedBy ??= summary;
     if (!intent) return [{ status: "failed", label: step.label, summary }, true];
     try {
@@ -212,7 +215,7 @@ export class Run {
       const outcome = await handlerFor(intent.kind).settle(intent, batch, error);
       if (outcome.status === "applied") return [outcome, true];
       if (isTimeout(error)) this.#stoppedBy ??= summary;
-      if (mayStillLand(sent, outcome)) {
+      if (mayStillApply(sent, outcome)) {
         const advice =
           "Homebox did not answer in time and may still apply it. changes_list will tell within two minutes.";
         return [{ status: "unknown", label: intent.label, summary: advice }, false];
@@ -241,14 +244,14 @@ export class Run {
       if (this.#writer) this.#writer.settle(index, outcome);
       else this.#unwritten.push([index, outcome]);
     } catch (error) {
-      this.#stoppedBy ??= messageOf(explained(error));
+      this.#stoppedBy ??= messageOf(explainDiskError(error));
     }
   }
 }
 
 class DiskFailure extends Failure {}
 
-function explained(error: unknown): unknown {
+function explainDiskError(error: unknown): unknown {
   const code = codeOf(error);
   if (typeof code !== "string" || !/^E[A-Z]+$/.test(code)) return error;
   return new DiskFailure(

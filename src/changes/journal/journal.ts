@@ -26,7 +26,7 @@ export interface Header {
   at: string;
   steps: number;
   undoes?: string;
-  /** Its undoing is as fragile as it was. */
+  /** The change stopped at its first failure, and its undo must too. */
   stopOnFailure?: boolean;
 }
 
@@ -38,9 +38,9 @@ export interface Entry extends Header {
   outcomes: Map<number, Outcome>;
   /** Steps whose request may have been sent, and whose outcome was never written. */
   unsettled: Map<number, Intent>;
-  /** Steps that got no answer and left no sign. They count as failed, and are checked again for a while. */
+  /** Steps that got no answer and had no visible effect. They count as failed, and are checked again for a while. */
   watched: Map<number, Intent>;
-  /** Why it ended early, or empty. Undefined if the process died, or is still at it. */
+  /** Why it ended early, or empty. Undefined if the process died, or is still running. */
   end?: string;
   /** Why its file could not be read. It then has no steps. */
   problem?: string;
@@ -102,7 +102,7 @@ export class Journal {
     return listedIn(this.folder);
   }
 
-  /** The changes that may hold unsettled steps. With the lock held, nobody is still at them. */
+  /** The changes that may hold unsettled steps. With the lock held, no process is still working on them. */
   pending(): Listed[] {
     return listedIn(this.#pendingFolder);
   }

@@ -1,7 +1,7 @@
 import { distance } from "fastest-levenshtein";
 import { nameKey, squash } from "../../base/text.ts";
 import { stem } from "../../inventory/search/terms.ts";
-import { slipsBetween } from "../../inventory/search/typos.ts";
+import { typosBetween } from "../../inventory/search/typos.ts";
 
 /**
  * The existing names that a new one was probably meant to be: a typo, a plural, other spacing, or with `allowSubset` some
@@ -17,14 +17,14 @@ export function nearMisses(name: string, existing: Iterable<string>, allowSubset
     const otherWords = wordsOf(other);
     if (allowSubset && words.length > 0 && words.every((word) => otherWords.includes(word))) return true;
     if (numberingOf(words) !== numberingOf(otherWords)) return false;
-    const allowed = typosAllowed(squashed, otherSquashed);
-    const isTypo = distance(squashed, otherSquashed) <= allowed + 1 && slipsBetween(squashed, otherSquashed) <= allowed;
+    const allowed = typoLimit(squashed, otherSquashed);
+    const isTypo = distance(squashed, otherSquashed) <= allowed + 1 && typosBetween(squashed, otherSquashed) <= allowed;
     return isTypo || (words.length > 0 && words.join() === otherWords.join());
   };
   return [...new Set(existing)].filter(isNear);
 }
 
-function typosAllowed(name: string, other: string): number {
+function typoLimit(name: string, other: string): number {
   if (Math.min(name.length, other.length) < 4) return 0;
   return name.length < 8 ? 1 : 2;
 }

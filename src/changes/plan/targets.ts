@@ -4,11 +4,11 @@ import { checkTexts, MAX_TAG_DEPTH } from "../../homebox/limits.ts";
 import { assetIdIn, checkNotReassigned, lookUp, pathKey, pathParts } from "../../inventory/references.ts";
 import type { Snapshot } from "../../inventory/snapshot.ts";
 import type { Premise } from "../steps.ts";
-import { isStandIn, type Step } from "../steps.ts";
+import { isPlaceholderId, type Step } from "../steps.ts";
 import { nearMisses } from "./near-miss.ts";
 
 /** Comparing is slow, and a preview has room for few notes. */
-const MAX_NOTED = 1000;
+const MAX_NAMES_COMPARED = 1000;
 
 export interface TargetOptions {
   /** `refuse` by default. `note` makes the new name all the same and says so, which suits a change that is previewed. */
@@ -28,7 +28,7 @@ export class Targets {
   readonly #known = new Map<string, string>();
   /** Things added by the same change, which later ones may be put into. */
   readonly #added = new Map<string, string[]>();
-  #standIns = 0;
+  #placeholders = 0;
 
   constructor(snapshot: Snapshot, options: TargetOptions) {
     this.#snapshot = snapshot;
@@ -36,7 +36,7 @@ export class Targets {
   }
 
   standIn(): string {
-    return `new:${++this.#standIns}`;
+    return `new:${++this.#placeholders}`;
   }
 
   noteAdded(name: string, parentId: string, id: string): void {
@@ -47,23 +47,23 @@ export class Targets {
 
   /** An existing thing, one added earlier in this change, or a path whose missing end is made. */
   parent(reference: string): string {
-    if (isStandIn(reference)) return reference;
-    const [added, twin] = this.#added.get(pathKey(reference)) ?? [];
-    if (twin) throw new Failure(`${quote(reference)} is ambiguous: this change adds several things of that name.`);
-    return added ?? this.#once(`parent ${reference}`, () => this.#findParent(reference));
+    if (isPlaceholderId(reference)) return reference;
+    const [added, duplicate] = this.#added.get(pathKey(reference)) ?? [];
+    if (duplicate) throw new Failure(`${quote(reference)} is ambiguous: this change adds several things of that name.`);
+    return added ?? this.#cached(`parent ${reference}`, () => this.#findParent(reference));
   }
 
   /** The place at exactly this path from the top, for names that may hold a slash. Missing parts are made. */
   placeAt(names: string[], under = ""): string {
     return names.reduce(
-      (parentId, name) => this.#once(`place ${parentId} ${nameKey(name)}`, () => this.#place(name, parentId)),
+      (parentId, name) => this.#cached(`place ${parentId} ${nameKey(name)}`, () => this.#place(name, parentId)),
       under,
     );
   }
 
   /** By name, path or id. A missing one is made; a slash makes it a child only of a tag that exists. */
   tag(reference: string): string {
-    return this.#once(`tag ${nameKey(reference)}`, () => {
+    return this.#cached(`tag ${nameKey(reference)}`, () => {
       const found = lookUp(this.#snapshot, reference, "tag");
       if (found || looksLikeId(reference)) return (found ?? this.#snapshot.resolve(reference, "tag")).id;
       const parts = pathParts(reference);
@@ -79,7 +79,7 @@ export class Targets {
       throw new Failure(`Homebox nests tags at most ${MAX_TAG_DEPTH} deep.`);
     }
     return names.reduce(
-      (parentId, name) => this.#once(`tag ${parentId} ${nameKey(name)}`, () => this.#tag(name, parentId)),
+      (parentId, name) => this.#cached(`tag ${parentId} ${nameKey(name)}`, () => this.#tag(name, parentId)),
       under,
     );
   }
@@ -90,7 +90,7 @@ export class Targets {
     const found = types.find(({ id, name }) => id === reference || nameKey(name) === nameKey(reference));
     if (found) return found.id;
     if (makeAs)
-      return this.#once(`type ${nameKey(reference)}`, () =>
+      return this.#cached(`type ${nameKey(reference)}`, () =>
         this.#newType(reference, makeAs.isLocation, ["name", "isLocation"]),
       );
     const names = types.map(({ name }) => name);
@@ -101,7 +101,7 @@ export class Targets {
 
   /** The oldest type for items or for places. A new collection has neither. */
   defaultType(isPlace: boolean): string {
-    return this.#once(`default type ${isPlace}`, () => {
+    return this.#cached(`default type ${isPlace}`, () => {
       const types = [...this.#snapshot.types.values()].filter(({ isLocation }) => isLocation === isPlace);
       const [oldest] = types.sort((a, b) => Date.parse(a.createdAt) - Date.parse(b.createdAt));
       return oldest?.id ?? this.#newType(isPlace ? "Location" : "Item", isPlace, ["isLocation"]);
@@ -134,19 +134,14 @@ export class Targets {
         : snapshot.resolve(`/${snapshot.fullPath(existing[0])}`, "place").id;
     // A name with no known parent may have meant a container anywhere; one under a parent, something in there.
     const isStrict = this.#options.nearMisses !== "note";
-    const rivals = isStrict
+    const candidates = isStrict
       ? (parentId === "" ? snapshot.all : snapshot.descendants(parentId)).filter(
           (thing) => thing.isPlace || snapshot.children(thing.id).length > 0,
         )
       : siblings;
-    const near = new Set(
-      this.#nearMisses(
-        name,
-        rivals.map((thing) => thing.name),
-        isStrict,
-      ),
-    );
-    const paths = rivals.filter((thing) => near.has(thing.name)).map((thing) => snapshot.fullPath(thing));
+    const names = candidates.map((thing) => thing.name);
+    const near = new Set(this.#nearMisses(name, names, isStrict));
+    const paths = candidates.filter((thing) => near.has(thing.name)).map((thing) => snapshot.fullPath(thing));
     this.#checkNotNear("place", name, paths, "items_add with isPlace");
     checkTexts("entity", { name }, " of a place");
     const slots = { name, parentId, quantity: 1, entityTypeId: this.defaultType(true) };
@@ -157,16 +152,8 @@ export class Targets {
     const tags = [...this.#snapshot.tags.values()];
     const existing = tags.find((tag) => tag.parentId === parentId && nameKey(tag.name) === nameKey(name));
     if (existing) return existing.id;
-    this.#checkNotNear(
-      "tag",
-      name,
-      this.#nearMisses(
-        name,
-        tags.map((tag) => tag.name),
-        false,
-      ),
-      "tags_create",
-    );
+    const names = tags.map((tag) => tag.name);
+    this.#checkNotNear("tag", name, this.#nearMisses(name, names, false), "tags_create");
     checkTexts("tag", { name }, " of a tag");
     const label = `tag ${quote(name)}`;
     return this.#plan({
@@ -191,9 +178,9 @@ export class Targets {
     });
   }
 
-  #nearMisses(name: string, existing: string[], orPart: boolean): string[] {
-    const isPastNoting = this.#options.nearMisses === "note" && this.steps.length > MAX_NOTED;
-    return isPastNoting ? [] : nearMisses(name, existing, orPart);
+  #nearMisses(name: string, existing: string[], allowSubset: boolean): string[] {
+    const isOverLimit = this.#options.nearMisses === "note" && this.steps.length > MAX_NAMES_COMPARED;
+    return isOverLimit ? [] : nearMisses(name, existing, allowSubset);
   }
 
   #checkNotNear(kind: string, name: string, near: string[], tool: string): void {
@@ -211,7 +198,7 @@ export class Targets {
     return step.id;
   }
 
-  #once(key: string, find: () => string): string {
+  #cached(key: string, find: () => string): string {
     if (!this.#known.has(key)) this.#known.set(key, find());
     return this.#known.get(key) as string;
   }
@@ -220,5 +207,7 @@ export class Targets {
 /** Such a reference is never taken for the name of something new, even when mistyped. */
 function looksLikeId(reference: string): boolean {
   const text = reference.trim();
-  return /^https?:\/\/|^(?=.*\d)[\da-z]+(-[\da-z]+){3,5}$(?<=.{30})/i.test(text) || assetIdIn(text) !== undefined;
+  const isUrl = /^https?:\/\//i.test(text);
+  const resemblesUuid = text.length >= 30 && /\d/.test(text) && /^[\da-z]+(-[\da-z]+){3,5}$/i.test(text);
+  return isUrl || resemblesUuid || assetIdIn(text) !== undefined;
 }

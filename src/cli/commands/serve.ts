@@ -6,7 +6,7 @@ import { startService } from "../serve.ts";
 
 export const run: Run = async ({ args, env, signal }) => {
   if (args.length > 0) throw new Failure("serve takes no arguments: its settings come from the environment.");
-  // One forgotten promise in background work must not end every client's connection.
+  // One unhandled rejection in background work must not end every client's connection.
   process.on("unhandledRejection", logUnexpected);
   // A library that prints would corrupt the protocol on stdout.
   globalThis.console = new Console(process.stderr);

@@ -26,7 +26,7 @@ export type Server = Local | Remote;
 /** Gives what the snippet holds for a secret setting: its value, or something in its place. */
 export type Secret = (variable: string) => string;
 
-/** A closed list, so that no setting is printed before someone has judged that it holds no secret. */
+/** An allowlist, so that no setting is printed before someone has judged that it holds no secret. */
 const PLAIN = [
   "HOMEBOX_WEB_URL",
   "HOMEBOX_COLLECTION",

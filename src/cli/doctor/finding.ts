@@ -17,7 +17,7 @@ export const warn = (text: string): Verdict => ({ level: "warn", text });
 export const fail = (text: string): Verdict => ({ level: "FAIL", text });
 export const skip = (text: string): Verdict => ({ level: "skip", text });
 
-/** Our failures say what to try, so one that is thrown is a finding as it stands. */
+/** A thrown `Failure` already says what to try, so its message becomes the finding. */
 export async function check(subject: string, look: () => Verdict | Promise<Verdict>): Promise<Finding> {
   try {
     return { subject, ...(await look()) };

@@ -11,7 +11,7 @@ import { Http } from "../../homebox/http.ts";
 import { checkVersion, type Identity } from "../../homebox/identity.ts";
 import { check, type Finding, fail, ok, skip, type Verdict, warn } from "./finding.ts";
 
-const MAX_NAMED = 8;
+const MAX_NAMES_SHOWN = 8;
 
 /** Advice that fits only some of the reasons for which an address does not answer. */
 const ADDRESS_HINTS: [RegExp, string][] = [
@@ -131,6 +131,6 @@ function describeDrift({ generatedFrom, operations, fields }: Drift): Verdict {
 }
 
 function listed(change: string, noun: string, names: string[]): string[] {
-  const shown = names.slice(0, MAX_NAMED).map(quote).join(", ") + (names.length > MAX_NAMED ? ", …" : "");
+  const shown = names.slice(0, MAX_NAMES_SHOWN).map(quote).join(", ") + (names.length > MAX_NAMES_SHOWN ? ", …" : "");
   return names.length > 0 ? [`${change}: ${plural(names.length, noun)} (${shown})`] : [];
 }

@@ -21,7 +21,7 @@ export const BODY: TextStyle = { size: 8.5, color: COLORS.ink };
 export const STRONG: TextStyle = { ...BODY, bold: true };
 export const FAINT: TextStyle = { size: 7.5, color: COLORS.faint };
 
-export type Paragraph = [text: string, style: TextStyle, mostLines?: number];
+export type Paragraph = [text: string, style: TextStyle, maxLines?: number];
 
 export interface Cell {
   x: number;
@@ -44,8 +44,8 @@ export function row(cells: Cell[], { above = 4, below = 4, least = 0, under }: R
   let bottom = above + least;
   for (const { x, width, paragraphs, isRight } of cells) {
     let top = above;
-    for (const [text, style, mostLines] of paragraphs) {
-      for (const line of wrap(text, style, width, mostLines)) {
+    for (const [text, style, maxLines] of paragraphs) {
+      for (const line of wrap(text, style, width, maxLines)) {
         lines.push([line, isRight ? x + width : x, top + style.size, isRight ? { ...style, anchor: "end" } : style]);
         top += style.size * 1.28;
       }

@@ -11,7 +11,7 @@ import type { ObservedDevice } from "./merge.ts";
 import type { Room } from "./rooms.ts";
 
 /** Fits Homebox's 255 bytes in any script. */
-const MAX_TEXT = 80;
+const MAX_TEXT_CHARACTERS = 80;
 const MAX_MACS = 16;
 
 export type Action = "add" | "move" | "fill";
@@ -24,7 +24,7 @@ export function deviceName(device: ObservedDevice): string {
   const fallback = models?.[0]
     ? `${maker ?? ""} ${models[0]}`
     : `${chipMaker ?? "Network"} device ${trustedMacs(device)[0] ?? ""}`;
-  return clip(oneLine(name.trim() || fallback.trim()), MAX_TEXT);
+  return clip(oneLine(name.trim() || fallback.trim()), MAX_TEXT_CHARACTERS);
 }
 
 function deviceText(device: ObservedDevice): string {
@@ -46,8 +46,8 @@ function itemFor(device: ObservedDevice): ItemInput {
   return {
     name: deviceName(device),
     serialNumber: device.serial,
-    manufacturer: clip(device.maker ?? "", MAX_TEXT),
-    modelNumber: clip(device.models?.[0] ?? "", MAX_TEXT),
+    manufacturer: clip(device.maker ?? "", MAX_TEXT_CHARACTERS),
+    modelNumber: clip(device.models?.[0] ?? "", MAX_TEXT_CHARACTERS),
     fields: [
       { name: CONVENTION_FIELDS.macAddress, value: macs },
       { name: HOME_ASSISTANT_FIELD, value: id },
@@ -63,7 +63,7 @@ export class Proposal {
   readonly postponed: number;
   readonly #snapshot: Snapshot;
 
-  constructor({ missing, misplaced, blankSerials, ambiguities }: Comparison, snapshot: Snapshot, mostEdits: number) {
+  constructor({ missing, misplaced, blankSerials, ambiguities }: Comparison, snapshot: Snapshot, maxEdits: number) {
     this.#snapshot = snapshot;
     // Rooms were checked for near misses already.
     this.planner = new Planner(snapshot, { nearMisses: "note" });
@@ -72,8 +72,8 @@ export class Proposal {
     const moves = new Map(misplaced.map((move) => [move.item, move]));
     const fills = new Map(blankSerials.map((fill) => [fill.item, fill]));
     const items = [...new Set([...moves.keys(), ...fills.keys()])];
-    this.postponed = Math.max(0, items.length - mostEdits);
-    for (const item of items.slice(0, mostEdits)) {
+    this.postponed = Math.max(0, items.length - maxEdits);
+    for (const item of items.slice(0, maxEdits)) {
       const move = moves.get(item);
       const fill = fills.get(item);
       this.#attempt((move ?? fill)?.device as ObservedDevice, [item], () => {

@@ -6,10 +6,10 @@ import type { Thing } from "../thing.ts";
 import type { Entry, TermIndex } from "./term-index.ts";
 import { indexTerms, queryWords, stem, type Word } from "./terms.ts";
 import { BOOSTS, type Text, textsOf } from "./texts.ts";
-import { slipsAllowed, slipsBetween } from "./typos.ts";
+import { typosAllowed, typosBetween } from "./typos.ts";
 
 const MAX_WORDS = 24;
-const MIN_CODE = 4;
+const MIN_CODE_CHARACTERS = 4;
 
 export interface Hit {
   thing: Thing;
@@ -51,9 +51,9 @@ export function search(index: TermIndex, snapshot: Snapshot, query: string): Res
   }
   const code = squash(query);
   if (words.length > 1 && isCode(code)) {
-    for (const entry of holdersOfCode(index, code)) found.set(entry, (found.get(entry) ?? 0) + 10 * BOOSTS.codes);
+    for (const entry of entriesWithCode(index, code)) found.set(entry, (found.get(entry) ?? 0) + 10 * BOOSTS.codes);
   }
-  for (const entry of namedOutright(index, snapshot, query, words.length === 0)) found.set(entry, 1000);
+  for (const entry of directMatches(index, snapshot, query, words.length === 0)) found.set(entry, 1000);
 
   return {
     confident: ranked(found),
@@ -77,47 +77,47 @@ function lookUpWord(index: TermIndex, word: Word, joins: string[]): Lookup {
   for (const form of word.forms) index.collect(form, form === word.text ? 1 : 0.9, lookup.scores);
   for (const join of joins) index.collect(join, 1.2, lookup.scores);
   if (isCode(word.text)) {
-    for (const entry of holdersOfCode(index, word.text)) if (!lookup.scores.has(entry)) lookup.scores.set(entry, 1);
+    for (const entry of entriesWithCode(index, word.text)) if (!lookup.scores.has(entry)) lookup.scores.set(entry, 1);
   }
   if (lookup.scores.size > 0) return lookup;
-  const meant = termsMeant(index, word);
-  for (const term of meant) index.collect(term, 0.7, lookup.scores);
-  return { ...lookup, terms: meant, correction: meant.toSorted((a, b) => b.length - a.length)[0] };
+  const likely = likelyTerms(index, word);
+  for (const term of likely) index.collect(term, 0.7, lookup.scores);
+  return { ...lookup, terms: likely, correction: likely.toSorted((a, b) => b.length - a.length)[0] };
 }
 
-/** For a word that the index lacks: the terms that it is the fewest slips from, else those that it begins. */
-function termsMeant(index: TermIndex, { text }: Word): string[] {
-  let fewest = slipsAllowed(text);
+/** For a word that the index lacks: the terms that are the fewest typos away, or else those that start with it. */
+function likelyTerms(index: TermIndex, { text }: Word): string[] {
+  let fewest = typosAllowed(text);
   if (fewest === 0) return [];
   const stemmed = stem(text);
-  const begun: string[] = [];
+  const completions: string[] = [];
   let closest: string[] = [];
   for (const term of index.terms()) {
-    if (term.startsWith(text) && term.length - text.length <= 4) begun.push(term);
+    if (term.startsWith(text) && term.length - text.length <= 4) completions.push(term);
     const lengthGap = Math.min(Math.abs(term.length - text.length), Math.abs(term.length - stemmed.length));
     if (lengthGap > fewest || term.length < 4 || Math.min(distance(text, term), distance(stemmed, term)) > 3) continue;
-    // A stem is short, so it gets one slip at most.
-    const stemSlips = slipsAllowed(stemmed) > 0 && slipsBetween(stemmed, term) === 1 ? 1 : fewest + 1;
-    const slips = Math.min(slipsBetween(text, term), stemSlips);
-    if (slips > fewest || /\d/.test(term) || !index.has(term)) continue;
-    closest = slips < fewest ? [term] : [...closest, term];
-    fewest = slips;
+    // A stem is short, so it gets one typo at most.
+    const stemTypos = typosAllowed(stemmed) > 0 && typosBetween(stemmed, term) === 1 ? 1 : fewest + 1;
+    const typos = Math.min(typosBetween(text, term), stemTypos);
+    if (typos > fewest || /\d/.test(term) || !index.has(term)) continue;
+    closest = typos < fewest ? [term] : [...closest, term];
+    fewest = typos;
   }
-  return closest.length > 0 ? [...new Set(closest.flatMap((term) => [term, stem(term)]))] : begun;
+  return closest.length > 0 ? [...new Set(closest.flatMap((term) => [term, stem(term)]))] : completions;
 }
 
 function isCode(squashed: string): boolean {
-  return squashed.length >= MIN_CODE && /\d/.test(squashed);
+  return squashed.length >= MIN_CODE_CHARACTERS && /\d/.test(squashed);
 }
 
-function holdersOfCode(index: TermIndex, code: string): Entry[] {
-  const holders: Entry[] = [];
-  for (const entry of index.entries.values()) if (entry.codes !== "" && entry.codes.includes(code)) holders.push(entry);
-  return holders;
+function entriesWithCode(index: TermIndex, code: string): Entry[] {
+  const entries: Entry[] = [];
+  for (const entry of index.entries.values()) if (entry.codes !== "" && entry.codes.includes(code)) entries.push(entry);
+  return entries;
 }
 
 /** By UUID, asset ID or link; or by a name that holds no word, such as an emoji. */
-function namedOutright(index: TermIndex, snapshot: Snapshot, query: string, hasNoWords: boolean): Entry[] {
+function directMatches(index: TermIndex, snapshot: Snapshot, query: string, hasNoWords: boolean): Entry[] {
   const assetId = assetIdIn(query.trim());
   const key = nameKey(query);
   const ids = [
@@ -128,7 +128,7 @@ function namedOutright(index: TermIndex, snapshot: Snapshot, query: string, hasN
   return ids.flatMap((id) => index.entries.get(id) ?? []);
 }
 
-/** Things that match some words, or hold a word that is part of one, holds one, or is a letter off. */
+/** Loose matches: things with only some of the words, or with a term that overlaps a word or is a letter off. */
 function guess(
   index: TermIndex,
   lookups: Lookup[],
@@ -145,9 +145,10 @@ function guess(
     const loose = new Map<Entry, number>();
     const shortestPart = Math.max(3, Math.floor(word.text.length / 3) + 1);
     for (const term of index.terms()) {
-      const isPart = isEndOf(stemmed, term) || (term.length >= shortestPart && isEndOf(term, word.text));
+      const isPart =
+        isPrefixOrSuffix(stemmed, term) || (term.length >= shortestPart && isPrefixOrSuffix(term, word.text));
       const isClose = word.text.length >= 4 && term[0] === word.text[0] && term.length >= 4;
-      if (isPart || (isClose && distance(term, word.text) <= Math.max(1, slipsAllowed(word.text))))
+      if (isPart || (isClose && distance(term, word.text) <= Math.max(1, typosAllowed(word.text))))
         index.collect(term, 1, loose);
     }
     for (const [entry, score] of loose)
@@ -157,15 +158,15 @@ function guess(
   return guesses;
 }
 
-/** Either end, as in compounds and clipped words. */
-function isEndOf(part: string, whole: string): boolean {
+/** As in compounds ("hair" in "hairdryer") and shortened words ("bike" in "motorbike"). */
+function isPrefixOrSuffix(part: string, whole: string): boolean {
   return whole.startsWith(part) || whole.endsWith(part);
 }
 
 function ranked(scores: Map<Entry, number>): Hit[] {
   const hits: Hit[] = [];
   for (const [{ thing }, score] of scores) hits.push({ thing, score });
-  // Of equals, the oldest comes first, so that pages never shuffle.
+  // Ties go to the oldest, so that the order is the same from page to page.
   return hits.sort((a, b) => b.score - a.score || (a.thing.createdAt < b.thing.createdAt ? -1 : 1));
 }
 

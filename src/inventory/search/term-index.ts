@@ -7,7 +7,7 @@ import { BOOSTS, type Text, textsOf } from "./texts.ts";
 export interface Entry {
   thing: Thing;
   /** The path and tags as indexed, which can change while the thing does not. */
-  surroundings: string;
+  context: string;
   /** The texts that hold a digit, without separators. */
   codes: string;
   isLive: boolean;
@@ -19,15 +19,15 @@ interface Postings {
 }
 
 /** Beyond this share of replaced entries, building afresh is cheaper than stepping over them. */
-const MAX_DEAD_SHARE = 0.3;
-const REMEMBERED_TEXTS = 2000;
+const MAX_STALE_SHARE = 0.3;
+const MAX_CACHED_TEXTS = 2000;
 
 /** Which things hold each term, and how prominently. Follows the mirror by indexing only what changed. */
 export class TermIndex {
   readonly entries = new Map<string, Entry>();
   readonly #postings = new Map<string, Postings>();
   #snapshot: Snapshot | undefined;
-  #dead = 0;
+  #staleEntries = 0;
 
   terms(): Iterable<string> {
     return this.#postings.keys();
@@ -37,7 +37,7 @@ export class TermIndex {
     return this.#postings.get(term)?.entries.some((entry) => entry.isLive) ?? false;
   }
 
-  /** Raises each holder's score in `scores` to its weight for the term, times `factor`. */
+  /** For each entry that has the term, raises its score in `scores` to the term's weight times `factor`. */
   collect(term: string, factor: number, scores: Map<Entry, number>): void {
     const { entries = [], weights = [] } = this.#postings.get(term) ?? {};
     for (let index = 0; index < entries.length; index++) {
@@ -51,14 +51,14 @@ export class TermIndex {
     const previous = this.#snapshot;
     if (previous === snapshot) return;
     this.#snapshot = snapshot;
-    if (this.#dead > 100 + this.entries.size * MAX_DEAD_SHARE) {
+    if (this.#staleEntries > 100 + this.entries.size * MAX_STALE_SHARE) {
       this.entries.clear();
       this.#postings.clear();
-      this.#dead = 0;
+      this.#staleEntries = 0;
     }
     const changed = new Set(snapshot.all.filter((thing) => this.entries.get(thing.id)?.thing !== thing));
     for (const thing of this.entries.size > 0 ? this.#mayHaveMoved(changed, snapshot, previous) : []) {
-      if (this.entries.get(thing.id)?.surroundings !== surroundingsOf(thing, snapshot)) changed.add(thing);
+      if (this.entries.get(thing.id)?.context !== contextOf(thing, snapshot)) changed.add(thing);
     }
     const termsByText = new Map<string, string[]>();
     for (const thing of changed) this.#add(thing, snapshot, termsByText);
@@ -80,14 +80,14 @@ export class TermIndex {
   #add(thing: Thing, snapshot: Snapshot, termsByText: Map<string, string[]>): void {
     this.#remove(thing.id);
     const texts = textsOf(thing, snapshot);
-    const entry = { thing, surroundings: surroundingsOf(thing, snapshot), codes: codesOf(texts), isLive: true };
+    const entry = { thing, context: contextOf(thing, snapshot), codes: codesOf(texts), isLive: true };
     this.entries.set(thing.id, entry);
     const weights = new Map<string, number>();
     for (const { section, text } of texts) {
       const isJoined = section !== "other" || text.length < 60;
       // Paths, tags, makers and vendors come up again and again.
       const terms = termsByText.get(text) ?? indexTerms(text, isJoined);
-      if (termsByText.size > REMEMBERED_TEXTS) termsByText.clear();
+      if (termsByText.size > MAX_CACHED_TEXTS) termsByText.clear();
       if (section !== "name" && section !== "codes") termsByText.set(text, terms);
       // A word counts for more in a short text, and a little more for each further place that it is in.
       const weight = BOOSTS[section] * (0.75 + 1 / (3 + terms.length));
@@ -110,11 +110,11 @@ export class TermIndex {
     if (!entry) return;
     entry.isLive = false;
     this.entries.delete(id);
-    this.#dead++;
+    this.#staleEntries++;
   }
 }
 
-function surroundingsOf(thing: Thing, snapshot: Snapshot): string {
+function contextOf(thing: Thing, snapshot: Snapshot): string {
   const path = snapshot.path(thing);
   return thing.tagIds.length === 0
     ? path

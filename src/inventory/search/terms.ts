@@ -75,7 +75,8 @@ function irregularForms(word: string): string[] {
   if (word.length > 6 && word.endsWith("ing")) return [word.replace(/ing$/, "er")];
   if (word.endsWith("ves")) return [word.replace(/ves$/, "f"), word.replace(/ves$/, "fe")];
   if (/fe?$/.test(word)) return /(kni|li|wi)fe$|(l|ea|oa|ar)f$/.test(word) ? [word.replace(/fe?$/, "ves")] : [];
-  return word === "mice" ? ["mouse"] : word === "mouse" ? ["mice"] : [];
+  if (word === "mice") return ["mouse"];
+  return word === "mouse" ? ["mice"] : [];
 }
 
 /** Folded, and with umlauts spelled out as well if there are any. */
