@@ -15,7 +15,7 @@ export function emitSchemas({ endpoints, shapes }: Api): string {
   });
   const document = documentOf(mapValues(all, escapeChoices)) as Parameters<typeof getZodiosEndpointDefinitionList>[0];
   const ctx = getZodiosEndpointDefinitionList(document);
-  // A shape needs more shapes than any that it uses, so this order declares each before its use.
+  // A shape has more dependencies than any shape that it uses, so sorting by their count declares each before its use.
   const needs = (name: string): number => reachable(all[name], all, new Set([name])).size;
   const declarations = Object.keys(all)
     .sort((a, b) => needs(a) - needs(b))

@@ -40,7 +40,13 @@ export function listEndpoints({ paths, components }: Description): Endpoint[] {
     const first = endpoints.find((other) => other.id === endpoint.id);
     if (first !== endpoint) throw new Failure(`/${first?.path} and /${endpoint.path} would both be ${endpoint.id}.`);
   }
-  return endpoints.sort((a, b) => (a.path === b.path ? 0 : a.path < b.path ? -1 : 1));
+  return endpoints.sort(byPath);
+}
+
+/** By code unit, so that the order is the same in every locale. */
+function byPath(a: Endpoint, b: Endpoint): number {
+  if (a.path === b.path) return 0;
+  return a.path < b.path ? -1 : 1;
 }
 
 function toEndpoint(verb: string, path: string, operation: PathOperation, shapes: Shapes): Endpoint {

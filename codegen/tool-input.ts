@@ -109,7 +109,7 @@ function describe({ reference, file }: Argument): string | undefined {
   return `${{ entity: "Item or place", item: "Item", place: "Place" }[reference]}, by name, path, asset ID or id`;
 }
 
-/** Spells a shape in the part of JSON Schema that every client takes. Where it recurs, any object will do. */
+/** Converts a shape to the subset of JSON Schema that every client accepts. A recursive reference becomes any object. */
 function toSchema(shape: Shape, shapes: Shapes, within: string[] = []): Schema {
   const name = referenced(shape);
   if (name && within.includes(name)) return { type: "object" };

@@ -52,15 +52,15 @@ export class TooSoon extends Error {
  * Homebox locks out an address at its sixth wrong password, and forgets only after a minute without one. Our address
  * may be the owner's too, as behind one proxy. So passwords go through one at a time, and pause well short of that.
  */
-const WRONG_BEFORE_PAUSE = 3;
+const MAX_WRONG_PASSWORDS = 3;
 const PAUSE_MS = 65_000;
-const WRONG_PER_ADDRESS = 10;
+const MAX_WRONG_PASSWORDS_PER_ADDRESS = 10;
 const ADDRESS_WINDOW_MS = 60 * 60_000;
 
 export class PasswordGate {
   readonly #inTurn = pLimit(1);
   /** So that one stranger cannot keep the gate shut for everyone. */
-  readonly #perAddress = new Quota(WRONG_PER_ADDRESS, ADDRESS_WINDOW_MS);
+  readonly #perAddress = new Quota(MAX_WRONG_PASSWORDS_PER_ADDRESS, ADDRESS_WINDOW_MS);
   #wrong = 0;
   #forgottenAt = 0;
 
@@ -68,7 +68,8 @@ export class PasswordGate {
   pass<Result>(address: string, attempt: () => Promise<Result>): Promise<Result> {
     return this.#inTurn(async () => {
       if (Date.now() >= this.#forgottenAt) this.#wrong = 0;
-      const wait = this.#wrong >= WRONG_BEFORE_PAUSE ? secondsUntil(this.#forgottenAt) : this.#perAddress.take(address);
+      const wait =
+        this.#wrong >= MAX_WRONG_PASSWORDS ? secondsUntil(this.#forgottenAt) : this.#perAddress.take(address);
       if (wait > 0) throw new TooSoon(wait);
       try {
         const result = await attempt();

@@ -17,7 +17,7 @@ import type { Store } from "./store.ts";
 
 const MAX_FORM_BYTES = 8192;
 /** A key cannot be guessed, so this only spares Homebox the load. */
-const KEYS_PER_MINUTE = 30;
+const MAX_KEY_CHECKS_PER_MINUTE = 30;
 const REMEMBER_SIGN_IN_SECONDS = 24 * 60 * 60;
 
 interface Form {
@@ -136,7 +136,7 @@ function authenticator(
   settings: OAuthSettings,
 ): (form: Form, address: string, keyName: string) => Promise<Login | Problem> {
   const passwords = new PasswordGate();
-  const keys = new Quota(KEYS_PER_MINUTE, 60_000);
+  const keys = new Quota(MAX_KEY_CHECKS_PER_MINUTE, 60_000);
   const attempt = async (
     { email, password, apiKey }: Form,
     address: string,

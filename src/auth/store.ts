@@ -32,7 +32,7 @@ const MAX_UNUSED_CLIENTS = 200;
 /** Of each kind. */
 const MAX_TOKENS_PER_GRANT = 50;
 /** The time in which a new grant must get its first token. */
-const SETTLING_SECONDS = 15 * 60;
+const FIRST_TOKEN_SECONDS = 15 * 60;
 
 /** Clients, grants and tokens, and the Homebox login behind each grant. Read from memory; every change is saved. */
 export class Store {
@@ -108,7 +108,7 @@ export class Store {
       for (const [id, entry] of table) if (hasExpired(entry)) table.delete(id);
     }
     const alive = new Set(TOKENS.flatMap((model) => this.#payloads(model)).map((token) => token.grantId));
-    const settled = epochSeconds() - SETTLING_SECONDS;
+    const settled = epochSeconds() - FIRST_TOKEN_SECONDS;
     const dead = [...new Set([...this.#table("Grant").keys(), ...this.#logins.keys()])].filter(
       (id) => !alive.has(id) && (this.#table("Grant").get(id)?.payload.iat ?? 0) < settled,
     );

@@ -31,10 +31,10 @@ export function envList(env: Env, name: string): string[] {
     .filter(Boolean);
 }
 
-export function envBetween(env: Env, variable: string, fallback: number, least: number, most = Infinity): number {
+export function envBetween(env: Env, variable: string, fallback: number, min: number, max = Infinity): number {
   const value = envCount(env, variable, fallback);
-  if (value >= least && value <= most) return value;
-  throw new Failure(`${variable} must be at ${value < least ? `least ${least}` : `most ${most}`}, not ${value}.`);
+  if (value >= min && value <= max) return value;
+  throw new Failure(`${variable} must be at ${value < min ? `least ${min}` : `most ${max}`}, not ${value}.`);
 }
 
 /** An address that others are built on, without its trailing slash. */

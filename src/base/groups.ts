@@ -11,7 +11,7 @@ export function groupBy<Value, Key>(values: Iterable<Value>, keyOf: (value: Valu
 
 const SCANS_BEFORE_GROUPING = 4;
 
-/** Finds the values with a key. Grouping them all costs several scans, so it waits until it is asked often. */
+/** Looks values up by key. Building the index costs several scans, so the first few lookups just scan. */
 export function finder<Value>(values: readonly Value[], keyOf: (value: Value) => string): (key: string) => Value[] {
   let groups: Map<string, Value[]> | undefined;
   let scans = 0;

@@ -31,7 +31,7 @@ export function isolate<Job, Result>(source: URL, job: Job, bounds: Bounds): Pro
     try {
       return await new Promise<Result>((resolve, reject) => {
         const tooLarge = new Failure(`Reading it takes more than ${megabytes} MB of memory, which is the limit.`);
-        // A thread's own limits do not count buffers, which are what a compressed bomb fills.
+        // A thread's own limits do not count buffers, which are what a decompression bomb fills.
         watch = setInterval(() => {
           if (signal?.aborted) reject(signal.reason);
           else if (process.memoryUsage.rss() > ceiling) reject(tooLarge);

@@ -1,7 +1,7 @@
 /** What long work needs from whoever asked for it. */
 export interface Task {
   signal: AbortSignal;
-  /** Cheap to call for every step: the receiver thins the reports out. */
+  /** Cheap to call for every step: the receiver throttles the reports. */
   progress(done: number, total: number, activity: string): void;
 }
 

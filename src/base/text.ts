@@ -38,7 +38,7 @@ export function squash(text: string): string {
 }
 
 /** The candidates that look like `wanted`, closest first. */
-function nearest(wanted: string, candidates: Iterable<string>, most = 3): string[] {
+function nearest(wanted: string, candidates: Iterable<string>, max = 3): string[] {
   const key = nameKey(wanted);
   const allowed = Math.max(2, Math.floor(key.length / 3));
   const scored: [string, number][] = [];
@@ -50,7 +50,7 @@ function nearest(wanted: string, candidates: Iterable<string>, most = 3): string
   }
   return scored
     .sort((a, b) => a[1] - b[1])
-    .slice(0, most)
+    .slice(0, max)
     .map(([candidate]) => candidate);
 }
 
@@ -64,8 +64,8 @@ export function quote(text: string): string {
   return escapeRareBreaks(JSON.stringify(clip(text, 120)));
 }
 
-export function clip(text: string, most: number): string {
-  return text.length <= most ? text : `${text.slice(0, most - 1).replace(/[\ud800-\udbff]$/, "")}…`;
+export function clip(text: string, max: number): string {
+  return text.length <= max ? text : `${text.slice(0, max - 1).replace(/[\ud800-\udbff]$/, "")}…`;
 }
 
 /** Keeps a user's text on one line, so that it cannot pass for another row of a reply. */

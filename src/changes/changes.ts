@@ -96,7 +96,7 @@ export class Changes {
       for (const earlier of retried) stopWatching(earlier, this.journal);
       open = open.filter((other) => !retried.includes(other));
     };
-    const instead = (step: Step, batch: Batch): Outcome | undefined =>
+    const outcomeWithoutSending = (step: Step, batch: Batch): Outcome | undefined =>
       step.undoes && undone.get(step.undoes)?.isWhole
         ? { status: "unchanged", label: step.label, summary: "already undone" }
         : refusalOf(step, open, batch);
@@ -110,7 +110,7 @@ export class Changes {
       this.#services,
       this.#lock,
       { signal: stop.signal, progress },
-      { onLock, onBegin, onIntent, instead },
+      { onLock, onBegin, onIntent, outcomeWithoutSending },
     ).toEnd(task.call?.repeats?.change);
     this.#running.add(running);
     try {

@@ -12,7 +12,7 @@ import {
   RECORD_NOUNS,
   recordName,
 } from "./describe.ts";
-import { KEPT_BYTES, KEPT_DAYS } from "./journal/retention.ts";
+import { MAX_JOURNAL_BYTES, MAX_JOURNAL_DAYS } from "./journal/retention.ts";
 import { Observer, questionsOf } from "./premises.ts";
 import { linesOf, type Row } from "./report.ts";
 import { differingKeys, edited, pick, slotsOf } from "./slots.ts";
@@ -87,7 +87,7 @@ export function previewLines({ steps }: Plan, snapshot: Snapshot): string[] {
 export function previewText(plan: Plan, lines: string[], token: string): string {
   const undo = plan.steps.some(({ kind }) => kind === "request")
     ? "This cannot be undone."
-    : `Can be undone for ${KEPT_DAYS} days (less if the journal passes ${KEPT_BYTES / 2 ** 30} GB).`;
+    : `Can be undone for ${MAX_JOURNAL_DAYS} days (less if the journal passes ${MAX_JOURNAL_BYTES / 2 ** 30} GB).`;
   const notes = plan.notes.slice(0, MAX_NOTES_SHOWN);
   const omitted = plan.notes.length - notes.length;
   if (omitted > 0) notes.push(`… and ${plural(omitted, "more note")}.`);

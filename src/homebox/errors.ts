@@ -40,7 +40,7 @@ export async function unlessMissing<Value>(request: Promise<Value>): Promise<Val
   }
 }
 
-const BUSY_ATTEMPTS = 6;
+const MAX_BUSY_ATTEMPTS = 6;
 
 /**
  * Homebox's bare 500 also stands for "another client was writing". Waits and says yes if a write, whose values were
@@ -48,7 +48,7 @@ const BUSY_ATTEMPTS = 6;
  */
 export async function shouldRepeat(error: unknown, attempt: number): Promise<boolean> {
   const mayBeBusy = error instanceof HomeboxError && error.status === 500 && error.message.endsWith("Unknown Error");
-  if (!(mayBeBusy || error instanceof DroppedWrite) || attempt >= BUSY_ATTEMPTS) return false;
+  if (!(mayBeBusy || error instanceof DroppedWrite) || attempt >= MAX_BUSY_ATTEMPTS) return false;
   await sleep(5 * 2 ** attempt * Math.random());
   return true;
 }

@@ -128,7 +128,7 @@ export class Snapshot {
     return family;
   }
 
-  /** Each ring of things that contain one another. Homebox accepts these, and then hangs on them. */
+  /** Each cycle of things that contain one another. Homebox accepts these, and then hangs on them. */
   get cycles(): Thing[][] {
     if (this.#cycles) return this.#cycles;
     const rooted = new Set(this.descendants(""));

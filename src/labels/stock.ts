@@ -18,7 +18,8 @@ export interface Stock {
   isPlain?: boolean;
 }
 
-const INCH = 25.4;
+const MM_PER_INCH = 25.4;
+const MM_PER_METRIC_UNIT: Record<string, number> = { mm: 1, cm: 10 };
 const A4: Pair = [210, 297];
 const LETTER = inches(8.5, 11);
 const PAPERS = new Map<string, Pair>(Object.entries({ a4: A4, a5: [148, 210], letter: LETTER }));
@@ -26,7 +27,7 @@ const MIN_SIDE_MM = 10;
 const MAX_SIDE_MM = 500;
 
 function inches(across: number, down: number): Pair {
-  return [across * INCH, down * INCH];
+  return [across * MM_PER_INCH, down * MM_PER_INCH];
 }
 
 function each(value: (axis: 0 | 1) => number): Pair {
@@ -92,7 +93,7 @@ function custom(text: string, typed: string): Stock {
   const rest = text.replace(PAIR, (whole, named: string | undefined, across: string, down: string, word?: string) => {
     const key = named ?? (pairs.has("label") ? "count" : "label");
     if (pairs.has(key)) return whole;
-    if (word) unit = word === "mm" ? 1 : word === "cm" ? 10 : INCH;
+    if (word) unit = MM_PER_METRIC_UNIT[word] ?? MM_PER_INCH;
     pairs.set(key, key === "count" ? [Number(across), Number(down)] : [Number(across) * unit, Number(down) * unit]);
     return " ";
   });
@@ -105,7 +106,8 @@ function custom(text: string, typed: string): Stock {
   }
   const name = `${label.map((side) => Number(side.toFixed(1))).join("x")} mm`;
   if (!page) return pairs.size === 1 ? roll(name, label) : refuse("does not say which paper.");
-  const [gap = [0, 0] as Pair, margin] = [pairs.get("gap"), pairs.get("margin")];
+  const gap: Pair = pairs.get("gap") ?? [0, 0];
+  const margin = pairs.get("margin");
   const fitting = (axis: 0 | 1, before = 0): number =>
     Math.floor((page[axis] - before + gap[axis] + 0.05) / (label[axis] + gap[axis]));
   const count = pairs.get("count") ?? each((axis) => fitting(axis, 2 * (margin?.[axis] ?? 0)));

@@ -30,9 +30,9 @@ function shorten(text: string, room: number): string {
   if (text.length <= room) return text;
   const lastLine = text.slice(text.trimEnd().lastIndexOf("\n") + 1);
   const tail = lastLine.length <= Math.min(LAST_LINE_CHARACTERS, room) ? lastLine : "";
-  const most = Math.max(1, room - tail.length - NOTE_CHARACTERS);
-  const lineEnd = text.lastIndexOf("\n", most);
-  const head = lineEnd > most / 2 ? text.slice(0, lineEnd) : clip(text, most);
+  const maxHead = Math.max(1, room - tail.length - NOTE_CHARACTERS);
+  const lineEnd = text.lastIndexOf("\n", maxHead);
+  const head = lineEnd > maxHead / 2 ? text.slice(0, lineEnd) : clip(text, maxHead);
   const missing = text.length - head.length - tail.length;
   return `${head}\n[Incomplete: ${missing} characters were cut here. Narrow the request, or ask for one page.]\n${tail}`;
 }

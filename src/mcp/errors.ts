@@ -5,7 +5,7 @@ import { clip, oneLine } from "../base/text.ts";
 
 const secrets = new Set<string>();
 
-/** Keeps a secret out of what is said about unexpected errors, whose messages nobody has vetted. */
+/** Registers a secret to be redacted from unexpected errors, whose messages could hold anything. */
 export function conceal(secret: string): void {
   if (secret) secrets.add(secret);
 }

@@ -13,7 +13,7 @@ export function thinned(report: Task["progress"]): Task["progress"] {
   };
 }
 
-/** The protocol wants progress to rise with every report, while each stage of a call counts from nought. */
+/** The protocol wants progress to rise with every report, while each stage of a call counts from zero. */
 export function rising(report: Task["progress"]): Task["progress"] {
   let earlierStages = 0;
   let last = { done: -1, total: 0 };

@@ -88,7 +88,8 @@ async function callTool<Context extends Permitted>(
   const result = await catalogue.call(name, args, context);
   // Only names from the catalogue are logged: anything else is the caller's text.
   const names = [name, args?.name].filter((text) => typeof text === "string" && catalogue.has(text));
-  const outcome = context.signal.aborted ? "cancelled" : result.isError ? "failed" : "ok";
+  let outcome = result.isError ? "failed" : "ok";
+  if (context.signal.aborted) outcome = "cancelled";
   log(`tool ${names.join(" ") || "(unknown)"} ${outcome} in ${Math.round(performance.now() - started)} ms`);
   return { ...result, content: capContent(result.content) };
 }

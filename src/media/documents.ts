@@ -29,7 +29,8 @@ export function readScan(bytes: Uint8Array, page: number, signal?: AbortSignal):
 export function readText(bytes: Uint8Array): Document {
   const text = new TextDecoder().decode(bytes);
   const pages: string[] = [];
-  for (let start = 0; start < text.length; ) {
+  let start = 0;
+  while (start < text.length) {
     const chunk = text.slice(start, start + TEXT_PAGE_CHARACTERS).replace(/(?<=.)[\ud800-\udbff]$/s, "");
     const lineEnd = chunk.lastIndexOf("\n") + 1;
     const page = start + chunk.length < text.length && lineEnd > chunk.length / 2 ? chunk.slice(0, lineEnd) : chunk;

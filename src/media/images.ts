@@ -19,13 +19,13 @@ export type Box = readonly [left: number, top: number, right: number, bottom: nu
 
 export interface JpegOptions {
   crop?: Box;
-  /** Quality, and then size, give way until the result fits. */
+  /** The quality is lowered, and then the dimensions, until the result fits. */
   mostBytes?: number;
   quality?: number;
 }
 
 const DECODABLE = /^image\/(jpeg|a?png|webp|gif|tiff|avif)$/;
-const LOWEST_QUALITY = 45;
+const MIN_JPEG_QUALITY = 45;
 /** Each decode may hold a whole picture in memory. */
 const fewAtATime = pLimit(2);
 
@@ -39,10 +39,11 @@ export async function toJpeg(
   { crop, mostBytes = Infinity, quality = 80 }: JpegOptions = {},
 ): Promise<Buffer> {
   const pixels = await toPixels(picture, longestSide, crop);
-  for (let width = pixels.width; ; ) {
+  let width = pixels.width;
+  while (true) {
     const jpeg = await fromPixels(pixels).resize({ width }).jpeg({ quality }).toBuffer();
     if (jpeg.length <= mostBytes || width === 1) return jpeg;
-    if (quality > LOWEST_QUALITY) quality = Math.max(LOWEST_QUALITY, quality - 12);
+    if (quality > MIN_JPEG_QUALITY) quality = Math.max(MIN_JPEG_QUALITY, quality - 12);
     else width = Math.max(1, Math.floor(width * 0.95 * Math.sqrt(mostBytes / jpeg.length)));
   }
 }
@@ -101,7 +102,7 @@ async function open(bytes: Uint8Array): Promise<Sharp> {
   if (!DECODABLE.test(mimeType)) {
     throw new Failure(`${extension.toUpperCase()} pictures cannot be read. Save it as JPEG or PNG.`);
   }
-  // Phones write JPEGs that draw warnings and are fine. The pixel limit is checked with a message of our own.
+  // Phones write JPEGs that cause warnings but decode well. The pixel limit is checked with a message of our own.
   return sharp(bytes, { failOn: "truncated", limitInputPixels: false });
 }
 

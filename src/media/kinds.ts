@@ -19,10 +19,10 @@ export async function kindOf(bytes: Uint8Array): Promise<Kind> {
   // Readers accept a PDF whose header comes after some other bytes.
   const isPdf = /(^|[\r\n])\W*%PDF-\d/.test(opening.toString("latin1", 0, 1024));
   const { mime = "", ext = "" } = (await fileTypeFromBuffer(opening).catch(() => undefined)) ?? {};
-  // Some signatures are two or three letters, with which a note may open too.
+  // Some signatures are only two or three letters, which a text file could also start with.
   const isText = !opening.includes(0) && isUtf8(bytes);
   if (PICTURE_EXTENSION.test(ext) && !isText) return { family: "picture", mimeType: mime, extension: ext };
-  // A note may quote a PDF's header, but does not end as one does.
+  // A text file may quote a PDF's header, but lacks a PDF's ending.
   const isNote = isText && !Buffer.from(bytes.subarray(-1024)).includes("%%EOF");
   if (mime === "application/pdf" || (isPdf && !mime && !isNote)) {
     return { family: "pdf", mimeType: "application/pdf", extension: "pdf" };

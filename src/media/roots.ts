@@ -39,7 +39,7 @@ export async function locate(given: string, { roots, data }: Reach): Promise<str
   const realRoots = await Promise.all(roots.map(wouldBe));
   const allowed = `The allowed folders (${SETTING}) are: ${roots.join(", ")}`;
   const outside = new Failure(`${quote(given)} is outside the allowed folders, or hidden. ${allowed}`);
-  // Judged by its spelling first, so that nothing is touched, or learnt, outside the roots.
+  // Checked as text first, so that the file system is never asked about a path outside the roots.
   const candidates = roots.map((root) => resolve(root, path)).filter((one) => isWithin(one, [...roots, ...realRoots]));
   if (candidates.length === 0) throw outside;
   for (const candidate of candidates) {
@@ -67,7 +67,7 @@ export async function readWithin(given: string, reach: Reach, mostBytes: number)
   }
 }
 
-/** A private folder is opened only by a root that names a place in it. */
+/** A path in a private folder can be read only through a root that is itself inside that folder. */
 async function rootsThatOpen(target: string, realRoots: string[], data: NonNullable<Reach["data"]>): Promise<string[]> {
   if (isWithin(target, [await wouldBe(data.personFolder)])) return realRoots;
   const folders = await Promise.all(PRIVATE_FOLDERS.map((name) => wouldBe(join(data.dataDir, name))));

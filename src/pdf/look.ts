@@ -10,7 +10,7 @@ export const COLORS = {
   rest: "#aab6c3",
 };
 
-/** For people, unlike a reply's figures: thousands are set apart. */
+/** With thousands separators, since people read it. Figures in replies have none. */
 export function printedMoney(amount: number): string {
   return formatMoney(amount).replace(/\B(?=(\d{3})+\.)/g, ",");
 }

@@ -13,7 +13,7 @@ export interface Duplicates {
 /** What people type where there is no number. */
 const PLACEHOLDER = /^(na|none|null|nil|no|unknown|unk|tbd|todo|missing|noserial|notapplicable|notavailable|x+|0+)$/;
 /** Each name is compared with so many before it in the alphabet, which keeps a thousand of one model quick. */
-const NEIGHBOURS = 12;
+const MAX_NEIGHBOURS_COMPARED = 12;
 
 interface Traits {
   thing: Thing;
@@ -87,8 +87,8 @@ function clusters(group: Traits[]): Traits[][] {
   const found: Traits[][] = [];
   for (const traits of group.sort((a, b) => (a.name < b.name ? -1 : Number(a.name > b.name)))) {
     const match = found
-      .slice(-NEIGHBOURS)
-      .find((cluster) => cluster.slice(0, NEIGHBOURS).every((other) => mayBeSame(traits, other)));
+      .slice(-MAX_NEIGHBOURS_COMPARED)
+      .find((cluster) => cluster.slice(0, MAX_NEIGHBOURS_COMPARED).every((other) => mayBeSame(traits, other)));
     // A member with a serial goes first, so that every later one is compared with it.
     if (!match) found.push([traits]);
     else if (traits.serial) match.unshift(traits);

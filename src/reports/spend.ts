@@ -63,11 +63,11 @@ function inOrder(a: string, b: string): number {
   return (a || "~") < (b || "~") ? -1 : 1;
 }
 
-/** The first `most`, and the rest as one. */
-export function withOthers(buckets: Bucket[], most: number): Bucket[] {
-  const rest = buckets.slice(most);
+/** The first `maxBuckets`, and the rest as one. */
+export function withOthers(buckets: Bucket[], maxBuckets: number): Bucket[] {
+  const rest = buckets.slice(maxBuckets);
   if (rest.length < 2) return buckets;
   const count = rest.reduce((sum, bucket) => sum + bucket.count, 0);
   const total = sumMoney(rest.map((bucket) => bucket.total));
-  return [...buckets.slice(0, most), { key: "", label: `(${rest.length} others)`, total, count }];
+  return [...buckets.slice(0, maxBuckets), { key: "", label: `(${rest.length} others)`, total, count }];
 }

@@ -38,7 +38,7 @@ export interface Hooks {
   /** Runs before a step's first write, and may refuse it. */
   onIntent(step: Step, intent: Intent, batch: Batch): void;
   /** The outcome of a step that is not to be sent. */
-  instead(step: Step, batch: Batch): Outcome | undefined;
+  outcomeWithoutSending(step: Step, batch: Batch): Outcome | undefined;
 }
 
 /** Applies one plan. A cancellation or an outage stops it between steps, never within one. */
@@ -177,7 +177,7 @@ export class Run {
       this.#journal().intend(index, { ...next, undoes: step.undoes, sentAt: Date.now() });
       intent = next;
     };
-    const unsent = this.#hooks.instead(step, batch);
+    const unsent = this.#hooks.outcomeWithoutSending(step, batch);
     let outcome = unsent;
     let isFinal = true;
     try {

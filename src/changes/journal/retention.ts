@@ -2,13 +2,13 @@ import { readdir, readFile, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
 import type { Journal } from "./journal.ts";
 
-export const KEPT_DAYS = 90;
-export const KEPT_BYTES = 2 ** 30;
+export const MAX_JOURNAL_DAYS = 90;
+export const MAX_JOURNAL_BYTES = 2 ** 30;
 /** Longer than a preview lasts, since its files wait here too. */
 const UNUSED_FILE_MS = 2 * 3_600_000;
 
 /** Drops the oldest changes past either limit, then the files that no change needs. The newest always stays. */
-export async function prune(journal: Journal, filesFolder: string, maxBytes = KEPT_BYTES): Promise<void> {
+export async function prune(journal: Journal, filesFolder: string, maxBytes = MAX_JOURNAL_BYTES): Promise<void> {
   const files = await filesIn(filesFolder);
   const pending = new Set(journal.pending().map(({ id }) => id));
   const needed = new Set<string>();
@@ -26,7 +26,7 @@ export async function prune(journal: Journal, filesFolder: string, maxBytes = KE
     const own = new Set(mentioned.filter((name) => !needed.has(name)));
     bytes += (await stat(path)).size;
     for (const name of own) bytes += files.get(name)?.size ?? 0;
-    const isOld = Date.now() - Number.parseInt(id, 36) > KEPT_DAYS * 86_400_000;
+    const isOld = Date.now() - Number.parseInt(id, 36) > MAX_JOURNAL_DAYS * 86_400_000;
     if ((isOld || (bytes > maxBytes && index > 0)) && !pending.has(id)) await rm(path, { force: true });
     else for (const name of own) needed.add(name);
   }

@@ -7,7 +7,7 @@ import { quote } from "../../base/text.ts";
 import { rpcError } from "./endpoint.ts";
 import type { HttpSettings } from "./settings.ts";
 
-/** Names that no stranger can register, and so cannot point at this server from a web page. */
+/** Host names that cannot be registered publicly, so that no web page can point one at this server. */
 const PRIVATE_NAME = /^[^.]+$|\.(local|lan|internal|home\.arpa)$/;
 
 function ownNames({ publicUrl }: HttpSettings): string[] {

@@ -12,7 +12,7 @@ import { logUnexpected } from "../errors.ts";
 export type Web = Hono<{ Bindings: HttpBindings }>;
 
 export interface Listener {
-  /** Where this machine's neighbours, or for loopback this machine, can reach it. */
+  /** Its address on the local network, or on this machine if it listens on loopback. */
   url: string;
   closed: Promise<void>;
   /** Stops accepting, and resolves once the answers under way have been sent. */

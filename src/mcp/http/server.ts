@@ -49,7 +49,7 @@ export async function serveOverHttp<Context extends Permitted>(
   options: HttpOptions<Context>,
 ): Promise<Running & { url: string }> {
   const { settings, links } = options;
-  const endpoint = new Endpoint(offer, { idleMs: settings.sessionIdleMs, most: settings.maxSessions });
+  const endpoint = new Endpoint(offer, { idleMs: settings.sessionIdleMs, maxPerOwner: settings.maxSessions });
   const visitorOf = async (request: Request): Promise<Visitor<Context> | undefined> => {
     const visitor = await options.identify(request);
     return visitor instanceof Response ? undefined : visitor;

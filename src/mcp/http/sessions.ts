@@ -11,7 +11,7 @@ export interface Session {
 export interface SessionLimits {
   idleMs: number;
   /** For each owner, so that nobody can push out another's sessions. */
-  most: number;
+  maxPerOwner: number;
 }
 
 const SWEEP_MS = 60_000;
@@ -29,7 +29,7 @@ export class Sessions {
   start(owner: string): Session {
     const sessions = this.#byOwner.get(owner) ?? new Map<string, Session>();
     this.#byOwner.set(owner, sessions);
-    if (sessions.size >= this.#limits.most) this.end(owner, leastNeeded(sessions));
+    if (sessions.size >= this.#limits.maxPerOwner) this.end(owner, leastNeeded(sessions));
     const session = { id: crypto.randomUUID(), lastUsed: Date.now(), open: new Map() };
     sessions.set(session.id, session);
     return session;
