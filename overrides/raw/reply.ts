@@ -9,7 +9,7 @@ export { cappedJson };
 const SECRET_KEY = /(token|password|secret|api_?key)s?$/i;
 /** In base64 this stays under Claude Desktop's 1 MB for a result. */
 const IMAGE_BYTES = 700_000;
-const IMAGE_SIGNATURES = { "image/jpeg": "ffd8ff", "image/png": "89504e47" };
+const INLINE_IMAGE_TYPES = ["image/jpeg", "image/png"];
 const PREVIEW_ROWS = 5;
 /** What a spreadsheet would run. A negative number is no formula. */
 const FORMULA = /^(?!-\d+(\.\d+)?$)[=+\-@\t\r]/;
@@ -79,8 +79,9 @@ async function responseReply(
   if (link) return `This is a link, which was not followed: ${clip(oneLine(link), 2000)}`;
   const data = Buffer.from(await response.arrayBuffer());
   if (data.length === 0) return "OK";
-  const start = data.toString("hex", 0, 4);
-  const [imageType] = Object.entries(IMAGE_SIGNATURES).find(([, signature]) => start.startsWith(signature)) ?? [];
+  const { kindOf } = await import("../../src/media/kinds.ts");
+  const kind = await kindOf(data);
+  const imageType = INLINE_IMAGE_TYPES.find((type) => type === kind.mimeType);
   if (imageType && data.length <= IMAGE_BYTES)
     return [{ type: "image", mimeType: imageType, data: data.toString("base64") }];
 

@@ -1,10 +1,10 @@
 import { type ApiRequest, toRequest } from "../../generated/client.ts";
-import type { Argument, Operation, OperationId } from "../../generated/operations.ts";
+import type { Argument, Operation } from "../../generated/operations.ts";
+import { decodeBase64 } from "../../src/base/bytes.ts";
 import { Failure } from "../../src/base/failure.ts";
 import { quote } from "../../src/base/text.ts";
+import { checkBody } from "../../src/homebox/bodies.ts";
 import type { Snapshot } from "../../src/inventory/snapshot.ts";
-
-const MAX_FILE_MB = 50;
 
 /** A raw tool's arguments, already coerced to its input schema. */
 export type Args = Record<string, unknown>;
@@ -34,7 +34,7 @@ export async function resolveReferences(
   return resolved;
 }
 
-/** Puts each argument where Homebox wants it, and checks the body against the operation's schema. */
+/** Puts each argument where Homebox wants it. The body is checked now, so that no preview is given of a bad one. */
 export async function buildRequest(
   operation: Operation,
   args: Args,
@@ -54,8 +54,9 @@ export async function buildRequest(
     else if (!argument.file) fields[argument.key] = given;
   }
   if (!operation.body) return toRequest(operation, parts, signal);
-  await checkBody(operation, body);
-  return toRequest(operation, { ...parts, body }, signal);
+  const request = toRequest(operation, { ...parts, body }, signal);
+  await checkBody(request, (key) => argumentNameOf(operation, key));
+  return request;
 }
 
 function argumentsOf({ tool }: Operation): [string, Argument][] {
@@ -72,23 +73,12 @@ function checkPattern({ tool }: Operation, name: string, { pattern }: Argument, 
 
 /** Reads `…Base64`, and names the file by the `…Name` beside it. */
 function toFile(name: string, args: Args): File {
-  const base64 = String(args[name]).replace(/^data:[^,]*,|\s+/g, "");
-  if (Buffer.byteLength(base64, "base64") > MAX_FILE_MB * 2 ** 20) {
-    throw new Failure(`${name} is over the limit of ${MAX_FILE_MB} MB for a file.`);
-  }
-  // Node skips what is not base64, which would store a broken file without a word.
-  if (!/^[\w+/-]+={0,2}$/.test(base64)) throw new Failure(`${name} is not base64.`);
-  return new File([Buffer.from(base64, "base64")], String(args[name.replace(/Base64$/, "Name")] ?? "file"));
+  const bytes = decodeBase64(name, String(args[name]));
+  if (bytes.length === 0) throw new Failure(`${name} is empty.`);
+  return new File([bytes], String(args[name.replace(/Base64$/, "Name")] ?? "file"));
 }
 
-async function checkBody(operation: Operation, body: unknown): Promise<void> {
-  const { bodySchemas } = await import("../../generated/schemas.ts");
-  const issues = bodySchemas[operation.id as OperationId]?.safeParse(body).error?.issues;
-  if (!issues) return;
-  const nameOf = (key: unknown): unknown =>
-    argumentsOf(operation).find(([, argument]) => argument.in !== "path" && argument.key === key)?.[0] ?? key;
-  const complaints = issues.map(
-    ({ path: [key = "", ...rest], message }) => `${[nameOf(key), ...rest].join(".")}: ${message}`,
-  );
-  throw new Failure(`${complaints.slice(0, 5).join("; ")}. Nothing was sent.`);
+function argumentNameOf(operation: Operation, bodyKey: string): string {
+  const found = argumentsOf(operation).find(([, argument]) => argument.in !== "path" && argument.key === bodyKey);
+  return found?.[0] ?? bodyKey;
 }

@@ -23,3 +23,22 @@ export async function readAtMost(what: string, stream: AsyncIterable<Uint8Array>
   }
   return Buffer.concat(chunks);
 }
+
+/** In the standard alphabet. White space is allowed anywhere. */
+export function isBase64(text: string): boolean {
+  const compact = text.replace(/\s+/g, "");
+  return /^[A-Za-z\d+/]*={0,2}$/.test(compact) && compact.length % 4 !== 1;
+}
+
+/**
+ * Reads a file given as base64, in either alphabet, or as a `data:` URL. Node's own decoder skips what it does not
+ * know, so it would turn any text into a broken file.
+ */
+export function decodeBase64(what: string, given: string, advice = ""): Buffer<ArrayBuffer> {
+  const text = given.replace(/^data:[^,]*;base64,|\s+/g, "");
+  checkSize(what, Buffer.byteLength(text, "base64"));
+  if (!isBase64(text.replaceAll("-", "+").replaceAll("_", "/"))) {
+    throw new Failure(`${what} is not base64. ${advice}`.trim());
+  }
+  return Buffer.from(text, "base64");
+}

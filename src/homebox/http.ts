@@ -1,11 +1,12 @@
-import ky, { HTTPError } from "ky";
+import ky, { HTTPError, type Options, TimeoutError } from "ky";
 import type { ApiRequest } from "../../generated/client.ts";
 import { codeOf, Failure } from "../base/failure.ts";
 import { clip, oneLine } from "../base/text.ts";
+import { checkBody } from "./bodies.ts";
 import type { Connection } from "./connection.ts";
 import { HomeboxError, Timeout } from "./errors.ts";
 import { parseJson, toJson } from "./json.ts";
-import { Traffic } from "./traffic.ts";
+import { type RequestMode, Traffic } from "./traffic.ts";
 
 /** Homebox answers most bad input with 500, so that status is no reason to try again. */
 const RETRY_READS = {
@@ -17,7 +18,10 @@ const RETRY_READS = {
   delay: (attempt: number): number => 50 * attempt ** 2,
 };
 
-const JSON_TYPE = { "content-type": "application/json" };
+/** A file takes longer to send or receive than a record does. */
+const TRANSFER_TIMEOUT_FACTOR = 4;
+/** The most that a timer, and so ky, can wait. */
+const MAX_TIMEOUT_MS = 2 ** 31 - 1;
 
 /** The address of Homebox's web app, from whatever form of it the owner typed. A path before `/api` is kept. */
 export function baseUrl(typed: string, setting = "HOMEBOX_URL"): string {
@@ -45,49 +49,48 @@ export class Http {
     this.url = baseUrl(connection.url);
   }
 
-  send(request: ApiRequest, headers: Record<string, string>, repeatable: boolean): Promise<unknown> {
-    const manner = request.method === "PUT" || request.form ? "alone" : request.method === "GET" ? "read" : "write";
-    return this.traffic.send(manner, request.signal, () => this.#exchange(request, headers, repeatable));
+  async send(request: ApiRequest, headers: Record<string, string>, repeatable: boolean): Promise<unknown> {
+    await checkBody(request);
+    return this.traffic.send(modeOf(request), request.signal, () => this.#exchange(request, headers, repeatable));
   }
 
   async #exchange(request: ApiRequest, headers: Record<string, string>, repeatable: boolean): Promise<unknown> {
-    // ky's own timeout ends with the headers, and a reply can stall after them.
-    const deadline = new AbortController();
     const isTransfer = request.form !== undefined || request.reply === "binary";
-    const timeoutMs = this.#connection.timeoutMs * (isTransfer ? 4 : 1);
-    const timer = setTimeout(() => deadline.abort(), timeoutMs);
-    const url = `${this.url}/api/v1/${request.path}${queryString(request.query)}`;
-    const init: RequestInit = {
+    const timeoutMs = this.#connection.timeoutMs * (isTransfer ? TRANSFER_TIMEOUT_FACTOR : 1);
+    const options: Options = {
       method: request.method,
-      headers: { ...this.#connection.headers, ...headers, ...(request.json !== undefined && JSON_TYPE) },
-      body: request.form ?? (request.json === undefined ? undefined : toJson(request.json)),
-      signal: deadline.signal,
+      headers: { ...this.#connection.headers, ...headers },
+      searchParams: queryPairs(request.query),
+      json: request.json,
+      stringifyJson: toJson,
+      body: request.form,
+      timeout: Math.min(timeoutMs, MAX_TIMEOUT_MS),
+      retry: repeatable ? RETRY_READS : 0,
       // A redirect may lead to another host, which must not get our credentials.
       redirect: "manual",
+      // Homebox answers the download of a link attachment with a redirect, which the caller reads.
+      throwHttpErrors: (status) => status >= 400 || request.reply !== "binary",
+      fetch: (input, init) => this.#fetchWhole(input, init),
     };
+    let response: Response;
     try {
-      const response = await ky(url, {
-        method: request.method,
-        // Given ky's own Request, Node would copy the body through a stream, which is slow.
-        fetch: () => fetch(url, init),
-        timeout: false,
-        retry: repeatable ? RETRY_READS : 0,
-      }).catch((error: unknown) => {
-        if (error instanceof HTTPError) return error.response;
-        throw error;
-      });
-      this.#noteClock(response);
-      return await this.#read(request, response);
+      response = await ky(`${this.url}/api/v1/${request.path}`, options);
     } catch (error) {
-      if (error instanceof HomeboxError) throw error;
-      const cause = deadline.signal.aborted ? `no answer within ${timeoutMs / 1000} s` : causeOf(error);
-      throw new (deadline.signal.aborted ? Timeout : HomeboxError)(
-        "unreachable",
-        `Cannot reach Homebox at ${this.url} (${cause}). Check that it is running and that HOMEBOX_URL is right.`,
-      );
-    } finally {
-      clearTimeout(timer);
+      if (error instanceof HTTPError) throw this.#explain(request, error.response, await error.response.text());
+      if (error instanceof TimeoutError) {
+        throw new Timeout("unreachable", this.#cannotReach(`no answer within ${timeoutMs / 1000} s`));
+      }
+      throw new HomeboxError("unreachable", this.#cannotReach(causeOf(error)));
     }
+    return this.#read(request, response);
+  }
+
+  /** ky's timeout and retries cover only its `fetch`, and a reply can stall or break after its headers. */
+  async #fetchWhole(input: string | URL | Request, init?: RequestInit): Promise<Response> {
+    const response = await fetch(input, init);
+    this.#noteClock(response);
+    const { status, headers } = response;
+    return new Response(response.body && (await response.blob()), { status, headers });
   }
 
   #noteClock(response: Response): void {
@@ -98,16 +101,10 @@ export class Http {
   async #read(request: ApiRequest, response: Response): Promise<unknown> {
     const { status, headers } = response;
     const isFile = request.reply === "binary" && headers.has("content-disposition");
-    if (headers.get("content-type")?.startsWith("text/html") && status < 300 && !isFile) {
-      await response.body?.cancel();
-      throw this.#notHomebox("a web page");
-    }
-    if (request.reply === "binary" && status < 400) {
-      // Read here, so that the deadline and the errors above cover the body too.
-      return new Response(status === 200 ? await response.blob() : await discard(response), { status, headers });
-    }
+    const isPage = headers.get("content-type")?.startsWith("text/html") && status < 300 && !isFile;
+    if (isPage) throw this.#notHomebox("a web page");
+    if (request.reply === "binary") return status === 200 ? response : new Response(null, { status, headers });
     const text = await response.text();
-    if (!response.ok) throw this.#explain(request, response, text);
     if (request.reply === "text") return text;
     if (request.reply === "none" || status === 204) return undefined;
     try {
@@ -115,6 +112,10 @@ export class Http {
     } catch {
       throw this.#notHomebox("incomplete or unreadable data");
     }
+  }
+
+  #cannotReach(cause: string): string {
+    return `Cannot reach Homebox at ${this.url} (${cause}). Check that it is running and that HOMEBOX_URL is right.`;
   }
 
   #notHomebox(what: string): HomeboxError {
@@ -156,17 +157,14 @@ export class Http {
   }
 }
 
-async function discard(response: Response): Promise<null> {
-  await response.body?.cancel();
-  return null;
+function modeOf({ method, form }: ApiRequest): RequestMode {
+  if (method === "PUT" || form) return "alone";
+  return method === "GET" ? "read" : "write";
 }
 
 /** A list is sent by repeating its key: Homebox ignores comma lists. */
-function queryString(query: ApiRequest["query"]): string {
-  const pairs = Object.entries(query ?? {}).flatMap(([key, value]) =>
-    value === undefined ? [] : [value].flat().map((one): [string, string] => [key, String(one)]),
-  );
-  return pairs.length > 0 ? `?${new URLSearchParams(pairs)}` : "";
+function queryPairs(query: ApiRequest["query"]): string[][] {
+  return Object.entries(query ?? {}).flatMap(([key, value]) => [value ?? []].flat().map((one) => [key, String(one)]));
 }
 
 /** Only Homebox's own JSON errors are quoted: a proxy's page may echo our headers. */
