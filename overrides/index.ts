@@ -4,16 +4,10 @@ import type { Caller, HomeboxTool } from "./context.ts";
 import { lazyTools } from "./lazy-tools.ts";
 import { rawReadTools } from "./raw/reads.ts";
 import { rawWriteTools } from "./raw/writes.ts";
-import { filesTools } from "./tools/files.ts";
-import { importsTools } from "./tools/imports.ts";
-import { reportsTools } from "./tools/reports.ts";
 
-const handWritten = [
-  ...Object.values(handlers).flatMap((area) => lazyTools<Caller>(area)),
-  ...reportsTools,
-  ...filesTools,
-  ...importsTools,
-];
+// The home lab's tools depend on the settings, so homelab/index.ts chooses among them.
+const { homelab: _homelab, ...areas } = handlers;
+const handWritten = Object.values(areas).flatMap((area) => lazyTools<Caller>(area));
 const taken = new Set(handWritten.map((tool) => tool.name));
 
 /** Every built-in Homebox tool. A hand-written tool takes the place of the raw tool with its name. */

@@ -1,10 +1,11 @@
+import { handlers } from "../../generated/handlers.ts";
 import type { Env } from "../../src/base/env.ts";
-import { hostSettings, type IntegrationId } from "../../src/homelab/configured.ts";
-import { type HostKind, inventoryGroups, KINDS } from "../../src/homelab/kinds.ts";
 import { Lab } from "../../src/homelab/lab.ts";
+import { configuredIntegrations } from "../../src/homelab/registry.ts";
+import type { Schema } from "../../src/mcp/schema.ts";
 import type { HomeboxResource, HomeboxTool } from "../context.ts";
-import type { Declare } from "./declare.ts";
-import { overviewTools } from "./overview.ts";
+import { lazyTools } from "../lazy-tools.ts";
+import type { HomelabCaller } from "./define.ts";
 
 export interface Homelab {
   tools: HomeboxTool[];
@@ -12,40 +13,47 @@ export interface Homelab {
   close(): Promise<void>;
 }
 
-const COMPANIONS: [switches: IntegrationId[], load: () => Promise<{ declare: Declare }>][] = [
-  [["ups"], () => import("./ups.ts")],
-  [["unifi"], () => import("./unifi.ts")],
-  [["pihole"], () => import("./pihole.ts")],
-  [["services"], () => import("./services.ts")],
-  [["docker", "podman"], () => import("./docker.ts")],
-  [["ollama"], () => import("./ollama.ts")],
-  [["ansible"], () => import("./ansible.ts")],
-  [["ping", "ansible"], () => import("./ping.ts")],
-  [["ha"], () => import("./home-assistant.ts")],
-];
+const SCENE_TOOLS = ["ha_list_scenes", "ha_scene"];
 
-/** The services that have a group in the Ansible inventory. A faulty inventory is left for its own tools to report. */
-async function switchedOnByInventory({ env, inventoryPath }: Lab): Promise<IntegrationId[]> {
-  if (!inventoryPath) return [];
-  const { readDeclarations } = await import("../../src/homelab/ansible/files.ts");
-  const declarations = await readDeclarations(inventoryPath).catch(() => undefined);
-  const groups = new Set(declarations?.groupNames.map((name) => name.toLowerCase()));
-  return Object.values<HostKind>(KINDS)
-    .filter((kind) => inventoryGroups(env, kind).some((group) => groups.has(group)))
-    .map((kind) => kind.id);
-}
-
-/** Imports the configured integrations' declarations, and no others. Nothing is contacted. */
+/** The tools and resources of the configured integrations, and no others. Nothing is contacted. */
 export async function loadHomelab(env: Env): Promise<Homelab> {
   const lab = new Lab(env);
-  const listed = await switchedOnByInventory(lab);
-  const isOn = (id: IntegrationId): boolean => listed.includes(id) || hostSettings(env, id).length > 0;
-  const offerings = await Promise.all(
-    COMPANIONS.filter(([switches]) => switches.some(isOn)).map(async ([, load]) => (await load()).declare(lab)),
-  );
+  const integrations = await configuredIntegrations(lab);
+  const groups = ["homelab", ...integrations.map(({ id }) => id)];
+  const titles = integrations.map(({ title }) => title).join(", ");
+
+  const tools: HomeboxTool[] = [];
+  for (const tool of lazyTools<HomelabCaller>(handlers.homelab)) {
+    if (!groups.includes(tool.group)) continue;
+    if (SCENE_TOOLS.includes(tool.name) && !lab.scenesPath) continue;
+    tools.push({
+      ...tool,
+      description: tool.description.replace("{integrations}", titles),
+      input: tool.name === "ha_scene" ? await withSceneChoices(tool.input, lab) : tool.input,
+      run: (args, context) => tool.run(args, { ...context, lab, integrations }),
+    });
+  }
+  const resources = groups.includes("services") ? [servicesResource(lab)] : [];
+  return { tools, resources, close: () => lab.close() };
+}
+
+async function withSceneChoices(input: Schema, lab: Lab): Promise<Schema> {
+  const { readPresets } = await import("../../src/homelab/home-assistant/presets.ts");
+  // A faulty file does not stop the server: the scene tools read it again, and report the fault.
+  const presets = await readPresets(lab.scenesPath).catch(() => []);
+  if (presets.length === 0) return input;
+  return { ...input, properties: { scene: { type: "string", enum: presets.map(({ name }) => name) } } };
+}
+
+function servicesResource(lab: Lab): HomeboxResource {
   return {
-    tools: [...overviewTools(lab, offerings), ...offerings.flatMap(({ tools }) => tools)],
-    resources: offerings.flatMap(({ resources = [] }) => resources),
-    close: () => lab.close(),
+    uri: "homelab://services",
+    name: "Home-lab services",
+    description: "The services whose health can be checked.",
+    mimeType: "application/json",
+    async read({ signal }) {
+      const { listServices } = await import("../../src/homelab/services.ts");
+      return JSON.stringify(await listServices({ lab, signal }));
+    },
   };
 }

@@ -1,4 +1,5 @@
 import { Failure, messageOf } from "../base/failure.ts";
+import type { IntegrationId } from "./configured.ts";
 import type { Lab } from "./lab.ts";
 
 /** What every call into the home lab is given. */
@@ -41,8 +42,12 @@ export interface IntegrationModule {
   devices?(context: LabContext): Promise<(Device[] | Error)[]>;
 }
 
-/** A configured integration, for the tools that ask them all. */
+/** A kind of service that the home lab can read, such as Docker or Pi-hole. */
 export interface Integration {
+  /** Also the group of its tools. */
+  id: IntegrationId;
+  /** It serves the hosts of this kind too. */
+  alsoEnabledBy?: IntegrationId;
   /** Its name in a reply. */
   title: string;
   load(): Promise<IntegrationModule>;

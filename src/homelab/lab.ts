@@ -7,6 +7,8 @@ const INVENTORY_KEPT_MS = 5_000;
 export class Lab {
   readonly timeoutMs: number;
   readonly inventoryPath: string | undefined;
+  /** The file of Home Assistant scene presets. Empty if there is none. */
+  readonly scenesPath: string;
   #inventory?: { reading: Promise<AnsibleInventory>; at: number };
   readonly #kept = new Map<string, unknown>();
   readonly #closers: (() => Promise<unknown>)[] = [];
@@ -14,6 +16,7 @@ export class Lab {
   constructor(readonly env: Env) {
     this.timeoutMs = envBetween(env, "HOMELAB_TIMEOUT_MS", 5_000, 1, 600_000);
     this.inventoryPath = envText(env, "ANSIBLE_INVENTORY_PATH");
+    this.scenesPath = envText(env, "HA_SCENES_FILE") ?? "";
   }
 
   async inventory(): Promise<AnsibleInventory | undefined> {

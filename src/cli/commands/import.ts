@@ -2,11 +2,12 @@ import { createReadStream } from "node:fs";
 import { basename } from "node:path";
 import { createInterface } from "node:readline";
 import { parseArgs } from "node:util";
-import { type ImportArgs, previewImport } from "../../../overrides/import/import.ts";
-import { importInput } from "../../../overrides/tools/imports.ts";
+import importTool from "../../../overrides/import/items_import.ts";
+import { type ImportOptions, previewImport } from "../../../overrides/import/preview.ts";
 import { codeOf, Failure, messageOf } from "../../base/failure.ts";
 import { quote } from "../../base/text.ts";
 import { coerceArguments } from "../../mcp/coerce.ts";
+import { toListing } from "../../mcp/listing.ts";
 import { LocalLinks } from "../../mcp/local-links.ts";
 import { MAX_FILE_BYTES, readAtMost } from "../../media/limits.ts";
 import { type NamedFile, readSource } from "../../media/source.ts";
@@ -40,7 +41,7 @@ export const run: Run = async ({ args, env, signal }) => {
   });
 };
 
-function parse(args: string[]): { path: string; options: ImportArgs; yes: boolean } {
+function parse(args: string[]): { path: string; options: ImportOptions; yes: boolean } {
   const flags = { yes: { type: "boolean", short: "y" }, map: { type: "string", multiple: true } } as const;
   const { values, positionals } = parseArgs({ args, options: flags, allowPositionals: true, strict: false });
   const { yes, map = [], ...named } = values;
@@ -51,7 +52,8 @@ function parse(args: string[]): { path: string; options: ImportArgs; yes: boolea
     if (!column) throw new Failure(`--map takes Column=field. Usage: ${USAGE}`);
     return { column, field };
   });
-  const options: ImportArgs = coerceArguments({ mapping, ...named, ...parsePairs(pairs) }, importInput);
+  const given = coerceArguments({ mapping, ...named, ...parsePairs(pairs) }, toListing(TOOL, importTool).input);
+  const options = importTool.input.parse(given);
   const stray = (["csv", "source", "confirm"] as const).find((key) => options[key]);
   if (stray) throw new Failure(`${stray} is for the tool, not this command. Usage: ${USAGE}`);
   return { path, options, yes: yes === true };

@@ -33,9 +33,9 @@ interface SourceError {
 
 async function gather(
   context: LabContext,
-  sources: Integration[],
+  integrations: Integration[],
 ): Promise<{ devices: ObservedDevice[]; errors: SourceError[] }> {
-  const chosen = BEST_FIRST.flatMap((title) => sources.filter((source) => source.title === title));
+  const chosen = BEST_FIRST.flatMap((title) => integrations.filter((integration) => integration.title === title));
   if (chosen.length === 0)
     throw new Failure("Devices come from Home Assistant, NUT, UniFi or Pi-hole, and none is configured.");
   const answers = await askIntegrations<ObservedDevice[] | SourceError>(
@@ -110,11 +110,11 @@ function sections({ rows }: Proposal, page: number): string[] {
 /** Reports how the devices and the inventory differ. It writes nothing: its token is for a write tool. */
 export async function reconcile(
   context: LabContext & Task,
-  sources: Integration[],
+  integrations: Integration[],
   opening: Promise<Workspace>,
   request: ReconcileRequest,
 ): Promise<string> {
-  const [{ devices, errors }, workspace] = await Promise.all([gather(context, sources), opening]);
+  const [{ devices, errors }, workspace] = await Promise.all([gather(context, integrations), opening]);
   const { inventory, changes } = workspace;
   await inventory.mirror.current({ exact: true });
   const { snapshot, caveats } = await inventory.view(context);

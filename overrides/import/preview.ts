@@ -1,0 +1,55 @@
+import { Failure } from "../../src/base/failure.ts";
+import { joinLines, quote } from "../../src/base/text.ts";
+import type { Planner } from "../../src/changes/planner.ts";
+import type { Styles } from "../../src/import/cells.ts";
+import { planSheet } from "../../src/import/plan.ts";
+import { type ReadOptions, readTable } from "../../src/import/read.ts";
+import { readSheet, type Sheet } from "../../src/import/rows.ts";
+import { changeLines, countsLine, readingLines } from "../../src/import/summary.ts";
+import type { NamedFile } from "../../src/media/source.ts";
+import type { Context } from "../context.ts";
+import { newPlanner } from "../shared/submit.ts";
+
+export interface ImportOptions extends ReadOptions, Styles {
+  trustIds?: boolean;
+}
+
+/** Checks every row, and says what importing would do. With `waitsForSync`, a long first sync is sat out. */
+export async function previewImport(
+  given: string | NamedFile,
+  options: ImportOptions,
+  context: Context,
+  waitsForSync = false,
+): Promise<string> {
+  const what = typeof given === "string" ? "the CSV text" : quote(given.name);
+  const refuse = (error: unknown): never => {
+    if (!(error instanceof Failure)) throw error;
+    const [cause, ...details] = error.lines;
+    throw new Failure([`Cannot import ${what}, so nothing was changed. ${cause}`, ...details]);
+  };
+  const read = async (): Promise<Sheet> =>
+    readSheet(await readTable(typeof given === "string" ? given : given.bytes, options, context.signal), options);
+  const sheet = await read().catch(refuse);
+  const { changes, inventory } = await context.workspace();
+  const planner = await plannerWithDetails(context, waitsForSync).catch(refuse);
+  const results = await (async () => planSheet(sheet, planner, options.trustIds))().catch(refuse);
+  const plan = planner.plan(`Import ${what}`);
+  const lines = [countsLine(results), ...readingLines(sheet, inventory.currency)];
+  if (plan.steps.length === 0) return joinLines([`Nothing to import from ${what}, so nothing was changed.`, ...lines]);
+  return changes.preview(plan, planner.snapshot, [...lines, ...changeLines(results, plan, planner.snapshot)]);
+}
+
+/** A row finds its thing by serial number and custom fields too, so a partial mirror would make duplicates. */
+async function plannerWithDetails(context: Context, waitsForSync: boolean): Promise<Planner> {
+  const { inventory } = await context.workspace();
+  for (let tries = 1; ; tries++) {
+    const { snapshot, caveats } = await inventory.view(context);
+    const planner = await newPlanner(context, { nearMisses: "note" });
+    if (planner.snapshot.unread === 0) return planner;
+    const isWorthWaiting = waitsForSync ? !inventory.mirror.details.problem : snapshot.unread === 0 && tries < 3;
+    if (!isWorthWaiting)
+      throw new Failure(
+        `Rows can be matched only once all records are read. ${caveats.join(" ") || "Try again shortly."}`,
+      );
+  }
+}
