@@ -86,10 +86,7 @@ describe("every tool, with a fault on its first read and then on its first write
         )
           expect(reply.text, kind).toBe(healthy.text);
         await expect
-          .poll(async () => (await call("items_remove", { ids: ["Garage"], permanent: true })).isError, {
-            interval: 5,
-            timeout: 5000,
-          })
+          .poll(async () => (await call("items_remove", { ids: ["Garage"], permanent: true })).isError, { interval: 5 })
           .toBe(false);
       }
     }
@@ -117,7 +114,5 @@ test("after Homebox is restored from an older backup, answers follow it", async 
       query.get("isLocation") !== "true" && replies.has(path) && { status: 200, body: replies.get(path) },
   );
   await proxy.up();
-  await expect
-    .poll(() => text("items_search", { show: ["notes"] }), { timeout: 5000 })
-    .toMatch(/^1 item.*\n.*Globe.*notes: old$/);
+  await expect.poll(() => text("items_search", { show: ["notes"] })).toMatch(/^1 item.*\n.*Globe.*notes: old$/);
 });

@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import fc from "fast-check";
 import papa from "papaparse";
-import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
+import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { operations, operationsById } from "../generated/operations.ts";
 import * as schemas from "../generated/schemas.ts";
 import { refuseCycles } from "../overrides/raw/read.ts";
@@ -12,6 +12,7 @@ import { type Connected, connect } from "./support/client.ts";
 import { startHomebox, type TestHomebox } from "./support/homebox.ts";
 import { startProxy, type TestProxy } from "./support/proxy.ts";
 import { tokenIn } from "./support/session.ts";
+import { eventually } from "./support/waiting.ts";
 
 let homebox: TestHomebox;
 let proxy: TestProxy;
@@ -39,10 +40,7 @@ beforeAll(async () => {
     template: await api("POST", "/templates", { name: "Cable" }),
     backup: await api("POST", "/group/exports"),
   };
-  await vi.waitFor(
-    async () => expect((await api("GET", `/group/exports/${made.backup.id}`)).status).toBe("completed"),
-    20_000,
-  );
+  await eventually(async () => expect((await api("GET", `/group/exports/${made.backup.id}`)).status).toBe("completed"));
   proxy = await startProxy(homebox.url);
   mcp = await connect({ ...homebox.env, HOMEBOX_URL: proxy.url });
 });

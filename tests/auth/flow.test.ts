@@ -6,6 +6,7 @@ import { StreamableHTTPClientTransport as OldHttp } from "@modelcontextprotocol/
 import { afterEach, describe, expect, test, vi } from "vitest";
 import * as publicFetch from "../../src/base/public-fetch.ts";
 import { callsOf, newClient } from "../support/client.ts";
+import { eventually } from "../support/waiting.ts";
 import {
   appFor,
   authorize,
@@ -92,7 +93,7 @@ describe("the official client signs in", () => {
     await expect(client.callTool({ name: "inventory_overview" })).rejects.toThrow(UnauthorizedError);
     const page = await browserOf(remote)(app.saved.authorizationUrl);
     expect((await page.submit(passwordOf(remote.homebox))).text).toContain("may not use this server");
-    await vi.waitFor(async () => expect(await keyNames(remote.homebox)).toEqual([]));
+    await eventually(async () => expect(await keyNames(remote.homebox)).toEqual([]));
     await client.close();
   });
 
@@ -312,14 +313,14 @@ describe("a grant", () => {
       await postForm(remote, "revoke", { client_id: tokens.clientId, token: tokens.refresh_token });
       expect(await statusWith(remote, tokens)).toBe(401);
     }
-    await vi.waitFor(async () => expect(await keyNames(remote.homebox)).toEqual([]));
+    await eventually(async () => expect(await keyNames(remote.homebox)).toEqual([]));
   });
 
   test("that is revoked by its access token takes its key with it too", async () => {
     const remote = await startRemote();
     const tokens = await signIn(remote);
     await postForm(remote, "revoke", { client_id: tokens.clientId, token: tokens.access_token });
-    await vi.waitFor(async () => expect(await keyNames(remote.homebox)).toEqual([]));
+    await eventually(async () => expect(await keyNames(remote.homebox)).toEqual([]));
   });
 
   test("ends when its key is revoked in Homebox, and not when Homebox is down", async () => {
@@ -332,7 +333,7 @@ describe("a grant", () => {
     );
     await remote.homebox.api("DELETE", `/users/self/api-keys/${id}`);
     later(2 * MINUTE);
-    await vi.waitFor(async () => expect(await statusWith(remote, revoked)).toBe(401));
+    await eventually(async () => expect(await statusWith(remote, revoked)).toBe(401));
     expect((await refresh(remote, revoked)).error).toBe("invalid_grant");
     await remote.homebox.close();
     expect(await statusWith(remote, kept)).toBe(200);
@@ -348,7 +349,7 @@ describe("a grant", () => {
     const reply = await call("tools_read", { name: "users_api_keys_list" });
     expect(reply.text).toContain("Connect again");
     expect(reply.text).not.toContain("HOMEBOX_API_KEY");
-    await vi.waitFor(async () => expect(await statusWith(remote, tokens)).toBe(401));
+    await eventually(async () => expect(await statusWith(remote, tokens)).toBe(401));
   });
 
   test("outlives the 30 days that a newer Homebox gives a key by default", async () => {
@@ -367,7 +368,7 @@ describe("a grant", () => {
     const used = await signIn(remote);
     later(20 * MINUTE);
     await remote.restart();
-    await vi.waitFor(async () => expect(await keyNames(remote.homebox)).toHaveLength(1));
+    await eventually(async () => expect(await keyNames(remote.homebox)).toHaveLength(1));
     expect(await statusWith(remote, used)).toBe(200);
   });
 });

@@ -2,6 +2,7 @@ import { readdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { PING, tool } from "../mcp/fixture.ts";
+import { eventually } from "../support/waiting.ts";
 import { bearer, connectWith, keyNames, passwordOf, postForm, signIn, startRemote, statusWith } from "./fixture.ts";
 
 async function arrive(remote, account, options) {
@@ -66,12 +67,12 @@ describe("two people", () => {
     const { clientId, refresh_token } = await signIn(remote);
     await postForm(remote, "revoke", { client_id: clientId, token: refresh_token });
     expect((await remote.fetch(link)).status).toBe(200);
-    await vi.waitFor(async () => expect(await keyNames(remote.homebox)).toHaveLength(1));
+    await eventually(async () => expect(await keyNames(remote.homebox)).toHaveLength(1));
     const keys = await remote.homebox.api("GET", "/users/self/api-keys");
     await remote.homebox.api("DELETE", `/users/self/api-keys/${keys.find(({ name }) => name.includes(":")).id}`);
     vi.setSystemTime(Date.now() + 120_000);
     onTestFinished(() => void vi.useRealTimers());
-    await vi.waitFor(async () => expect((await remote.fetch(link)).status).toBe(404));
+    await eventually(async () => expect((await remote.fetch(link)).status).toBe(404));
   });
 
   test("cannot use each other's confirmation or undo, even in a shared collection", async () => {
@@ -148,6 +149,6 @@ test("an idle workspace is dropped from memory, and comes back when needed", asy
   await remote.homebox.api("POST", "/entities", { name: "Theremin", quantity: 1 });
   const { text } = await arrive(remote, remote.homebox);
   await text("items_search", {});
-  await vi.waitFor(() => expect(remote.server.stderr()).toContain("dropped from memory"), 10_000);
+  await eventually(() => expect(remote.server.stderr()).toContain("dropped from memory"));
   expect(await text("items_search", {})).toContain("Theremin");
 });

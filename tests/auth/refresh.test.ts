@@ -1,4 +1,5 @@
 import { afterEach, expect, test, vi } from "vitest";
+import { eventually } from "../support/waiting.ts";
 import { keyNames, refresh, register, signIn, startRemote, statusWith } from "./fixture.ts";
 
 afterEach(() => vi.useRealTimers());
@@ -35,7 +36,7 @@ test("after the grace, which repeats do not extend, a spent token ends the grant
   expect((await renew(remote, first)).error).toBe("invalid_grant");
   expect(await statusWith(remote, second)).toBe(401);
   expect((await renew(remote, second)).error).toBe("invalid_grant");
-  await vi.waitFor(async () => expect(await keyNames(remote.homebox)).toEqual([]));
+  await eventually(async () => expect(await keyNames(remote.homebox)).toEqual([]));
 });
 
 test("two holders who both refreshed within the grace cannot both go on", async () => {

@@ -115,7 +115,7 @@ describe("entities", () => {
       upload("a.png", Buffer.from(`${label.responseBase64}`, "base64")),
     );
     const thumbnailId = async () => (await homebox.api("GET", "/entities")).items[0].thumbnailId;
-    await expect.poll(thumbnailId, { timeout: 20_000 }).toBeDefined();
+    await expect.poll(thumbnailId).toBeDefined();
     const path = `/api/v1/entities/${id}/attachments/${await thumbnailId()}`;
     expect((await exchange(homebox, { method: "GET", path })).contentType).toBe("image/webp");
   });
@@ -218,7 +218,7 @@ describe("the rest", () => {
     skip(/Topic has been Shutdown/.test(job.error), "Homebox v0.26.2 makes only one backup between restarts");
     expect(job).toMatchObject({ kind: "export", status: "pending", progress: 0 });
     await expect
-      .poll(() => api("GET", `/group/exports/${job.id}`), { timeout: 20_000 })
+      .poll(() => api("GET", `/group/exports/${job.id}`))
       .toMatchObject({ status: "completed", progress: 100 });
     expect(await api("GET", `/group/exports/${job.id}/download`)).toMatch(/^PK/);
     await api("DELETE", `/group/exports/${job.id}`);

@@ -187,7 +187,7 @@ test("ICS has whole days, and ids that stay when a date moves", async () => {
   ]);
   expect(events[0].description).toContain(`Parts; labour,\nEND:VEVENT ${"ü".repeat(90)}`);
   await home.homebox.edit(home.homebox.refs.saw, { warrantyExpires: "2032-03-04" });
-  await expect.poll(async () => `${(await eventsOf())[0].startDate}`, { timeout: 5000 }).toBe("2032-03-04");
+  await expect.poll(async () => `${(await eventsOf())[0].startDate}`).toBe("2032-03-04");
   expect((await eventsOf()).map(({ uid }) => uid)).toEqual(events.map(({ uid }) => uid));
 });
 

@@ -67,7 +67,7 @@ test("photos come from thumbnails or else originals, and one that cannot be read
     );
   }
   const list = async () => (await homebox.api("GET", "/entities?onlyWithPhoto=true")).items;
-  await expect.poll(async () => (await list()).every((row) => row.thumbnailId), { timeout: 5000 }).toBe(true);
+  await expect.poll(async () => (await list()).every((row) => row.thumbnailId)).toBe(true);
   const rows = Object.fromEntries((await list()).map((row) => [row.name, row]));
   const proxy = await startProxy(homebox.url);
   proxy.setRule(({ path }) => {

@@ -1,9 +1,9 @@
-import { once } from "node:events";
+import { EventEmitter, once } from "node:events";
 import { request } from "node:http";
-import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { hostGuard } from "../../src/mcp/http/guards.ts";
 import { createWeb } from "../../src/mcp/http/listen.ts";
+import { eventually } from "../support/waiting.ts";
 import { callOf, INITIALIZE, openSession, PING, POST_HEADERS, post, serve, tool } from "./fixture.ts";
 
 const serveHttp = (env = {}, tools = []) => serve(tools, { MCP_TRANSPORT: "http", ...env });
@@ -154,13 +154,16 @@ describe("sessions", () => {
   });
 
   test("one cannot cancel another's call", async () => {
-    const slow = vi.fn((_, { signal }) => sleep(200, "finished", { signal }));
+    const gate = new EventEmitter();
+    const slow = vi.fn((_, { signal }) => once(gate, "open", { signal }).then(() => "finished"));
     const { url } = await serveHttp({}, [tool("slow", slow)]);
     const mine = await openSession(url);
     const other = await openSession(url);
     const call = post(url, callOf("slow"), mine);
-    await vi.waitFor(() => expect(slow).toHaveBeenCalled(), { interval: 5 });
+    await eventually(() => expect(slow).toHaveBeenCalled());
     await post(url, { jsonrpc: "2.0", method: "notifications/cancelled", params: { requestId: 1 } }, other);
+    await ping(url, other);
+    gate.emit("open");
     expect(await (await call).text()).toContain("finished");
   });
 });

@@ -1,6 +1,7 @@
 import { describe, expect, test, vi } from "vitest";
 import { MAX_OPEN_LINKS } from "../../src/mcp/links.ts";
 import { arg } from "../../src/mcp/schema.ts";
+import { eventually } from "../support/waiting.ts";
 import { serveAndConnect, tool } from "./fixture.ts";
 
 /** Opens a link that answers with the size of what it is sent, and closes after a POST. */
@@ -65,5 +66,5 @@ describe.each([
 test("over stdio, nothing listens once the last link has closed", async () => {
   const url = await (await serveAndConnect([link])).text("link");
   await textOf(url, { method: "POST" });
-  await vi.waitFor(() => expect(fetch(url)).rejects.toMatchObject({ cause: { code: "ECONNREFUSED" } }));
+  await eventually(() => expect(fetch(url)).rejects.toMatchObject({ cause: { code: "ECONNREFUSED" } }));
 });

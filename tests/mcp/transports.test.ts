@@ -9,6 +9,7 @@ import { Failure } from "../../src/base/failure.ts";
 import { builtEntry } from "../support/build.ts";
 import { newClient, transportTo } from "../support/client.ts";
 import { startBuilt } from "../support/server.ts";
+import { eventually } from "../support/waiting.ts";
 import { serveAndConnect, tool, WAYS } from "./fixture.ts";
 
 describe.each(["stdio", "http"])("the built server over %s", (transport) => {
@@ -61,10 +62,10 @@ describe.each(WAYS)("over $transport in the $era era", (way) => {
     const { client, text, stderr } = await serveAndConnect([tool("wait", wait), tool("next")], {}, way);
     const cancel = new AbortController();
     const call = client.callTool({ name: "wait" }, { ...options, signal: cancel.signal });
-    await vi.waitUntil(() => signal);
+    await eventually(() => expect(signal).toBeDefined());
     cancel.abort();
     await expect(call).rejects.toThrow();
-    await vi.waitFor(() => expect(stderr()).toContain("tool wait cancelled"));
+    await eventually(() => expect(stderr()).toContain("tool wait cancelled"));
     expect(stderr()).not.toContain("unexpected");
     expect(await text("next")).toBe("done");
   });
@@ -77,7 +78,7 @@ describe.each(WAYS)("over $transport in the $era era", (way) => {
     const provide = async (tools) => {
       heard.mockClear();
       // The old HTTP client opens its stream for notifications in the background.
-      await vi.waitFor(() => {
+      await eventually(() => {
         app.offer.catalogue.provide("fixture", tools);
         expect(heard).toHaveBeenCalled();
       });

@@ -2,7 +2,8 @@ import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { root } from "../support/build.ts";
 import { startHomebox, type TestHomebox } from "../support/homebox.ts";
-import { eventually, plugin, serve } from "./setup.ts";
+import { eventually } from "../support/waiting.ts";
+import { plugin, serve } from "./setup.ts";
 
 let homebox: TestHomebox;
 beforeAll(async () => {

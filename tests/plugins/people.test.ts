@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { bearer, connectWith, passwordOf, signIn, startRemote } from "../auth/fixture.ts";
-import { eventually, folderWith, plugin } from "./setup.ts";
+import { eventually } from "../support/waiting.ts";
+import { folderWith, plugin } from "./setup.ts";
 
 const FILES = {
   "mine.js": plugin("mine", "return (await context.inventory.select()).map(({ name }) => name).join()"),

@@ -2,7 +2,8 @@ import { rename } from "node:fs/promises";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { runCli } from "../support/server.ts";
-import { eventually, folderWith, isRunning, plugin, serve } from "./setup.ts";
+import { eventually } from "../support/waiting.ts";
+import { folderWith, isRunning, plugin, serve } from "./setup.ts";
 
 describe.each([
   ["stdio", "old"],

@@ -2,7 +2,8 @@ import { readdir, readFile, rm, symlink } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { runCli } from "../support/server.ts";
-import { eventually, folderWith, plugin, serve } from "./setup.ts";
+import { eventually } from "../support/waiting.ts";
+import { folderWith, plugin, serve } from "./setup.ts";
 
 const described = (name: string, description: string) => plugin(name, "").replace("A test.", description);
 const TWINS = {

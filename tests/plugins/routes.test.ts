@@ -3,7 +3,8 @@ import { readdir, readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { eventually, plugin, serve, TOKEN } from "./setup.ts";
+import { eventually } from "../support/waiting.ts";
+import { plugin, serve, TOKEN } from "./setup.ts";
 
 const track = (server, url: unknown) => server.request("/url-track", { method: "POST", body: JSON.stringify({ url }) });
 

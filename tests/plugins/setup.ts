@@ -1,7 +1,7 @@
 import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { onTestFinished, vi } from "vitest";
+import { onTestFinished } from "vitest";
 import { type ConnectOptions, connect } from "../support/client.ts";
 
 export const TOKEN = "a-token-for-the-tests";
@@ -40,10 +40,6 @@ export async function serve(files: Parameters<typeof folderWith>[0], env = {}, o
     status: async (file: string) => (await health()).plugins.find((entry) => entry.file === file),
     listed: async (name: string) => (await server.client.listTools()).tools.find((tool) => tool.name === name),
   };
-}
-
-export function eventually<Value>(check: () => Value | Promise<Value>) {
-  return vi.waitFor(check, { timeout: 20_000, interval: 25 });
 }
 
 export function isRunning(pid: number) {

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { connect } from "../support/client.ts";
 import { upload } from "../support/homebox.ts";
 import { named, type Session, session } from "../support/session.ts";
@@ -83,7 +83,7 @@ test("a record caught before its custom fields were written is read again", asyn
     return isCaught && { status: 200, body: { ...record, fields: [] } };
   });
   await homebox.edit(id, { fields: [{ name: "Bulb", type: "text", textValue: "halogen" }] });
-  await expect.poll(() => text("items_search", { q: "halogen" }), { timeout: 5000 }).toMatch(/^1 item/);
+  await expect.poll(() => text("items_search", { q: "halogen" })).toMatch(/^1 item/);
   expect(isCaught).toBe(true);
 });
 
@@ -95,8 +95,10 @@ test("photos, which raise no event, are current when asked about", async () => {
 });
 
 test("a restart reads only what changed", async () => {
-  const first = await session({ household });
-  await sleep(2100);
+  // A record under two seconds old is read again anyway. The stand-in shares our clock, so its records are backdated.
+  vi.setSystemTime(Date.now() - 60_000);
+  const first = await session({ household }).finally(() => vi.useRealTimers());
+  if (first.homebox.real) await sleep(3000);
   const after = await restarted(first, {}, async () => {
     await first.homebox.edit(first.homebox.refs.Lamp, { notes: "rewired" });
     first.proxy.requests.length = 0;
@@ -126,7 +128,7 @@ test("with Homebox down, the cache answers and gives its age, and nothing is wri
     "Cannot reach Homebox",
   );
   await first.proxy.up();
-  await expect.poll(() => after.text("items_search", { q: "lamp" }), { timeout: 5000 }).not.toContain("From the cache");
+  await expect.poll(() => after.text("items_search", { q: "lamp" })).not.toContain("From the cache");
 });
 
 test("with the key refused, the cache answers nothing", async () => {

@@ -1,3 +1,4 @@
+import { EventEmitter, once } from "node:events";
 import { mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -6,6 +7,7 @@ import { connect } from "../support/client.ts";
 import { startHomebox } from "../support/homebox.ts";
 import { startProxy } from "../support/proxy.ts";
 import { allEntities, changeIn, named, type Session, session, tokenIn } from "../support/session.ts";
+import { ageLocks } from "../support/waiting.ts";
 
 const pegs = Array.from({ length: 20 }, (_, n) => ({ name: `Peg ${n}`, parent: "Garage" }));
 const moveAll = { where: "in:Garage", set: { parent: "Attic" } };
@@ -47,6 +49,8 @@ async function killedAt(
       () => {},
     );
   });
+  await doomed.close();
+  ageLocks(dataDir);
   const next = await connect({ ...opened.settings, HOMEBOX_MCP_DATA_DIR: dataDir });
   onTestFinished(next.close);
   return next;
@@ -83,10 +87,13 @@ test("two processes cannot put two things into each other", async () => {
 test("a write that times out and lands later is reported as unknown, then found and undone", async () => {
   const { text, call, proxy, homebox } = await session({}, { HOMEBOX_TIMEOUT_MS: "1000" });
   await text("items_add", { items: [{ name: "Bulbs", quantity: 10 }] });
-  proxy.failNext(/PATCH/, { delayMs: 2000 });
+  const gate = new EventEmitter();
+  proxy.setRule(async ({ method }) => void (method === "PATCH" && (await once(gate, "open"))));
   const reply = await call("items_edit", { ids: ["Bulbs"], adjustQuantity: -2 });
   expect(reply.text).toContain("UNKNOWN");
-  await expect.poll(() => text("changes_list", { limit: 1 }), { timeout: 10_000 }).toContain("quantity: 10 → 8");
+  proxy.setRule();
+  gate.emit("open");
+  await expect.poll(() => text("changes_list", { limit: 1 })).toContain("quantity: 10 → 8");
   await text("changes_undo", { change: changeIn(reply.text) });
   expect((await named(homebox, "Bulbs")).quantity).toBe(10);
 });
@@ -151,7 +158,7 @@ describe("in the middle of a bulk edit", () => {
     await expect(
       client.callTool({ name: "items_edit", arguments: { confirm } }, { signal: cancel.signal, onprogress }),
     ).rejects.toThrow();
-    await expect.poll(() => text("changes_list", { limit: 1 }), { timeout: 10_000 }).toContain("stopped: Cancelled");
+    await expect.poll(() => text("changes_list", { limit: 1 })).toContain("stopped: Cancelled");
     const moved = await inAttic(homebox);
     expect(appliedIn(await text("changes_list", { change: await latestChange(text) }))).toEqual(moved);
     expect(moved.length).toBeLessThan(20);

@@ -1,7 +1,8 @@
-import { describe, expect, test, vi } from "vitest";
+import { describe, expect, test } from "vitest";
 import { addDays, localDay } from "../../src/base/dates.ts";
 import { upload } from "../support/homebox.ts";
 import { allEntities, changeIn, named, session, stateOf, tokenIn } from "../support/session.ts";
+import { eventually } from "../support/waiting.ts";
 
 const failure = (cause: string) => ({ isError: true, text: expect.stringContaining(cause) });
 const inDays = (days: number) => addDays(localDay(), days);
@@ -157,10 +158,10 @@ describe("taking part of a stack", () => {
     const { text, api, homebox, id, records, undo } = await withChairs();
     for (const type of ["photo", "receipt", "manual"]) {
       // A busy Homebox drops an upload, and answers as if it had not.
-      await vi.waitFor(async () => {
+      await eventually(async () => {
         const { attachments } = await api("POST", `/entities/${id}/attachments`, upload(`${type}.txt`, type, { type }));
         expect(attachments.map((file) => file.type)).toContain(type);
-      }, 10_000);
+      });
     }
     await text("maintenance_log", { id, name: "Wax", scheduledDate: "2040-01-01" });
     const before = await stateOf(homebox);

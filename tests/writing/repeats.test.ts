@@ -1,9 +1,10 @@
 import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { connect } from "../support/client.ts";
 import { allEntities, named, type Session, session, tokenIn } from "../support/session.ts";
+import { ageLocks, skipTime } from "../support/waiting.ts";
 
 const addPegs = {
   items: Array.from({ length: 12 }, (_, n) => ({ name: `Peg ${n}`, parent: "Loft", tags: ["Wooden"] })),
@@ -104,8 +105,7 @@ describe("a call repeated after a cancel", () => {
     const opened = await withBulbs();
     await cancelledAt(1, opened, "items_edit", useTwo);
     await expect.poll(() => opened.text("changes_list", { limit: 1 })).toContain("10 → 8");
-    vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + 601_000, shouldAdvanceTime: true });
-    onTestFinished(() => void vi.useRealTimers());
+    skipTime(601_000);
     await opened.text("items_edit", useTwo);
     expect(await opened.left()).toBe(6);
   });
@@ -133,6 +133,7 @@ test("a call repeated after the server was killed finishes its job", async () =>
   let writes = 0;
   proxy.setRule(({ method }) => void (method === "PUT" && ++writes === 6 && process.kill(doomed.pid, "SIGKILL")));
   await expect(doomed.text("items_add", addPegs)).rejects.toThrow();
+  ageLocks(env.HOMEBOX_MCP_DATA_DIR);
   const next = await connect(env);
   onTestFinished(next.close);
   expect(await next.text("items_add", addPegs)).toContain("already added");

@@ -1,8 +1,9 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { changeIn, named, type Session, session, tokenIn } from "../support/session.ts";
+import { skipTime } from "../support/waiting.ts";
 
 /** Answers the next matching request as a proxy that has stopped waiting, and gives what delivers it after all. */
 function holdNext({ proxy }: Session, pattern: RegExp) {
@@ -45,9 +46,8 @@ describe("a write that may still land", () => {
     await call("items_edit", { ids: ["Drill"], set: { notes: "Held" } });
     proxy.setRule();
     const serial = { ids: ["Drill"], set: { serialNumber: "S1" } };
-    await expect.poll(() => call("items_edit", serial), { timeout: 10_000 }).toMatchObject(refused);
-    vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + 121_000, shouldAdvanceTime: true });
-    onTestFinished(() => void vi.useRealTimers());
+    await expect.poll(() => call("items_edit", serial)).toMatchObject(refused);
+    skipTime(121_000);
     expect(await text("items_edit", serial)).toContain("S1");
   });
 
