@@ -1,6 +1,6 @@
 import type { Env } from "../../src/base/env.ts";
 import type { Catalogue } from "../../src/mcp/catalogue.ts";
-import { type Offered, PluginFolder } from "../../src/plugins/folder.ts";
+import { PluginFolder, type ServedPlugin } from "../../src/plugins/folder.ts";
 import { callLimitMs, PLUGIN_GROUP, toolsFolder } from "../../src/plugins/settings.ts";
 import type { Caller, HomeboxTool } from "../context.ts";
 
@@ -13,7 +13,7 @@ export function pluginFolder(catalogue: Catalogue<Caller>, env: Env, dataDir: st
     dataDir,
     callLimitMs: callLimitMs(env),
     isReserved: (name) => reserved.has(name),
-    offer: (plugins) =>
+    onChange: (plugins) =>
       catalogue.provide(
         PLUGIN_GROUP,
         plugins.map((plugin) => toTool(plugin, catalogue)),
@@ -21,19 +21,19 @@ export function pluginFolder(catalogue: Catalogue<Caller>, env: Env, dataDir: st
   });
 }
 
-function toTool({ file, version }: Offered, catalogue: Catalogue<Caller>): HomeboxTool {
-  const { readOnly, ...about } = version.about;
+function toTool({ file, version }: ServedPlugin, catalogue: Catalogue<Caller>): HomeboxTool {
+  const { readOnly, ...metadata } = version.metadata;
   return {
-    ...about,
+    ...metadata,
     group: PLUGIN_GROUP,
     // Nothing is known of what it does, so the hints assume the most.
     risk: readOnly ? "read" : "destructive",
     openWorld: true,
     listed: true,
     async run(args, context) {
-      const { Visit } = await import("./visit.ts");
-      const visit = new Visit(catalogue, context, readOnly);
-      return visit.complete(file.call(version, args, visit, context.signal));
+      const { CallServices } = await import("./services.ts");
+      const services = new CallServices(catalogue, context, readOnly);
+      return services.complete(file.call(version, args, services, context.signal));
     },
   };
 }

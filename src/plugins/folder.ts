@@ -9,37 +9,37 @@ import { logUnexpected } from "../mcp/errors.ts";
 import { atMost } from "../mcp/running.ts";
 import { type FileOptions, type FileStatus, PluginFile } from "./plugin-file.ts";
 import { stampOf } from "./stamp.ts";
-import type { Version } from "./version.ts";
+import type { PluginVersion } from "./version.ts";
 
 /** Editors leave hidden files about, and `_` marks a file that plug-ins share. */
 const PLUGIN = /^(?![._])(?!.*\.d\.ts$).*\.(js|mjs|ts)$/;
 const MAX_PLUGINS = 200;
 /** Lets an editor finish saving. */
-const SETTLE_MS = 30;
+const DEBOUNCE_MS = 30;
 /** Network shares, container mounts and files in other folders raise no event. */
 const POLL_MS = 400;
 /** A file that hangs while loading must not make a client give up on the server. */
-const WAIT_AT_START_MS = 3000;
+const MAX_START_WAIT_MS = 3000;
 
 export interface FolderOptions extends Omit<FileOptions, "closing"> {
   path: string;
   /** The name belongs to a tool that is no plug-in. */
   isReserved(name: string): boolean;
-  /** Gets every plug-in on offer, whenever they change. */
-  offer(plugins: Offered[]): void;
+  /** Called with all served plug-ins whenever they change. */
+  onChange(plugins: ServedPlugin[]): void;
 }
 
-export interface Offered {
+export interface ServedPlugin {
   file: PluginFile;
-  version: Version;
+  version: PluginVersion;
 }
 
-/** Keeps the plug-ins on offer in step with the files in a folder. */
+/** Keeps the served plug-ins in step with the files in a folder. */
 export class PluginFolder {
   readonly #options: FolderOptions;
   readonly #files = new Map<string, PluginFile>();
   readonly #closing = new AbortController();
-  readonly #oneScanAtATime = pLimit(1);
+  readonly #scanQueue = pLimit(1);
   #problem?: string;
   #hasStarted = false;
   #watcher?: FSWatcher;
@@ -54,7 +54,7 @@ export class PluginFolder {
   /** Loads what is there. With `keepWatching`, a slow file joins later. */
   async start(keepWatching: boolean): Promise<void> {
     const loaded = Promise.all(await this.#scan());
-    await (keepWatching ? atMost(WAIT_AT_START_MS, loaded) : loaded);
+    await (keepWatching ? atMost(MAX_START_WAIT_MS, loaded) : loaded);
     this.#hasStarted = true;
     this.#publish();
     for (const file of this.#sorted()) file.report();
@@ -77,12 +77,12 @@ export class PluginFolder {
   }
 
   #scanSoon(): void {
-    if (this.#oneScanAtATime.pendingCount > 0) return;
+    if (this.#scanQueue.pendingCount > 0) return;
     this.#nextScan ??= setTimeout(() => {
       this.#nextScan = undefined;
       this.#watch();
-      this.#oneScanAtATime(() => this.#scan()).catch(logUnexpected);
-    }, SETTLE_MS);
+      this.#scanQueue(() => this.#scan()).catch(logUnexpected);
+    }, DEBOUNCE_MS);
   }
 
   /** Events only make it quicker, so a folder that cannot be watched is no problem. */
@@ -134,19 +134,23 @@ export class PluginFolder {
     if (this.#hasStarted) file.report();
   }
 
-  /** A name stays with the file that has it, else goes to the first that wants it. The loser keeps its older version. */
+  /**
+   * Chooses the version that each file serves. When two files want one tool name, the file that already has it keeps it,
+   * else the first in order gets it. The other file goes on serving its older version, if it has one.
+   */
   #publish(hasChanged = false): void {
     if (!this.#hasStarted || this.#closing.signal.aborted) return;
     const files = this.#sorted();
-    const chosen = new Map<PluginFile, Version>();
+    const chosen = new Map<PluginFile, PluginVersion>();
     const names = new Set<string>();
-    const claim = (file: PluginFile, version: Version | undefined): void => {
-      const name = version?.about.name ?? "";
+    const claim = (file: PluginFile, version: PluginVersion | undefined): void => {
+      const name = version?.metadata.name ?? "";
       if (!version || chosen.has(file) || names.has(name) || this.#options.isReserved(name)) return;
       names.add(name);
       chosen.set(file, version);
     };
-    for (const file of files) if (file.newest?.about.name === file.serving?.about.name) claim(file, file.newest);
+    const keepingTheirName = files.filter((file) => file.newest?.metadata.name === file.serving?.metadata.name);
+    for (const file of keepingTheirName) claim(file, file.newest);
     for (const file of files) claim(file, file.newest);
     for (const file of files) claim(file, file.serving);
     const changed = files.filter((file) => file.serving !== chosen.get(file));
@@ -155,7 +159,7 @@ export class PluginFolder {
       file.serving = chosen.get(file);
     }
     if (hasChanged || changed.length > 0) {
-      this.#options.offer(files.flatMap((file) => (file.serving ? [{ file, version: file.serving }] : [])));
+      this.#options.onChange(files.flatMap((file) => (file.serving ? [{ file, version: file.serving }] : [])));
     }
   }
 

@@ -9,7 +9,7 @@ export type Services = Inventory & Pick<Context, "call">;
 /** The JavaScript of a plug-in and of the files that it imports, by path. */
 export type Sources = Record<string, string>;
 
-export interface Loaded {
+export interface LoadResult {
   name: string;
   description: string;
   readOnly: boolean;
@@ -24,7 +24,7 @@ export type Outcome<Value = unknown> = { value: Value } | { failure: string } | 
 export type LoadJob = { kind: "load"; path: string; sources: Sources };
 export type CallJob = { kind: "call"; args: Record<string, unknown> };
 export type Job = LoadJob | CallJob;
-export type ResultOf<J extends Job> = J extends LoadJob ? Loaded : Reply;
+export type ResultOf<J extends Job> = J extends LoadJob ? LoadResult : Reply;
 
 export type Request = { kind: "request"; id: number; service: keyof Services; args: unknown[] };
 

@@ -4,12 +4,12 @@ import { nextTurn } from "../mcp/running.ts";
 import type { Tool } from "../mcp/tool.ts";
 import { PLUGIN_GROUP } from "./settings.ts";
 
-const ALIKE_FROM = 0.4;
+const MIN_SIMILARITY = 0.4;
 
 export interface Overlap {
   names: [string, string];
   /** From 0 to 1, where a search cannot tell the two apart. */
-  likeness: number;
+  similarity: number;
 }
 
 /**
@@ -39,18 +39,18 @@ export async function findOverlaps<Context extends Permitted>(
     for (const other of others) {
       const described = mutual(tool, other, "description");
       // Names add to the evidence, but two authors seldom choose the same one.
-      const likeness = Math.max(described, (described + mutual(tool, other, "name")) / 2);
-      if (likeness >= ALIKE_FROM) overlaps.push({ names: [tool.name, other.name], likeness });
+      const similarity = Math.max(described, (described + mutual(tool, other, "name")) / 2);
+      if (similarity >= MIN_SIMILARITY) overlaps.push({ names: [tool.name, other.name], similarity });
     }
     await nextTurn();
   }
-  return overlaps.sort((a, b) => b.likeness - a.likeness);
+  return overlaps.sort((a, b) => b.similarity - a.similarity);
 }
 
 export function overlapReport(overlaps: Overlap[]): string {
   if (overlaps.length === 0) return "No overlap found.";
   return [
     `${plural(overlaps.length, "pair")} of tools may do the same job, judged by their names and descriptions:`,
-    ...overlaps.map(({ names, likeness }) => `${names.join(" and ")}: ${Math.round(likeness * 100)}% alike`),
+    ...overlaps.map(({ names, similarity }) => `${names.join(" and ")}: ${Math.round(similarity * 100)}% alike`),
   ].join("\n");
 }

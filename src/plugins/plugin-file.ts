@@ -8,9 +8,9 @@ import { digest, readDisposable, writeWhole } from "../base/store.ts";
 import { clip } from "../base/text.ts";
 import type { Reply } from "../mcp/tool.ts";
 import type { Services } from "./messages.ts";
-import { Fault, type RunnerOptions } from "./runner.ts";
+import { PluginFault, type RunnerOptions } from "./runner.ts";
 import { stampOf } from "./stamp.ts";
-import { Version } from "./version.ts";
+import { PluginVersion } from "./version.ts";
 
 export interface FileOptions {
   env: Env;
@@ -30,8 +30,8 @@ export interface FileStatus {
   note?: string;
 }
 
-/** What running a version has shown. It is kept on disk, since `doctor` is another process. */
-interface Conduct {
+/** The faults and printing seen while a version ran. It is kept on disk, since `doctor` is another process. */
+interface Health {
   format: 1;
   version: string;
   fault?: string;
@@ -44,23 +44,23 @@ interface Conduct {
 export class PluginFile {
   readonly path: string;
   /** The last version that loaded. */
-  newest?: Version;
-  /** The one on offer. It is an older one, or none, if the name of the newest is taken. */
-  serving?: Version;
+  newest?: PluginVersion;
+  /** The one being served. It is an older one, or none, if the name of the newest is taken. */
+  serving?: PluginVersion;
   readonly #options: FileOptions;
-  readonly #conductPath: string;
+  readonly #healthPath: string;
   /** The file and those that it imports, as they were when last read. */
   #stamps = new Map<string, string>();
   #loading = new AbortController();
   #loadProblem?: string;
   #reported?: string;
-  #conduct?: Conduct;
+  #health?: Health;
   #saved: Promise<unknown> = Promise.resolve();
 
   constructor(path: string, options: FileOptions) {
     this.path = path;
     this.#options = options;
-    this.#conductPath = join(options.dataDir, "plugins", `${digest(path)}.json`);
+    this.#healthPath = join(options.dataDir, "plugins", `${digest(path)}.json`);
   }
 
   async hasChanged(): Promise<boolean> {
@@ -75,46 +75,51 @@ export class PluginFile {
     const { signal } = this.#loading;
     const stamps = new Map([[this.path, stamp]]);
     this.#stamps = stamps;
-    let version: Version | undefined;
+    let version: PluginVersion | undefined;
     let printed: boolean = false;
     const options: RunnerOptions = {
       folder: dirname(this.path),
       env: withoutOurSecrets(this.#options.env),
       onRead: (path, read) => stamps.set(path, read),
-      onIdleFault: (fault) => this.#noteFault(version, fault),
+      onIdleFault: (fault) => this.#recordFault(version, fault),
       onPrint: (text) => {
         for (const line of this.#clean(text).split("\n")) this.#log(`printed: ${line}`);
         printed = true;
-        this.#note(version, { prints: true });
+        this.#updateHealth(version, { prints: true });
       },
     };
     try {
-      version = await Version.load(this.path, options, signal);
-      const known = this.#conduct ?? (await readDisposable<Conduct>(this.#conductPath));
+      version = await PluginVersion.load(this.path, options, signal);
+      const known = this.#health ?? (await readDisposable<Health>(this.#healthPath));
       signal.throwIfAborted();
-      this.#conduct = known?.format === 1 && known.version === version.id ? known : { format: 1, version: version.id };
+      this.#health = known?.format === 1 && known.version === version.id ? known : { format: 1, version: version.id };
       this.newest = version;
       this.#loadProblem = undefined;
-      if (printed) this.#note(version, { prints: true });
+      if (printed) this.#updateHealth(version, { prints: true });
     } catch (error) {
       if (signal.aborted) return;
       this.#loadProblem = this.#summary(messageOf(error));
     }
   }
 
-  async call(version: Version, args: Record<string, unknown>, services: Services, signal: AbortSignal): Promise<Reply> {
+  async call(
+    version: PluginVersion,
+    args: Record<string, unknown>,
+    services: Services,
+    signal: AbortSignal,
+  ): Promise<Reply> {
     const { callLimitMs: limitMs, closing } = this.#options;
     try {
       const reply = await version.call(args, { limitMs, services, signal }, closing);
-      if (this.#conduct?.fault) this.#note(version, { hasRecovered: true });
+      if (this.#health?.fault) this.#updateHealth(version, { hasRecovered: true });
       return reply;
     } catch (error) {
-      if (!(error instanceof Fault)) throw error;
-      throw new Failure(`The plug-in ${basename(this.path)} failed: ${this.#noteFault(version, error.message)}`);
+      if (!(error instanceof PluginFault)) throw error;
+      throw new Failure(`The plug-in ${basename(this.path)} failed: ${this.#recordFault(version, error.message)}`);
     }
   }
 
-  /** Logs why the file as saved is not on offer, once. */
+  /** Logs why the saved file is not served, once. */
   report(): void {
     const problem = this.#whyNotServed();
     if (problem && problem !== this.#reported) this.#log(`did not load: ${problem}`);
@@ -123,7 +128,7 @@ export class PluginFile {
 
   status(quotesFault: boolean): FileStatus {
     const { serving } = this;
-    const { fault, hasRecovered, prints } = this.#conduct ?? {};
+    const { fault, hasRecovered, prints } = this.#health ?? {};
     const refused = this.#whyNotServed();
     const failed = quotesFault ? `failed: ${fault}` : "failed.";
     const notes = [
@@ -133,7 +138,7 @@ export class PluginFile {
     ];
     return {
       file: basename(this.path),
-      tool: serving?.about.name,
+      tool: serving?.metadata.name,
       problem: refused ?? (fault && !hasRecovered ? `Its last call ${failed}` : undefined),
       note: notes.filter(Boolean).join(" ") || undefined,
     };
@@ -141,30 +146,30 @@ export class PluginFile {
 
   async close({ deleted = false } = {}): Promise<void> {
     this.#loading.abort();
-    this.#conduct = undefined;
+    this.#health = undefined;
     await Promise.all([this.serving?.retire(), this.#saved]);
-    if (deleted) await rm(this.#conductPath, { force: true }).catch(() => {});
+    if (deleted) await rm(this.#healthPath, { force: true }).catch(() => {});
   }
 
   #whyNotServed(): string | undefined {
     if (this.#loadProblem || this.newest === this.serving) return this.#loadProblem;
-    return `There is already a tool named "${this.newest?.about.name}".`;
+    return `There is already a tool named "${this.newest?.metadata.name}".`;
   }
 
-  #noteFault(version: Version | undefined, message: string): string {
+  #recordFault(version: PluginVersion | undefined, message: string): string {
     const fault = this.#summary(message);
     // The message may quote the call's arguments, which stay out of the log.
     this.#log("failed");
-    this.#note(version, { fault, hasRecovered: false });
+    this.#updateHealth(version, { fault, hasRecovered: false });
     return fault;
   }
 
-  #note(version: Version | undefined, news: Partial<Conduct>): void {
-    if (!this.#conduct || this.#conduct.version !== version?.id) return;
-    const before = JSON.stringify(this.#conduct);
-    const after = JSON.stringify(Object.assign(this.#conduct, news));
-    // Only a report, so a full disk fails no call.
-    if (after !== before) this.#saved = this.#saved.then(() => writeWhole(this.#conductPath, after)).catch(() => {});
+  #updateHealth(version: PluginVersion | undefined, update: Partial<Health>): void {
+    if (!this.#health || this.#health.version !== version?.id) return;
+    const before = JSON.stringify(this.#health);
+    const after = JSON.stringify(Object.assign(this.#health, update));
+    // The file only informs `doctor`, so a failure to write it must not fail the call.
+    if (after !== before) this.#saved = this.#saved.then(() => writeWhole(this.#healthPath, after)).catch(() => {});
   }
 
   #summary(message: string): string {

@@ -7,14 +7,14 @@ import { explain } from "../mcp/errors.ts";
 import { atMost } from "../mcp/running.ts";
 import type { FromRunner, Job, Outcome, Request, ResultOf, Services, ToRunner } from "./messages.ts";
 
-const HEAP_MEGABYTES = 512;
+const MAX_HEAP_MEGABYTES = 512;
 const MAX_REQUESTS = 1000;
 const MAX_PRINTED_LINES = 200;
 const TICK_MS = 50;
 const HAS_PROCESS_GROUPS = process.platform !== "win32";
 
 /** The plug-in is broken, as opposed to refusing a call. */
-export class Fault extends Failure {}
+export class PluginFault extends Failure {}
 
 export interface RunnerOptions {
   folder: string;
@@ -26,17 +26,18 @@ export interface RunnerOptions {
   onIdleFault?(fault: string): void;
 }
 
-export interface Terms {
+export interface JobOptions {
   /** Time in which the server works on a request does not count. */
   limitMs: number;
   services?: Services;
   signal?: AbortSignal;
 }
 
-interface Active {
-  terms: Terms;
+interface RunningJob {
+  jobOptions: JobOptions;
   requests: number;
-  serving: Set<Promise<void>>;
+  /** Requests that the server is still working on. */
+  pending: Set<Promise<void>>;
   finish(outcome: Outcome): void;
 }
 
@@ -48,7 +49,7 @@ export class Runner {
   readonly #options: RunnerOptions;
   readonly #child: ChildProcess;
   readonly #closed: Promise<void>;
-  #active?: Active;
+  #active?: RunningJob;
   #printed = 0;
   #isAlive = true;
 
@@ -61,11 +62,11 @@ export class Runner {
     }
     this.#child
       .on("message", (json) => this.#receive(JSON.parse(json as string)))
-      .on("error", (error) => this.#break(`Its process could not run (${codeOf(error)}).`))
+      .on("error", (error) => this.#fail(`Its process could not run (${codeOf(error)}).`))
       .on("exit", (code, signal) =>
-        this.#break(
+        this.#fail(
           signal === "SIGABRT" || signal === "SIGTRAP"
-            ? `It crashed, most likely for want of memory: the limit is ${HEAP_MEGABYTES} MB.`
+            ? `It crashed, most likely for want of memory: the limit is ${MAX_HEAP_MEGABYTES} MB.`
             : `It ended its own process (${signal ?? `exit code ${code}`}).`,
         ),
       );
@@ -75,28 +76,29 @@ export class Runner {
     return this.#isAlive;
   }
 
-  async run<J extends Job>(job: J, terms: Terms): Promise<ResultOf<J>> {
+  async run<J extends Job>(job: J, jobOptions: JobOptions): Promise<ResultOf<J>> {
     if (!this.#isAlive) throw new Failure("The plug-in was stopped.");
-    const serving = new Set<Promise<void>>();
+    const pending = new Set<Promise<void>>();
     const finished = new Promise<Outcome>((finish) => {
-      this.#active = { terms, requests: 0, serving, finish };
+      this.#active = { jobOptions, requests: 0, pending, finish };
     });
     let usedMs = 0;
     const clock = setInterval(() => {
-      if (serving.size === 0) usedMs += TICK_MS;
-      if (usedMs >= terms.limitMs) this.#break(`It timed out after ${terms.limitMs / 1000} s, and was stopped.`);
+      if (pending.size === 0) usedMs += TICK_MS;
+      if (usedMs >= jobOptions.limitMs)
+        this.#fail(`It timed out after ${jobOptions.limitMs / 1000} s, and was stopped.`);
     }, TICK_MS);
     const cancel = (): void => this.#send({ kind: "cancel" });
-    terms.signal?.addEventListener("abort", cancel);
+    jobOptions.signal?.addEventListener("abort", cancel);
     this.#printed = 0;
     this.#send(job);
     const outcome = await finished;
     this.#active = undefined;
     clearInterval(clock);
-    terms.signal?.removeEventListener("abort", cancel);
+    jobOptions.signal?.removeEventListener("abort", cancel);
     // A change that is under way belongs in the reply, whatever became of the plug-in.
-    await Promise.all(serving);
-    if ("fault" in outcome) throw new Fault(outcome.fault);
+    await Promise.all(pending);
+    if ("fault" in outcome) throw new PluginFault(outcome.fault);
     if ("failure" in outcome) throw new Failure(outcome.failure.split("\n"));
     return outcome.value as ResultOf<J>;
   }
@@ -119,29 +121,31 @@ export class Runner {
   #receive(message: FromRunner): void {
     if (message.kind === "done") this.#active?.finish(message.outcome);
     else if (message.kind === "reads") this.#options.onRead?.(message.path, message.stamp);
-    else if (message.kind === "crash") this.#break(message.fault);
+    else if (message.kind === "crash") this.#fail(message.fault);
     else if (this.#active && this.#isAlive) this.#serve(message, this.#active);
   }
 
-  #serve({ id, service, args }: Request, active: Active): void {
+  #serve({ id, service, args }: Request, active: RunningJob): void {
     if (++active.requests > MAX_REQUESTS) {
-      this.#break(`It used its context over ${MAX_REQUESTS} times in one call, and was stopped.`);
+      this.#fail(`It used its context over ${MAX_REQUESTS} times in one call, and was stopped.`);
       return;
     }
-    const services = active.terms.services as Record<keyof Services, (...given: unknown[]) => Promise<unknown>>;
+    const services = active.jobOptions.services as Record<keyof Services, (...given: unknown[]) => Promise<unknown>>;
     const served = services[service](...args)
       .then(
         (value): Outcome => ({ value }),
-        (error): Outcome => ({ failure: active.terms.signal?.aborted ? "The call was cancelled." : explain(error) }),
+        (error): Outcome => ({
+          failure: active.jobOptions.signal?.aborted ? "The call was cancelled." : explain(error),
+        }),
       )
       .then((outcome) => {
-        active.serving.delete(served);
+        active.pending.delete(served);
         this.#send({ kind: "answer", id, outcome });
       });
-    active.serving.add(served);
+    active.pending.add(served);
   }
 
-  #break(fault: string): void {
+  #fail(fault: string): void {
     if (!this.#isAlive) return;
     if (this.#active) this.#active.finish({ fault });
     else this.#options.onIdleFault?.(fault);
@@ -167,7 +171,7 @@ function start({ folder, env }: RunnerOptions): ChildProcess {
   return fork(script, {
     cwd: folder,
     env,
-    execArgv: [...execArgv, "--experimental-vm-modules", "--no-warnings", `--max-old-space-size=${HEAP_MEGABYTES}`],
+    execArgv: [...execArgv, "--experimental-vm-modules", "--no-warnings", `--max-old-space-size=${MAX_HEAP_MEGABYTES}`],
     stdio: ["ignore", "pipe", "pipe", "ipc"],
     detached: HAS_PROCESS_GROUPS,
   });

@@ -2,29 +2,29 @@ import pLimit from "p-limit";
 import { Failure } from "../base/failure.ts";
 import { digest } from "../base/store.ts";
 import type { Reply } from "../mcp/tool.ts";
-import type { Loaded } from "./messages.ts";
-import { Runner, type RunnerOptions, type Terms } from "./runner.ts";
+import type { LoadResult } from "./messages.ts";
+import { type JobOptions, Runner, type RunnerOptions } from "./runner.ts";
 
 const MAX_LOAD_MS = 5000;
-const CALLS_AT_ONCE = 4;
+const MAX_CONCURRENT_CALLS = 4;
 const IDLE_MS = 60_000;
 
-const fewAtOnce = pLimit(6);
+const loadQueue = pLimit(6);
 
-/** A plug-in as it was when it loaded well. It holds a process only while it is in use, and for a minute after. */
-export class Version {
-  readonly about: Omit<Loaded, "sources">;
+/** The code of a plug-in at one successful load. It holds a process only while it is in use, and for a minute after. */
+export class PluginVersion {
+  readonly metadata: Omit<LoadResult, "sources">;
   /** The same for the same code. */
   readonly id: string;
   readonly #path: string;
-  readonly #sources: Loaded["sources"];
+  readonly #sources: LoadResult["sources"];
   readonly #options: RunnerOptions;
-  readonly #turns = pLimit(CALLS_AT_ONCE);
+  readonly #callQueue = pLimit(MAX_CONCURRENT_CALLS);
   readonly #idle = new Map<Runner, NodeJS.Timeout>();
   #isRetired = false;
 
-  private constructor(path: string, { sources, ...about }: Loaded, options: RunnerOptions) {
-    this.about = about;
+  private constructor(path: string, { sources, ...metadata }: LoadResult, options: RunnerOptions) {
+    this.metadata = metadata;
     this.id = digest(...Object.values(sources).sort());
     this.#path = path;
     this.#sources = sources;
@@ -32,16 +32,14 @@ export class Version {
   }
 
   /** Runs the file as it is now, to learn what it exports. `signal` gives up on that. */
-  static load(path: string, options: RunnerOptions, signal: AbortSignal): Promise<Version> {
-    return fewAtOnce(async () => {
+  static load(path: string, options: RunnerOptions, signal: AbortSignal): Promise<PluginVersion> {
+    return loadQueue(async () => {
       signal.throwIfAborted();
       const runner = new Runner(options);
       signal.addEventListener("abort", () => runner.stop());
       try {
-        return new Version(path, await runner.run({ kind: "load", path, sources: {} }, { limitMs: MAX_LOAD_MS }), {
-          ...options,
-          onRead: undefined,
-        });
+        const loaded = await runner.run({ kind: "load", path, sources: {} }, { limitMs: MAX_LOAD_MS });
+        return new PluginVersion(path, loaded, { ...options, onRead: undefined });
       } finally {
         await runner.stop();
       }
@@ -49,21 +47,21 @@ export class Version {
   }
 
   /** Calls that overlap get a process each, so that stopping one leaves the others alone. `closing` stops it. */
-  call(args: Record<string, unknown>, terms: Terms, closing: AbortSignal): Promise<Reply> {
-    return this.#turns(async () => {
+  call(args: Record<string, unknown>, jobOptions: JobOptions, closing: AbortSignal): Promise<Reply> {
+    return this.#callQueue(async () => {
       if (closing.aborted) throw new Failure("The server is stopping.");
-      terms.signal?.throwIfAborted();
+      jobOptions.signal?.throwIfAborted();
       const warm = this.#takeIdle();
       const runner = warm ?? new Runner(this.#options);
       const stop = (): Promise<void> => runner.stop();
       closing.addEventListener("abort", stop);
       try {
         if (!warm) await this.#prepare(runner);
-        terms.signal?.throwIfAborted();
-        return await runner.run({ kind: "call", args }, terms);
+        jobOptions.signal?.throwIfAborted();
+        return await runner.run({ kind: "call", args }, jobOptions);
       } finally {
         closing.removeEventListener("abort", stop);
-        this.#putBack(runner);
+        this.#release(runner);
       }
     });
   }
@@ -89,7 +87,7 @@ export class Version {
     return runner;
   }
 
-  #putBack(runner: Runner): void {
+  #release(runner: Runner): void {
     if (this.#isRetired) void runner.stop();
     else if (runner.isAlive) this.#idle.set(runner, setTimeout(() => this.#drop(runner), IDLE_MS).unref());
   }

@@ -2,12 +2,12 @@ import { Failure } from "../../base/failure.ts";
 import type { Context } from "../api.d.ts";
 import type { Outcome, Request, Services } from "../messages.ts";
 
-/** One call of the handler, and its line to the server. */
+/** One call of the handler, and its requests to the server. */
 export class Call {
   readonly cancelled = new AbortController();
   readonly #send: (request: Request) => void;
   readonly #waiting = new Map<number, (outcome: Outcome) => void>();
-  #asked = 0;
+  #nextId = 0;
   #onAnswer?: () => void;
   #hasEnded = false;
 
@@ -42,11 +42,11 @@ export class Call {
   answer(id: number, outcome: Outcome): void {
     this.#waiting.get(id)?.(outcome);
     this.#waiting.delete(id);
-    // By then, whatever the answer sets off has made its own request, or its rejection has gone unhandled.
+    // Wait a turn, so that code which was awaiting this answer can make its next request before `end` counts them.
     setImmediate(() => this.#onAnswer?.());
   }
 
-  /** Waits for what the handler forgot to await. After that the context is dead, since the next caller may be someone else. */
+  /** Waits for requests that the handler did not await, then disables the context: the next caller may be someone else. */
   async end(): Promise<void> {
     while (this.#waiting.size > 0) {
       await new Promise<void>((resolve) => {
@@ -58,7 +58,7 @@ export class Call {
 
   async #ask(service: keyof Services, args: unknown[]): Promise<unknown> {
     if (this.#hasEnded) throw new Error("The context was used after its call had ended.");
-    const id = this.#asked++;
+    const id = this.#nextId++;
     this.#send({ kind: "request", id, service, args });
     const outcome = await new Promise<Outcome>((resolve) => this.#waiting.set(id, resolve));
     if ("failure" in outcome) throw new Failure(outcome.failure.split("\n"));

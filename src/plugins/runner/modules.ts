@@ -20,6 +20,7 @@ const PROVIDED = new Map([
 /**
  * Loads a plug-in and the scripts that it imports by path, and leaves the rest to Node. Node's own loader would
  * read the files as they are now, when the last good version is wanted, and on Node 20 knows no TypeScript.
+ * Loaders such as jiti also look on disk, so an edited `.mjs` helper or a deleted one would break that version.
  */
 export class Modules {
   readonly sources: Sources;

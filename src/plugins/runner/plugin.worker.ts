@@ -5,20 +5,20 @@ import { inspect } from "node:util";
 import { Worker } from "node:worker_threads";
 import { Failure } from "../../base/failure.ts";
 import type { Reply } from "../../mcp/tool.ts";
-import type { CallJob, FromRunner, Loaded, LoadJob, Outcome, ToRunner } from "../messages.ts";
+import type { CallJob, FromRunner, LoadJob, LoadResult, Outcome, ToRunner } from "../messages.ts";
 import { toReply } from "../reply.ts";
 import { Call } from "./call.ts";
 import { type Definition, define } from "./definition.ts";
 import { Modules } from "./modules.ts";
 
 /** The server must never be sent more than it can hold. */
-const MAX_MEGABYTES = 20;
+const MAX_MESSAGE_MEGABYTES = 20;
 
-/** A server that was killed cannot stop a loop here, so a thread watches for that. */
+/** Ends this process once the server has gone. It runs on a thread, since the plug-in may be stuck in a loop. */
 const WATCHDOG = `setInterval(() => process.ppid === ${process.ppid} || process.kill(-process.pid, "SIGKILL"), 1000)`;
 
 const post = (process.send as NonNullable<typeof process.send>).bind(process);
-// Libraries that find it report to what they take for a process manager.
+// Some libraries take `process.send` for a process manager such as PM2, and would send the server their own messages.
 process.send = undefined;
 
 let modules: Modules | undefined;
@@ -27,14 +27,15 @@ let call: Call | undefined;
 
 function send(message: FromRunner): void {
   const json = JSON.stringify(message);
-  if (json.length > MAX_MEGABYTES * 2 ** 20) throw new Error(`It sends over ${MAX_MEGABYTES} MB, which is the limit.`);
+  if (json.length > MAX_MESSAGE_MEGABYTES * 2 ** 20)
+    throw new Error(`It sends over ${MAX_MESSAGE_MEGABYTES} MB, which is the limit.`);
   post(json);
 }
 
-async function load({ path, sources }: LoadJob): Promise<Loaded> {
+async function load({ path, sources }: LoadJob): Promise<LoadResult> {
   modules = new Modules(sources, (read, stamp) => send({ kind: "reads", path: read, stamp }));
   definition = await define((await modules.import(path)).default);
-  return { ...definition.about, sources: modules.sources };
+  return { ...definition.metadata, sources: modules.sources };
 }
 
 async function run({ args }: CallJob): Promise<Reply> {

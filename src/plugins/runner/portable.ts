@@ -19,7 +19,15 @@ export interface JsonSchema {
 
 const LIMITS = ["minimum", "maximum", "maxLength", "maxItems"] as const;
 /** Keywords that some clients refuse. A model can still read them in the description. */
-const TOLD = ["default", "format", "pattern", "minLength", "minItems", "exclusiveMinimum", "exclusiveMaximum"];
+const DESCRIBED_KEYWORDS = [
+  "default",
+  "format",
+  "pattern",
+  "minLength",
+  "minItems",
+  "exclusiveMinimum",
+  "exclusiveMaximum",
+];
 
 /**
  * The part of a plug-in's schema that every client accepts, since one that is refused can take the whole server with it.
@@ -45,10 +53,10 @@ export function portable(json: JsonSchema, root = json, within: readonly string[
   if (declared.length === 0 || declared.includes("null")) schema.keepNull = true;
   const isEnum = schema.type === "string" && given?.every((choice) => choice !== "");
   if (isEnum) schema.enum = given as string[];
-  const told = TOLD.filter((key) => key in own && !(key === "pattern" && own.format));
+  const described = DESCRIBED_KEYWORDS.filter((key) => key in own && !(key === "pattern" && own.format));
   const notes = [
     ...(given && !isEnum ? [`one of ${JSON.stringify(given)}`] : []),
-    ...told.map((key) => `${key}: ${JSON.stringify(own[key])}`),
+    ...described.map((key) => `${key}: ${JSON.stringify(own[key])}`),
   ];
   const description = [own.description, notes.length > 0 && `(${notes.join(", ")})`].filter(Boolean).join(" ");
   if (description) schema.description = description;

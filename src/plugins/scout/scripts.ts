@@ -6,10 +6,10 @@ import { digest } from "../../base/store.ts";
 import { clip } from "../../base/text.ts";
 
 const MAX_ENTRIES = 100_000;
-const MAX_BYTES = 256 * 1024;
-const OTHERS_CODE = /^(node_modules|vendor|venv|site-packages|__pycache__|dist|build|target|tests?|__tests__)$/;
+const MAX_SCRIPT_BYTES = 256 * 1024;
+const SKIPPED_FOLDER = /^(node_modules|vendor|venv|site-packages|__pycache__|dist|build|target|tests?|__tests__)$/;
 const SCRIPT_FOLDER = /^(bin|scripts|tools)$/;
-const NO_ROUTINE = /\.(test|spec|config|min|d)\.\w+$|^(test_|__init__|setup\.py|conftest)/;
+const SKIPPED_FILE = /\.(test|spec|config|min|d)\.\w+$|^(test_|__init__|setup\.py|conftest)/;
 
 /** What runs each kind of script. One with no extension names its own. */
 const PROGRAMS: Record<string, string> = {
@@ -27,7 +27,7 @@ const PROGRAMS: Record<string, string> = {
 };
 
 export const IS_PLUGIN = "it has the shape of a plug-in";
-const SIGNS: [reason: string, pattern: RegExp][] = [
+const HEURISTICS: [reason: string, pattern: RegExp][] = [
   [IS_PLUGIN, /^(?=.*export default (\{|defineTool))(?=.*\bhandler\b)(?=.*\bdescription\b)/s],
   ["it starts with #!", /^#!/],
   ["it takes arguments", /\b(process\.argv|sys\.argv|argparse|getopts|parseArgs|ARGV)\b/],
@@ -45,18 +45,18 @@ export interface Script {
   reasons: string[];
 }
 
-export interface Survey {
+export interface ScanResult {
   scripts: Script[];
   /** What could not be looked at. */
   problems: string[];
 }
 
 /** Reads, and only reads, the scripts below the roots. Links are not followed, so nothing outside them is opened. */
-export async function findScripts(roots: string[], skipped: string[], signal: AbortSignal): Promise<Survey> {
-  const survey: Survey = { scripts: [], problems: [] };
+export async function findScripts(roots: string[], skipped: string[], signal: AbortSignal): Promise<ScanResult> {
+  const result: ScanResult = { scripts: [], problems: [] };
   const folders = new Set(roots.filter((root) => !skipped.includes(root)));
   const unreadable = (path: string) => (error: unknown) => {
-    survey.problems.push(`${path} cannot be read (${codeOf(error)}).`);
+    result.problems.push(`${path} cannot be read (${codeOf(error)}).`);
     return undefined;
   };
   let seen = 0;
@@ -64,29 +64,29 @@ export async function findScripts(roots: string[], skipped: string[], signal: Ab
     for (const entry of (await readdir(folder, { withFileTypes: true }).catch(unreadable(folder))) ?? []) {
       signal.throwIfAborted();
       if (++seen > MAX_ENTRIES) {
-        survey.problems.push(`Stopped after ${MAX_ENTRIES} files and folders. Name narrower SCOUT_ROOTS.`);
-        return survey;
+        result.problems.push(`Stopped after ${MAX_ENTRIES} files and folders. Name narrower SCOUT_ROOTS.`);
+        return result;
       }
       const path = join(folder, entry.name);
       if (entry.name.startsWith(".") || skipped.includes(path)) continue;
-      if (entry.isDirectory() && !OTHERS_CODE.test(entry.name)) folders.add(path);
+      if (entry.isDirectory() && !SKIPPED_FOLDER.test(entry.name)) folders.add(path);
       const script = entry.isFile() && (await examine(path, roots.includes(folder)).catch(unreadable(path)));
-      if (script) survey.scripts.push(script);
+      if (script) result.scripts.push(script);
     }
   }
-  return survey;
+  return result;
 }
 
 async function examine(path: string, isInRoot: boolean): Promise<Script | undefined> {
   const extension = extname(path).toLowerCase();
   const program = PROGRAMS[extension];
-  if ((extension && !program) || NO_ROUTINE.test(basename(path))) return undefined;
+  if ((extension && !program) || SKIPPED_FILE.test(basename(path))) return undefined;
   const { size, mode } = await stat(path);
-  if (size === 0 || size > MAX_BYTES) return undefined;
+  if (size === 0 || size > MAX_SCRIPT_BYTES) return undefined;
   const text = new TextDecoder().decode(await readFile(path));
   const runsItself = text.startsWith("#!");
   if (!program && !runsItself) return undefined;
-  const reasons = SIGNS.filter(([, pattern]) => pattern.test(text)).map(([reason]) => reason);
+  const reasons = HEURISTICS.filter(([, pattern]) => pattern.test(text)).map(([reason]) => reason);
   if (program?.endsWith("sh")) reasons.push("it is a shell script");
   else if (isInRoot || (SCRIPT_FOLDER.test(basename(dirname(path))) && !/^export /m.test(text))) {
     reasons.push("it is kept with scripts");

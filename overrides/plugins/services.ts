@@ -20,15 +20,15 @@ import { toItem } from "./items.ts";
 const CHANGE_LINE = /^Change (\w+)[;,] .*$/gm;
 const ASSET_ID = /\b\d{3,}-\d{3}\b/g;
 
-/** What the server does for a plug-in during one call, and what the caller must hear of it. */
-export class Visit implements Services {
+/** What the server does for a plug-in during one call, and the caveats and changes that the reply must mention. */
+export class CallServices implements Services {
   readonly #catalogue: Catalogue<Caller>;
   readonly #context: Context;
   readonly #readOnly: boolean;
   readonly #caveats = new Set<string>();
   readonly #changeLines = new Map<string, string>();
   #snapshot?: Snapshot;
-  #readInPart = false;
+  #hasPartialRead = false;
 
   constructor(catalogue: Catalogue<Caller>, context: Context, readOnly: boolean) {
     const { permissions } = context;
@@ -40,7 +40,7 @@ export class Visit implements Services {
   async select(where?: unknown): Promise<Item[]> {
     const { inventory } = await this.#context.workspace();
     const selection = await inventory.select(optionalText("where", where), this.#context);
-    return this.#handOut(selection.things, selection);
+    return this.#toItems(selection.things, selection);
   }
 
   async search(words: unknown, where?: unknown): Promise<Item[]> {
@@ -48,7 +48,7 @@ export class Visit implements Services {
     const view = await inventory.filter(optionalText("where", where), this.#context);
     const hits = inventory.search(view.snapshot, requiredText("words", words)).confident;
     const things = hits.map(({ thing }) => thing).filter((thing) => selects(view.filter, thing));
-    return this.#handOut(things, view);
+    return this.#toItems(things, view);
   }
 
   async get(reference: unknown): Promise<Item> {
@@ -77,11 +77,11 @@ export class Visit implements Services {
     }
     if (risk === "read") return textOf(await this.#catalogue.run(name, args, this.#context));
     if (this.#readOnly) throw new Failure(`${name} is a write, and this plug-in says readOnly: true.`);
-    if (this.#readInPart) throw new Failure(`${name} was refused: what the plug-in read was stale or incomplete.`);
+    if (this.#hasPartialRead) throw new Failure(`${name} was refused: what the plug-in read was stale or incomplete.`);
     try {
-      return this.#noteChanges(textOf(await this.#catalogue.run(name, args, this.#context)));
+      return this.#recordChanges(textOf(await this.#catalogue.run(name, args, this.#context)));
     } catch (error) {
-      this.#noteChanges(messageOf(error));
+      this.#recordChanges(messageOf(error));
       throw error;
     }
   }
@@ -89,36 +89,37 @@ export class Visit implements Services {
   /** The plug-in's reply or failure, with the caveats and change ids that it left out. */
   async complete(running: Promise<Reply>): Promise<Reply> {
     const reply = await running.catch((error) => {
-      throw error instanceof Failure ? new Failure([...error.lines, ...this.#untold(error.message)]) : error;
+      throw error instanceof Failure ? new Failure([...error.lines, ...this.#omittedLines(error.message)]) : error;
     });
-    const said = textOf(reply);
-    for (const [assetId] of said.matchAll(ASSET_ID)) {
+    const replyText = textOf(reply);
+    // `ref` records an asset ID as shown, so that a later write notices if it has passed to another thing.
+    for (const [assetId] of replyText.matchAll(ASSET_ID)) {
       for (const thing of this.#snapshot?.withAssetId(assetId) ?? []) this.#snapshot?.ref(thing);
     }
-    const untold = this.#untold(said).join("\n");
-    if (!untold) return reply;
-    return typeof reply === "string" ? `${reply}\n${untold}` : [...reply, { type: "text", text: untold }];
+    const omitted = this.#omittedLines(replyText).join("\n");
+    if (!omitted) return reply;
+    return typeof reply === "string" ? `${reply}\n${omitted}` : [...reply, { type: "text", text: omitted }];
   }
 
-  #untold(said: string): string[] {
-    const changes = [...this.#changeLines].filter(([id]) => !said.includes(id)).map(([, line]) => line);
+  #omittedLines(replyText: string): string[] {
+    const changes = [...this.#changeLines].filter(([id]) => !replyText.includes(id)).map(([, line]) => line);
     return [...this.#caveats, ...changes];
   }
 
-  #noteChanges(report: string): string {
+  #recordChanges(report: string): string {
     for (const [line, id = ""] of report.matchAll(CHANGE_LINE)) this.#changeLines.set(id, line);
     return report;
   }
 
-  #handOut(things: Thing[], { snapshot, caveats, isUncertain }: View & { isUncertain: boolean }): Item[] {
+  #toItems(things: Thing[], { snapshot, caveats, isUncertain }: View & { isUncertain: boolean }): Item[] {
     this.#snapshot = snapshot;
     // The plug-in may pick things by any field, whatever its filter asked about.
-    this.#readInPart ||= isUncertain || snapshot.unread > 0;
+    this.#hasPartialRead ||= isUncertain || snapshot.unread > 0;
     for (const caveat of caveats) this.#caveats.add(caveat);
     return things.map((thing) => toItem(thing, snapshot));
   }
 
-  /** Exactly, as for a write, since one may follow. */
+  /** Matches as strictly as a write does, since the plug-in may go on to write. */
   async #resolve(reference: unknown): Promise<Thing> {
     const { inventory } = await this.#context.workspace();
     const snapshot = await inventory.read(this.#context);
