@@ -23,6 +23,11 @@ export const handlers = {
   export: {
     reporting_export: () => import("../overrides/export/reporting_export.ts"),
   },
+  gateway: {
+    tools_read: () => import("../overrides/gateway/tools_read.ts"),
+    tools_search: () => import("../overrides/gateway/tools_search.ts"),
+    tools_write: () => import("../overrides/gateway/tools_write.ts"),
+  },
   homelab: {
     ansible_get_group_hosts: () => import("../overrides/homelab/ansible_get_group_hosts.ts"),
     ansible_get_host_details: () => import("../overrides/homelab/ansible_get_host_details.ts"),

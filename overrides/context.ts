@@ -1,12 +1,15 @@
 import type { Env } from "../src/base/env.ts";
 import type { Task } from "../src/base/task.ts";
 import type { Workspace } from "../src/changes/workspace.ts";
-import { type Links, type Permissions, type Resource, type Tool, toolDefiner } from "../src/mcp/tool.ts";
+import type { Catalogue } from "../src/mcp/catalogue.ts";
+import type { Links, Permissions, Resource, Tool } from "../src/mcp/tool.ts";
 
 /** What a handler knows about its caller. */
 export interface Caller {
   permissions: Permissions;
   links: Links;
+  /** Every tool, for those that find or call others. */
+  catalogue: Catalogue<Caller>;
   /** The server's settings, for capabilities that have their own. */
   env: Env;
   /** The caller's own Homebox connection, mirror and journal. Loaded and signed in on first use. */
@@ -16,5 +19,3 @@ export interface Caller {
 export type Context = Caller & Task;
 export type HomeboxTool = Tool<Caller>;
 export type HomeboxResource = Resource<Caller>;
-
-export const defineTool = toolDefiner<Caller>();

@@ -3,7 +3,6 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { ContentBlock } from "@modelcontextprotocol/server";
 import type { Caller, HomeboxResource, HomeboxTool } from "../overrides/context.ts";
 import { Failure } from "../src/base/failure.ts";
-import { arg } from "../src/mcp/schema.ts";
 import type { ServerDefinition } from "../src/mcp/server.ts";
 import type { Prompt } from "../src/mcp/tool.ts";
 
@@ -16,7 +15,15 @@ const embedded: ContentBlock = {
 };
 
 function fixtureTool(name: string, run: HomeboxTool["run"]): HomeboxTool {
-  return { name, description, group: "fixtures", risk: "read", listed: true, input: arg.object({}), run };
+  return {
+    name,
+    description,
+    group: "fixtures",
+    risk: "read",
+    listed: true,
+    input: { type: "object", properties: {} },
+    run,
+  };
 }
 
 const tools = [

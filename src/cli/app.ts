@@ -71,6 +71,7 @@ export async function createApp(env: Env, purpose: "serve" | "once"): Promise<Ap
     caller: (access, links) => ({
       permissions: access.permissions,
       links,
+      catalogue,
       env: access.permissions.guest ? guestEnv : env,
       workspace: () => workspaces.get(access),
     }),

@@ -4,7 +4,6 @@ import type { Task } from "../base/task.ts";
 import { clip, didYouMean, escapeRareBreaks, quote } from "../base/text.ts";
 import { coerceArguments } from "./coerce.ts";
 import { errorResult } from "./errors.ts";
-import { gatewayTools } from "./gateway.ts";
 import { type PublishedTool, publishTool } from "./publish.ts";
 import type { Permissions, Reply, Tool } from "./tool.ts";
 import type { ToolIndex } from "./tool-index.ts";
@@ -26,8 +25,8 @@ export class Catalogue<Context extends Permitted> {
   /** `toolsets` names the groups to list besides the default tools, or holds `all`. */
   constructor(builtIn: readonly Tool<Context>[], toolsets: readonly string[] = []) {
     this.#toolsets = new Set(toolsets);
-    this.#builtIn = new Set([...builtIn, ...gatewayTools(this)]);
-    this.provide("built-in", [...this.#builtIn]);
+    this.#builtIn = new Set(builtIn);
+    this.provide("built-in", builtIn);
   }
 
   /** Replaces the tools from one source and tells the clients. A name already in use fails, and changes nothing. */

@@ -36,6 +36,7 @@ export function lazyTool<Context>(listing: ToolListing, load: ToolImport<Context
 function parseArguments(input: z.ZodObject, args: Record<string, unknown>): Record<string, unknown> {
   const result = input.safeParse(args);
   if (result.success) return result.data;
-  const problems = result.error.issues.map(({ path, message }) => `${path.join(".") || "arguments"}: ${message}`);
-  throw new Failure(problems.join("\n"));
+  const [{ path, message }] = result.error.issues as [z.core.$ZodIssue];
+  const steps = path.map((step) => (typeof step === "number" ? `[${step}]` : `.${String(step)}`));
+  throw new Failure(`${steps.join("").slice(1) || "arguments"}: ${message}`);
 }

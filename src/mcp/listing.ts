@@ -20,15 +20,20 @@ export function toListing<Context>(name: string, definition: ToolDefinition<Cont
 
 /** Keeps the keywords that every client accepts. Zod still enforces the others when the tool is called. */
 function toSchema(json: JsonSchema, path: string): Schema {
+  const { anyOf = [], ...outer } = json;
+  // This is how zod writes a nullable type that has limits of its own.
+  if (anyOf.length === 2 && anyOf[1]?.type === "null") {
+    return { ...toSchema({ ...anyOf[0], ...outer }, path), keepNull: true };
+  }
   const schema = typeOf(json, path);
-  if (json.enum) schema.enum = json.enum.map(String);
+  if (json.enum && schema.type === "string") schema.enum = json.enum.map(String);
   for (const keyword of LIMITS) {
     const limit = json[keyword];
     // Zod gives every integer the bounds of a safe one, which would only cost tokens.
     if (limit !== undefined && Math.abs(limit) < Number.MAX_SAFE_INTEGER) schema[keyword] = limit;
   }
   if (json.items) schema.items = toSchema(json.items as JsonSchema, `${path}[]`);
-  if (json.properties) {
+  if (json.properties && !json.additionalProperties) {
     schema.properties = {};
     for (const [key, property] of Object.entries(json.properties)) {
       schema.properties[key] = toSchema(property as JsonSchema, `${path}.${key}`);

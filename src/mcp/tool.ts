@@ -1,6 +1,6 @@
 import type { ContentBlock } from "@modelcontextprotocol/server";
 import type { Task } from "../base/task.ts";
-import type { Schema, Typed } from "./schema.ts";
+import type { Schema } from "./schema.ts";
 
 /** Everything but `read` is a write. `destructive` may replace or remove data; `admin` also needs `ALLOW_ADMIN=Y`. */
 export type Risk = "read" | "write" | "destructive" | "admin";
@@ -26,8 +26,6 @@ export interface ToolListing {
   listed?: boolean;
   /** Reaches hosts other than the owner's Homebox. */
   openWorld?: boolean;
-  /** Offered only when one of these home-lab services is configured. */
-  needs?: readonly string[];
   input: Schema;
 }
 
@@ -36,15 +34,8 @@ export interface Tool<Context> extends ToolListing {
   run(args: Record<string, unknown>, context: Context & Task): Promise<Reply>;
 }
 
-export type ToolDeclaration<Context, Args> = Omit<Tool<Context>, "input" | "run"> & {
-  input: Typed<Args>;
-  run(args: Args, context: Context & Task): Promise<Reply>;
-};
-
-/** Gives a `defineTool` whose handlers know their context and the types of their arguments. */
-export function toolDefiner<Context>(): <Args>(declaration: ToolDeclaration<Context, Args>) => Tool<Context> {
-  return (declaration) => declaration as Tool<Context>;
-}
+/** The group of tools_search, tools_read and tools_write, through which a client reaches the unlisted tools. */
+export const GATEWAY_GROUP = "tools";
 
 export interface Resource<Context> {
   uri: string;

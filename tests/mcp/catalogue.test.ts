@@ -1,15 +1,16 @@
 import { describe, expect, test } from "vitest";
+import { z } from "zod";
+import { scalar, unlisted } from "../../overrides/shared/arguments.ts";
 import { Failure } from "../../src/base/failure.ts";
 import { MAX_REPLY_CHARACTERS } from "../../src/mcp/cap.ts";
 import { rising } from "../../src/mcp/progress.ts";
-import { arg } from "../../src/mcp/schema.ts";
 import { serve, serveAndConnect, tool } from "./fixture.ts";
 
 const gizmos = [
   tool("gizmo_list", undefined, { listed: true }),
   tool("gizmo_get", undefined, {
     description: "Polish level of a gizmo.",
-    input: arg.object({ id: arg.nullable(arg.scalar()), rare: arg.unlisted(arg.string()) }),
+    input: z.object({ id: scalar.nullable().optional(), rare: unlisted(z.string()) }),
   }),
   tool("gizmo_create", undefined, { risk: "write", listed: true }),
   tool("gizmo_delete", undefined, { risk: "destructive" }),
@@ -92,7 +93,9 @@ describe("listing and finding", () => {
 describe("errors and logs", () => {
   test("a failure is told as it is, and the log holds no argument", async () => {
     const fail = async ({ q }) => Promise.reject(new Failure(`No ${q}.`));
-    const { call, stderr } = await serveAndConnect([tool("fail", fail, { input: arg.object({ q: arg.string() }) })]);
+    const { call, stderr } = await serveAndConnect([
+      tool("fail", fail, { input: z.object({ q: z.string().optional() }) }),
+    ]);
     const result = await call("tools_read", { name: "fail", arguments: { q: "diary" } });
     expect(result).toMatchObject({ isError: true, text: "Error: No diary." });
     await call("diary", { name: "diary" });

@@ -1,23 +1,26 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { z } from "zod";
+import { scalar } from "../../overrides/shared/arguments.ts";
 import { Failure } from "../../src/base/failure.ts";
 import { coerceArguments } from "../../src/mcp/coerce.ts";
-import { arg } from "../../src/mcp/schema.ts";
 import { serveAndConnect, tool } from "./fixture.ts";
 
-const input = arg.object({
-  name: arg.string(undefined, { maxLength: 20 }),
-  price: arg.number(undefined, { minimum: 0 }),
-  limit: arg.integer(undefined, { maximum: 50 }),
-  insured: arg.boolean(),
-  format: arg.oneOf(["pdf", "xlsx"]),
-  kinds: arg.list(arg.oneOf(["photo", "receipt"])),
-  tags: arg.list(arg.string(), undefined, { maxItems: 3 }),
-  parentId: arg.nullable(arg.string()),
-  value: arg.scalar(),
-  extra: arg.anyObject(),
-  items: arg.list(arg.object({ name: arg.string(), quantity: arg.number() }, ["name"])),
-});
+const input = z
+  .object({
+    name: z.string().max(20),
+    price: z.number().min(0),
+    limit: z.int().max(50),
+    insured: z.boolean(),
+    format: z.enum(["pdf", "xlsx"]),
+    kinds: z.array(z.enum(["photo", "receipt"])),
+    tags: z.array(z.string()).max(3),
+    parentId: z.string().nullable(),
+    value: scalar,
+    extra: z.record(z.string(), z.unknown()),
+    items: z.array(z.object({ name: z.string(), quantity: z.number().optional() })),
+  })
+  .partial();
 const echo = tool("echo", async (args) => JSON.stringify(args), { input });
 
 describe("arguments as clients send them", () => {
@@ -94,17 +97,19 @@ describe("for any schema", () => {
   const { object: typed } = fc.letrec((tie) => ({
     any: fc.oneof(
       { maxDepth: 3 },
-      text.map((value) => [arg.string(), value]),
-      fc.double({ noNaN: true, noDefaultInfinity: true }).map((value) => [arg.number(), value + 0]),
-      fc.maxSafeInteger().map((value) => [arg.integer(), value]),
-      fc.boolean().map((value) => [arg.boolean(), value]),
-      fc.tuple(tie("any"), fc.nat(3)).map(([[items, value], count]) => [arg.list(items), Array(count).fill(value)]),
+      text.map((value) => [{ type: "string" }, value]),
+      fc.double({ noNaN: true, noDefaultInfinity: true }).map((value) => [{ type: "number" }, value + 0]),
+      fc.maxSafeInteger().map((value) => [{ type: "integer" }, value]),
+      fc.boolean().map((value) => [{ type: "boolean" }, value]),
+      fc
+        .tuple(tie("any"), fc.nat(3))
+        .map(([[items, value], count]) => [{ type: "array", items }, Array(count).fill(value)]),
       tie("object"),
     ),
     object: fc
       .dictionary(fc.stringMatching(/^[a-z]{1,5}$/), tie("any"), { maxKeys: 4 })
       .map((entries) => [
-        arg.object(mapValues(entries, ([schema]) => schema)),
+        { type: "object", properties: mapValues(entries, ([schema]) => schema) },
         mapValues(entries, ([, value]) => value),
       ]),
   }));
@@ -151,14 +156,14 @@ describe("for any schema", () => {
   test("anything at all is refused plainly, or becomes a value that needs no more coercing", () => {
     const anything = fc.oneof(fc.jsonValue(), fc.json());
     fc.assert(
-      fc.property(fc.constantFrom(...Object.keys(input.properties)), anything, (key, value) => {
+      fc.property(fc.constantFrom(...Object.keys(echo.input.properties)), anything, (key, value) => {
         let coerced: unknown;
         try {
-          coerced = coerceArguments({ [key]: value }, input);
+          coerced = coerceArguments({ [key]: value }, echo.input);
         } catch (error) {
           return void expect(error).toBeInstanceOf(Failure);
         }
-        expect(coerceArguments(coerced, input)).toEqual(coerced);
+        expect(coerceArguments(coerced, echo.input)).toEqual(coerced);
       }),
       { ...settings, numRuns: 3000 },
     );

@@ -1,21 +1,16 @@
 import { onTestFinished } from "vitest";
-import { defineTool } from "../../overrides/context.ts";
-import { arg } from "../../src/mcp/schema.ts";
+import { z } from "zod";
+import { lazyTool } from "../../src/mcp/definition.ts";
+import { toListing } from "../../src/mcp/listing.ts";
 import { attach, callsOf } from "../support/client.ts";
 import { startInProcess } from "../support/server.ts";
 
 export const WAYS = ["stdio", "http"].flatMap((transport) => ["old", "current"].map((era) => ({ transport, era })));
 
+/** A tool as the server has it once `make regen` has read its file. */
 export function tool(name, run = async () => "done", more = {}) {
-  return defineTool({
-    name,
-    group: "fixture",
-    description: "A fixture.",
-    risk: "read",
-    input: arg.object({}),
-    run,
-    ...more,
-  });
+  const definition = { group: "fixture", description: "A fixture.", risk: "read", input: z.object({}), run, ...more };
+  return lazyTool(toListing(name, definition), async () => ({ default: definition }));
 }
 
 /** The real server in this process, with extra tools, until the test ends. */

@@ -1,6 +1,6 @@
 import { describe, expect, test, vi } from "vitest";
+import { z } from "zod";
 import { MAX_OPEN_LINKS } from "../../src/mcp/links.ts";
-import { arg } from "../../src/mcp/schema.ts";
 import { eventually } from "../support/waiting.ts";
 import { serveAndConnect, tool } from "./fixture.ts";
 
@@ -12,7 +12,7 @@ const link = tool(
       if (request.method === "POST") close();
       return new Response(`${links.remote ? "remote" : "local"} ${(await request.arrayBuffer()).byteLength}`);
     }, ms),
-  { input: arg.object({ ms: arg.integer() }) },
+  { input: z.object({ ms: z.int().optional() }) },
 );
 
 const textOf = async (url, init) => (await fetch(url, init)).text();
