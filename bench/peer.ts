@@ -4,22 +4,17 @@ import { medianOf, memoryMb, ms, timed } from "./measure.ts";
 import { type Spawned, spawnServer } from "./servers.ts";
 import type { Work } from "./speed.ts";
 
+export function startPeer(command: string[], { env }: Bench): Promise<Spawned> {
+  return spawnServer(command, { HOMEBOX_URL: env.HOMEBOX_URL, HOMEBOX_TOKEN: env.HOMEBOX_API_KEY });
+}
+
 /** The same work through the tools of dgahagan's homebox-mcp, the best peer. */
 export async function measurePeer(
-  command: string[],
-  { env, api }: Bench,
+  peer: Spawned,
+  { api }: Bench,
   { queries, room, moved, destination }: Work,
   report: (what: string, figure: string) => void,
 ): Promise<void> {
-  const start = (): Promise<Spawned> =>
-    spawnServer(command, { HOMEBOX_URL: env.HOMEBOX_URL, HOMEBOX_TOKEN: env.HOMEBOX_API_KEY });
-  const startMs = await medianOf(5, async () => {
-    const server = await start();
-    await server.close();
-    return server.startMs;
-  });
-  report("peer: spawn to tool list", ms(startMs));
-  const peer = await start();
   report("peer: tool list", `${encode(JSON.stringify(peer.tools)).length} tokens, ${peer.tools.length} tools`);
   report(
     "peer: warm search",

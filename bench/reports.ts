@@ -7,9 +7,10 @@ import { promisify } from "node:util";
 import sharp from "sharp";
 import { connect } from "../tests/support/client.ts";
 import { startHomebox, upload } from "../tests/support/homebox.ts";
+import { MAX_INSURER_PDF_MB, TARGET_ITEMS, TARGET_PHOTOS, verdict } from "./targets.ts";
 
-const ITEMS = Number(process.argv[2] ?? 2000);
-const PHOTOS = Number(process.argv[3] ?? 500);
+const ITEMS = Number(process.argv[2] ?? TARGET_ITEMS);
+const PHOTOS = Number(process.argv[3] ?? TARGET_PHOTOS);
 
 const homebox = await startHomebox({ total: ITEMS });
 const { items } = await homebox.api("GET", "/entities");
@@ -42,7 +43,8 @@ async function memoryMb(): Promise<number> {
   return Number((await promisify(execFile)("ps", ["-o", "rss=", "-p", String(server.pid)])).stdout) / 1024;
 }
 
-async function measure(what: string, tool: string, args: Record<string, unknown>, runs: number): Promise<void> {
+/** Prints the times, and returns the peak memory in MB. */
+async function measure(what: string, tool: string, args: Record<string, unknown>, runs: number): Promise<number> {
   let peak = 0;
   const sample = async (): Promise<void> => {
     peak = Math.max(await memoryMb(), peak);
@@ -61,6 +63,7 @@ async function measure(what: string, tool: string, args: Record<string, unknown>
   const size = path ? `, file ${Math.round((await stat(path)).size / 1024)} kB` : "";
   const [first, median] = [times[0], times.sort((a, b) => a - b)[runs >> 1]].map((time = 0) => time.toFixed(1));
   console.log(`${what}: first ${first} ms, median ${median} ms, peak ${Math.round(peak)} MB${size}`);
+  return peak;
 }
 
 console.log(
@@ -74,7 +77,10 @@ await measure("Four breakdowns as JSON", "reporting_spend_summary", { charts: fa
 await measure("Spend by room, with its chart", "reporting_spend_summary", { groupBy: "room", charts: true }, 7);
 await measure("Four breakdowns and four charts", "reporting_spend_summary", {}, 7);
 await measure("Agenda", "reporting_agenda", { days: 90 }, 11);
-await measure("Insurer's PDF", "reporting_export", { format: "pdf" }, 3);
+const pdfMb = await measure("Insurer's PDF", "reporting_export", { format: "pdf" }, 3);
+if (ITEMS === TARGET_ITEMS && PHOTOS === TARGET_PHOTOS) {
+  console.log(`  ${verdict(`${MAX_INSURER_PDF_MB} MB`, pdfMb <= MAX_INSURER_PDF_MB)}`);
+}
 const itemIds = owned.slice(0, 500).map(({ id }) => id);
 await measure(`${itemIds.length} labels`, "labels_generate_qr_sheet", { itemIds, sheet: "5160" }, 3);
 await measure("A label for every item", "labels_generate_qr_sheet", { sheet: "5160" }, 1);

@@ -9,9 +9,11 @@ import { changeIn } from "../tests/support/records.ts";
 import { type Bench, homeboxes } from "./homeboxes.ts";
 import { seeded } from "./household.ts";
 import { median, medianOf, memoryMb, ms, timed } from "./measure.ts";
-import { measurePeer } from "./peer.ts";
+import { measurePeer, startPeer } from "./peer.ts";
 import { OURS, type Spawned, spawnServer } from "./servers.ts";
+import { MAX_MEMORY_MB, MIN_START_SPEEDUP, TARGET_ITEMS, verdict } from "./targets.ts";
 
+const PEER = process.env.PEER ? process.env.PEER.split(" ") : undefined;
 const IDLE_SECONDS = Number(process.env.IDLE_SECONDS ?? 60);
 const MAX_MOVED = 500;
 
@@ -65,7 +67,30 @@ async function measureReads(server: Spawned, { queries, room }: Work): Promise<v
     "a room's worth",
     ms(await medianOf(51, () => timed(() => server.text("items_search", { where: `in:${room.id}`, limit: 0 })))),
   );
-  report("memory", `${memoryMb(server.pid)} MB`);
+}
+
+function reportMemory(what: string, server: Spawned, { size }: Bench): void {
+  const used = memoryMb(server.pid);
+  const target = size === TARGET_ITEMS ? ` ${verdict(`${MAX_MEMORY_MB} MB`, used <= MAX_MEMORY_MB)}` : "";
+  report(what, `${used} MB${target}`);
+}
+
+/** The two start in turn, so that a change in the machine's speed falls on both. */
+async function compareStarts(ours: () => Promise<Spawned>, peer: () => Promise<Spawned>): Promise<void> {
+  const startMs = async (start: () => Promise<Spawned>): Promise<number> => {
+    const server = await start();
+    await server.close();
+    return server.startMs;
+  };
+  const ourTimes: number[] = [];
+  const peerTimes: number[] = [];
+  for (let run = 0; run < 7; run++) {
+    ourTimes.push(await startMs(ours));
+    peerTimes.push(await startMs(peer));
+  }
+  const speedup = median(peerTimes) / median(ourTimes);
+  const target = verdict(`${MIN_START_SPEEDUP} times`, speedup >= MIN_START_SPEEDUP);
+  report("peer: spawn to tool list", `${beside(median(peerTimes), median(ourTimes), "ours")} ${target}`);
 }
 
 /** Each server gives one sample, so several idle side by side. */
@@ -158,6 +183,7 @@ for await (const bench of homeboxes()) {
   report("first full answer, no cache", ms(await firstAnswer(cold)));
   report("tool list", `${encode(JSON.stringify(cold.tools)).length} tokens, ${cold.tools.length} tools`);
   await measureReads(cold, work);
+  reportMemory("memory", cold, bench);
   await cold.close();
 
   const starts: number[] = [];
@@ -177,9 +203,12 @@ for await (const bench of homeboxes()) {
 
   const warm = await start();
   await firstAnswer(warm);
-  report("memory after a restart", `${memoryMb(warm.pid)} MB`);
+  reportMemory("memory after a restart", warm, bench);
   await measureFreshness(warm, bench, work);
   await measureWrites(warm, bench, work);
+  if (PEER) {
+    await compareStarts(start, () => startPeer(PEER, bench));
+    await measurePeer(await startPeer(PEER, bench), bench, work, report);
+  }
   await rm(dataDir, { recursive: true });
-  if (process.env.PEER) await measurePeer(process.env.PEER.split(" "), bench, work, report);
 }

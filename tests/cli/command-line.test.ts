@@ -35,6 +35,15 @@ test("the build names the licences of what it bundles", async () => {
   expect(notices).not.toMatch(/^vitest /m);
 });
 
+test("what loads after start-up is a dependency that npm audit sees, and is not bundled", async () => {
+  const notices = await readFile(join(dirname(await builtEntry()), "THIRD-PARTY-NOTICES.txt"), "utf8");
+  const bundled = [...notices.matchAll(/^-{80}\n\n(\S+) \d\S* \(/gm)].map(([, name]) => name);
+  const fonts = ["@fontsource/unifont", "dejavu-fonts-ttf"];
+  const sdk = ["@modelcontextprotocol/core", "@modelcontextprotocol/server", "@opentelemetry/api", "zod"];
+  const others = ["env-paths", "fastest-levenshtein", "is-safe-filename"];
+  expect(bundled.sort()).toEqual([...fonts, ...sdk, ...others].sort());
+});
+
 test(".env is read from the package's folder, never the working one, and yields to the environment", async () => {
   const copy = await scratchFolder();
   const cwd = await scratchFolder();
