@@ -1,5 +1,6 @@
 import { randomBytes } from "node:crypto";
-import { type Call, Refusal, type SignedInCall } from "./http.ts";
+import type { Call, SignedInCall } from "./call.ts";
+import { Refusal } from "./http.ts";
 import { isUuid, NIL } from "./input.ts";
 import { addPlace, addTag } from "./inventory.ts";
 import { newRow, stamp } from "./stamps.ts";

@@ -1,28 +1,11 @@
 import type { IncomingHttpHeaders } from "node:http";
-import type { Collection, Store, Token, User } from "./store.ts";
 
-export interface Call {
-  store: Store;
+export interface Incoming {
   headers: IncomingHttpHeaders;
   query: URLSearchParams;
-  /** The route's first and second placeholders. */
-  id: string;
-  subId: string;
   /** Missing when it was past the upload cap. */
   body?: Buffer;
 }
-
-export interface SignedInCall extends Call {
-  token: Token;
-  user: User;
-  collection: Collection;
-}
-
-/**
- * Handlers by `METHOD /path`, in which `:name` stands for a UUID and `*name` for any text.
- * A handler returns a `Reply`, a value to send as JSON, or nothing for 204.
- */
-export type Routes<C extends Call = SignedInCall> = Record<string, (call: C) => unknown>;
 
 type Headers = Record<string, string>;
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { parseJson } from "../homebox/json.ts";
-import { type Call, Refusal } from "./http.ts";
+import { type Incoming, Refusal } from "./http.ts";
 
 export const NIL = "00000000-0000-0000-0000-000000000000";
 
@@ -53,7 +53,7 @@ export function list<T>(item: z.ZodType<T>): z.ZodType<T[]> {
   return orElse(z.array(item), []);
 }
 
-export function readJson<T>({ body }: Call, schema: z.ZodType<T>, refusal?: Refusal): T {
+export function readJson<T>({ body }: Incoming, schema: z.ZodType<T>, refusal?: Refusal): T {
   try {
     return schema.parse(parseJson(String(body)) ?? {});
   } catch {
@@ -61,7 +61,7 @@ export function readJson<T>({ body }: Call, schema: z.ZodType<T>, refusal?: Refu
   }
 }
 
-export async function readForm({ body, headers }: Call, refusal: Refusal): Promise<FormData> {
+export async function readForm({ body, headers }: Incoming, refusal: Refusal): Promise<FormData> {
   try {
     return await new Response(body, { headers: { "content-type": headers["content-type"] ?? "" } }).formData();
   } catch {
@@ -70,7 +70,7 @@ export async function readForm({ body, headers }: Call, refusal: Refusal): Promi
 }
 
 /** A few routes refuse any query key that they do not know, `tenant` included. */
-export function readQuery({ query }: Call, key: string): string {
+export function readQuery({ query }: Incoming, key: string): string {
   if ([...query.keys()].some((other) => other.toLowerCase() !== key.toLowerCase())) throw new Refusal();
   return [...query.values()].at(-1) ?? "";
 }

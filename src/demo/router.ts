@@ -1,5 +1,7 @@
+import { TrieRouter } from "hono/router/trie-router";
 import { signIn } from "./accounts.ts";
-import { type Call, file, Refusal, Reply, type Routes } from "./http.ts";
+import type { Call, Routes } from "./call.ts";
+import { file, Refusal, Reply } from "./http.ts";
 import { isUuid } from "./input.ts";
 import { actionRoutes } from "./routes/actions.ts";
 import { attachmentRoutes } from "./routes/attachments.ts";
@@ -45,14 +47,18 @@ const SIGNED_IN: Routes = {
 };
 const TAKE_ATTACHMENT_TOKEN = ["GET /qrcode", "GET /entities/:id/attachments/:attachment_id"];
 
-// Fewest placeholders first, so that `/entities/tree` is not taken for an id.
-const ROUTES = Object.keys({ ...OPEN, ...SIGNED_IN })
-  .map((name) => {
-    const [method, path = ""] = name.split(" ");
-    const placeholders = path.match(/[:*]\w+/g) ?? [];
-    return { name, method, placeholders, pattern: new RegExp(`^${API}${path.replace(/[:*]\w+/g, "([^/]+)")}/?$`) };
-  })
-  .sort((a, b) => a.placeholders.length - b.placeholders.length);
+interface Route {
+  name: string;
+  method: string;
+  placeholders: string[];
+}
+
+// Routes are found by path alone, since a known path with the wrong method gets 405 and not 404.
+const router = new TrieRouter<Route>();
+for (const name of Object.keys({ ...OPEN, ...SIGNED_IN })) {
+  const [method = "", path = ""] = name.split(" ");
+  router.add("ALL", API + path.replaceAll("*", ":"), { name, method, placeholders: path.match(/[:*]\w+/g) ?? [] });
+}
 
 const WEB_APP = '<!DOCTYPE html><html><head><title>Homebox</title></head><body><div id="app"></div></body></html>';
 
@@ -64,17 +70,20 @@ function lacksRoute(version: string, path: string): boolean {
 
 export function dispatch(method: string | undefined, path: string, call: Call): unknown {
   if (!`${path}/`.startsWith(`${API}/`)) return file("text/html; charset=utf-8", WEB_APP);
-  const candidates = ROUTES.filter(({ pattern }) => pattern.test(path));
+  const [candidates] = router.match("ALL", path.replace(/\/$/, ""));
   if (candidates.length === 0 || lacksRoute(call.store.settings.version, path)) return NO_SUCH_ROUTE;
-  const route = candidates.find((candidate) => candidate.method === method);
-  if (!route) return new Reply(405);
+  // Fewest placeholders first, so that `/entities/tree` is not taken for an id.
+  const [match] = candidates
+    .filter(([route]) => route.method === method)
+    .sort(([a], [b]) => a.placeholders.length - b.placeholders.length);
+  if (!match) return new Reply(405);
+  const [route, params] = match;
   const open = OPEN[route.name];
   if (open) return open(call);
 
   const signedIn = signIn(call, TAKE_ATTACHMENT_TOKEN.includes(route.name));
-  const values = route.pattern.exec(path)?.slice(1) ?? [];
-  const [id = "", subId = ""] = route.placeholders.map((placeholder, index) => {
-    const value = values[index] ?? "";
+  const [id = "", subId = ""] = route.placeholders.map((placeholder) => {
+    const value = String(params[placeholder.slice(1)]);
     if (placeholder.startsWith("*")) return value;
     if (!isUuid(value)) throw new Refusal(400, `invalid route key: ${placeholder.slice(1)}`);
     return value.toLowerCase();

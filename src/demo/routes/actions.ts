@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { Refusal, type Routes } from "../http.ts";
+import type { Routes } from "../call.ts";
+import { Refusal } from "../http.ts";
 import { flag, readJson } from "../input.ts";
 import { entitiesOf, nextAssetId } from "../inventory.ts";
 import { update } from "../stamps.ts";

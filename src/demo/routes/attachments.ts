@@ -1,7 +1,8 @@
 import { createHash } from "node:crypto";
 import { posix } from "node:path";
 import { z } from "zod";
-import { created, file, json, Refusal, Reply, type Routes, type SignedInCall } from "../http.ts";
+import type { Routes, SignedInCall } from "../call.ts";
+import { created, file, json, Refusal, Reply } from "../http.ts";
 import { flag, isTrue, readForm, readJson, text } from "../input.ts";
 import { entitiesOf } from "../inventory.ts";
 import { PIXEL, servedType, storedType } from "../media.ts";

@@ -1,4 +1,5 @@
-import { file, found, json, Refusal, type Reply, type Routes } from "../http.ts";
+import type { Routes } from "../call.ts";
+import { file, found, json, Refusal, type Reply } from "../http.ts";
 import { readForm } from "../input.ts";
 import { entitiesOf, isPlace } from "../inventory.ts";
 import { newRow, update } from "../stamps.ts";

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { addCollection, collectionsOf, hasPassed, newSecret } from "../accounts.ts";
-import { created, found, Refusal, type Routes, type SignedInCall } from "../http.ts";
+import type { Routes, SignedInCall } from "../call.ts";
+import { created, found, Refusal } from "../http.ts";
 import { checkForm, checkStored, invalid, moment, NIL, readJson, text, whole } from "../input.ts";
 import { daysFromNow, update } from "../stamps.ts";
 import { type Invitation, removeWhere, type User } from "../store.ts";

@@ -1,6 +1,7 @@
 import Papa from "papaparse";
+import type { Routes } from "../call.ts";
 import { type Details, EMPTY_DETAILS } from "../forms.ts";
-import { file, found, Refusal, type Routes } from "../http.ts";
+import { file, found, Refusal } from "../http.ts";
 import { isTrue, parseAssetId, parseDay, readForm } from "../input.ts";
 import {
   addEntity,

@@ -1,6 +1,7 @@
 import { z } from "zod";
+import type { Routes } from "../call.ts";
 import { createForm, replaceForm } from "../forms.ts";
-import { created, found, type Routes } from "../http.ts";
+import { created, found } from "../http.ts";
 import { checkForm, flag, NAME_LIMITS, optionalId, readJson, text, uuid } from "../input.ts";
 import {
   addEntity,

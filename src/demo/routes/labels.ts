@@ -1,4 +1,5 @@
-import { file, found, Refusal, type Reply, type Routes, type SignedInCall } from "../http.ts";
+import type { Routes, SignedInCall } from "../call.ts";
+import { file, found, Refusal, type Reply } from "../http.ts";
 import { checkForm, isTrue, parseAssetId, readQuery } from "../input.ts";
 import { entitiesOf } from "../inventory.ts";
 import { PIXEL } from "../media.ts";

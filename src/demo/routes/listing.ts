@@ -1,4 +1,5 @@
-import { Refusal, type Routes } from "../http.ts";
+import type { Routes } from "../call.ts";
+import { Refusal } from "../http.ts";
 import { checkForm, isTrue, isUuid, parseAssetId, readQuery } from "../input.ts";
 import { entitiesOf, isActiveItem, isPlace, lineage, pathTo, primaryPhoto } from "../inventory.ts";
 import { stampKey } from "../stamps.ts";

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { addAccount, addToken, findUser, hasPassed } from "../accounts.ts";
-import { type Call, Refusal, type Routes } from "../http.ts";
+import type { Call, Routes } from "../call.ts";
+import { Refusal } from "../http.ts";
 import { checkStored, flag, readJson, text } from "../input.ts";
 import { daysFromNow } from "../stamps.ts";
 import type { Store, User } from "../store.ts";

@@ -1,5 +1,6 @@
+import type { Call, Routes } from "../call.ts";
 import { type MaintenanceForm, maintenanceForm } from "../forms.ts";
-import { type Call, created, found, Refusal, type Routes } from "../http.ts";
+import { created, found, Refusal } from "../http.ts";
 import { checkForm, checkStored, readJson, readQuery } from "../input.ts";
 import { today } from "../stamps.ts";
 import { insert, type Maintenance, sortedBy } from "../store.ts";

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { created, found, type Routes, type SignedInCall } from "../http.ts";
+import type { Routes, SignedInCall } from "../call.ts";
+import { created, found } from "../http.ts";
 import { checkForm, checkStored, flag, invalid, readJson, text } from "../input.ts";
 import { newRow, update } from "../stamps.ts";
 import { byName, insert, type Notifier } from "../store.ts";

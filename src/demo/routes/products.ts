@@ -1,4 +1,4 @@
-import type { Routes } from "../http.ts";
+import type { Routes } from "../call.ts";
 import { checkForm, NIL, readQuery } from "../input.ts";
 
 /** Invented products. Barcodes that begin with 2 are kept for use inside a shop, so no real product has them. */

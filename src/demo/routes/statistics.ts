@@ -1,4 +1,5 @@
-import { Refusal, type Routes } from "../http.ts";
+import type { Routes } from "../call.ts";
+import { Refusal } from "../http.ts";
 import { parseDay } from "../input.ts";
 import { entitiesOf, isActiveItem, isPlace } from "../inventory.ts";
 import { daysFromNow, stamp, stampKey, today } from "../stamps.ts";

@@ -1,4 +1,4 @@
-import type { Call, Routes } from "../http.ts";
+import type { Call, Routes } from "../call.ts";
 
 export const CURRENCIES = Intl.supportedValuesOf("currency");
 

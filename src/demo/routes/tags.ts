@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { created, found, Refusal, type Routes, type SignedInCall } from "../http.ts";
+import type { Routes, SignedInCall } from "../call.ts";
+import { created, found, Refusal } from "../http.ts";
 import { checkForm, checkStored, NAME_LIMITS, NIL, optionalId, readJson, text } from "../input.ts";
 import { addTag, entitiesOf, lineage } from "../inventory.ts";
 import { type Row, update } from "../stamps.ts";

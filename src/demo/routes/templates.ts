@@ -1,6 +1,7 @@
 import { z } from "zod";
+import type { Routes, SignedInCall } from "../call.ts";
 import { createForm, type FieldForm, fieldForm } from "../forms.ts";
-import { created, found, type Routes, type SignedInCall } from "../http.ts";
+import { created, found } from "../http.ts";
 import { checkForm, checkStored, flag, list, NAME_LIMITS, NIL, optionalId, readJson, text, uuid } from "../input.ts";
 import { addEntity, findLinks, newField, nextAssetId, saveFields } from "../inventory.ts";
 import { newRow, stamp, update } from "../stamps.ts";

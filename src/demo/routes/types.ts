@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { created, found, Refusal, type Routes, type SignedInCall } from "../http.ts";
+import type { Routes, SignedInCall } from "../call.ts";
+import { created, found, Refusal } from "../http.ts";
 import { checkStored, flag, NIL, optionalId, readJson, text } from "../input.ts";
 import { entitiesOf } from "../inventory.ts";
 import { newRow, update } from "../stamps.ts";

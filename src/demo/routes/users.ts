@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { addToken, collectionsOf, findUser } from "../accounts.ts";
-import { created, found, Refusal, type Routes, type SignedInCall } from "../http.ts";
+import type { Routes, SignedInCall } from "../call.ts";
+import { created, found, Refusal } from "../http.ts";
 import { checkForm, checkStored, moment, readJson, text } from "../input.ts";
 import { daysFromNow } from "../stamps.ts";
 import { announce, removeWhere, type Token } from "../store.ts";
