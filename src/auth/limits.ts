@@ -1,17 +1,19 @@
 import type { IncomingMessage } from "node:http";
 import { isIP } from "node:net";
 import ipaddr from "ipaddr.js";
+import { LRUCache } from "lru-cache";
 import pLimit from "p-limit";
 import { isPublicAddress } from "../base/public-fetch.ts";
 import { HomeboxError } from "../homebox/errors.ts";
 
+/** Strangers choose the addresses, so the count of them that is remembered needs a limit. */
 const MAX_ADDRESSES = 10_000;
 
 /** So many uses for each address, in a window that starts with its first. */
 export class Quota {
   readonly #most: number;
   readonly #windowMs: number;
-  readonly #windows = new Map<string, { used: number; endsAt: number }>();
+  readonly #windows = new LRUCache<string, { used: number; endsAt: number }>({ max: MAX_ADDRESSES });
 
   constructor(most: number, windowMs: number) {
     this.#most = most;
@@ -21,11 +23,8 @@ export class Quota {
   /** Counts a use. Gives 0, or the seconds to wait if there was none left. */
   take(address: string): number {
     const now = Date.now();
-    for (const [oldest, { endsAt }] of this.#windows) {
-      if (endsAt > now && this.#windows.size <= MAX_ADDRESSES) break;
-      this.#windows.delete(oldest);
-    }
-    const window = this.#windows.get(address) ?? { used: 0, endsAt: now + this.#windowMs };
+    const last = this.#windows.get(address);
+    const window = last && last.endsAt > now ? last : { used: 0, endsAt: now + this.#windowMs };
     this.#windows.set(address, window);
     if (window.used >= this.#most) return secondsUntil(window.endsAt);
     window.used++;

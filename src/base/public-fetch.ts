@@ -1,18 +1,18 @@
-import type { LookupAddress } from "node:dns";
-import { lookup } from "node:dns/promises";
 import { get as getHttp, type IncomingHttpHeaders, type IncomingMessage } from "node:http";
 import { get as getHttps } from "node:https";
 import { isIP, type LookupFunction } from "node:net";
 import { pipeline } from "node:stream";
 import { createUnzip } from "node:zlib";
 import ipaddr from "ipaddr.js";
-import { parseWebUrl, unbracketed } from "./addresses.ts";
+import { RequestFilteringHttpAgent, RequestFilteringHttpsAgent } from "request-filtering-agent";
+import { parseWebUrl } from "./addresses.ts";
 import { checkSize, readAtMost } from "./bytes.ts";
 import { codeOf, Failure } from "./failure.ts";
 
 /** How names become addresses, and which of those may be reached. */
 export interface Network {
-  resolve(hostname: string): Promise<LookupAddress[]>;
+  /** Default: the system's. */
+  lookup?: LookupFunction;
   allows(address: string): boolean;
 }
 
@@ -38,7 +38,7 @@ const GLOBAL_IPV6 = ipaddr.parseCIDR("2000::/3");
 const NAT64 = ipaddr.parseCIDR("64:ff9b::/96");
 const REDIRECTS = [301, 302, 303, 307, 308];
 
-const internet: Network = { resolve: (hostname) => lookup(hostname, { all: true }), allows: isPublicAddress };
+const internet: Network = { allows: isPublicAddress };
 
 export function isPublicAddress(text: string): boolean {
   if (!isIP(text) || !ipaddr.isValid(text)) return false;
@@ -88,25 +88,19 @@ function webAddress(text: string, base?: URL): URL {
 
 function request(url: URL, options: FetchOptions, signal: AbortSignal): Promise<IncomingMessage> {
   const { network = internet, accept = "*/*" } = options;
-  const refusal = new Failure(`${url.hostname} is a private address, and only public addresses are fetched.`);
-  const literal = unbracketed(url.hostname);
-  if (isIP(literal) && !network.allows(literal)) throw refusal;
-  // The socket connects to what this gives it, so a name cannot change its address after the check.
-  const checkedLookup: LookupFunction = (hostname, { all }, done) => {
-    network.resolve(hostname).then(
-      (found) => {
-        const [first] = found;
-        if (!first || !found.every(({ address }) => network.allows(address))) done(refusal, []);
-        else done(null, all ? found : first.address, first.family);
-      },
-      (error) => done(error, []),
-    );
+  const filter = (address: string): boolean => {
+    if (network.allows(address)) return true;
+    throw new Failure(`${url.hostname} is a private address, and only public addresses are fetched.`);
   };
-  const get = url.protocol === "https:" ? getHttps : getHttp;
+  // The agent asks `filter` about each address as it connects, so a name cannot change its address after the check.
+  // Its own rules are off because they refuse NAT64, through which an IPv6-only network reaches most hosts.
+  const rules = { filter, allowPrivateIPAddress: true, allowMetaIPAddress: true };
+  const isSecure = url.protocol === "https:";
+  const agent = isSecure ? new RequestFilteringHttpsAgent(rules) : new RequestFilteringHttpAgent(rules);
+  const get = isSecure ? getHttps : getHttp;
   const headers = { accept, "accept-encoding": "gzip", "user-agent": "homebox-mcp" };
-  // With no agent there is no proxy, and no socket kept from an unchecked request.
   return new Promise((resolve, reject) => {
-    get(url, { headers, signal, agent: false, lookup: checkedLookup }, resolve).on("error", reject);
+    get(url, { headers, signal, agent, lookup: network.lookup }, resolve).on("error", reject);
   });
 }
 

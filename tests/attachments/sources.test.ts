@@ -109,11 +109,11 @@ describe("URLs", () => {
   /** All on loopback: 127.0.0.1 plays the internet, and 127.0.0.2 the home network. */
   const network: Network = {
     allows: (address) => address === "127.0.0.1",
-    resolve: async (name) =>
-      ({ "shop.test": ["127.0.0.1"], "both.test": ["127.0.0.1", "127.0.0.2"] })[name]?.map((address) => ({
-        address,
-        family: 4,
-      })) ?? [{ address: "127.0.0.2", family: 4 }],
+    lookup(name, { all }, done) {
+      const known = { "shop.test": ["127.0.0.1"], "both.test": ["127.0.0.1", "127.0.0.2"] };
+      const found = (known[name] ?? ["127.0.0.2"]).map((address) => ({ address, family: 4 }));
+      setImmediate(done, null, all ? found : found[0].address, 4);
+    },
   };
   const limits = { mostBytes: 100_000, timeoutMs: 10_000, network };
 
@@ -131,7 +131,10 @@ describe("URLs", () => {
   test("by default loopback is refused in every spelling, before any connection", async () => {
     const { port, seen } = await site();
     for (const host of ["127.0.0.1", "localhost", "127.1", "2130706433", "0x7f000001", "[::1]", "[::ffff:127.0.0.1]"]) {
-      await expect(readSource(`http://${host}:${port}/a`, { roots: [] }), host).rejects.toThrow("private address");
+      for (const scheme of ["http", "https"]) {
+        const url = `${scheme}://${host}:${port}/a`;
+        await expect(readSource(url, { roots: [] }), url).rejects.toThrow("private address");
+      }
     }
     expect(seen.connections).toBe(0);
   });
@@ -157,7 +160,7 @@ describe("URLs", () => {
   test("a name is checked anew for each connection", async () => {
     const { url, seen } = await site((_, response) => response.writeHead(307, { location: "/next" }).end());
     const answers = ["shop.test", "nas.test"];
-    const changing = { ...network, resolve: () => network.resolve(answers.shift() ?? "") };
+    const changing = { ...network, lookup: (_name, ...rest) => network.lookup(answers.shift() ?? "", ...rest) };
     await expect(fetchPublic(url, { ...limits, network: changing })).rejects.toThrow("private address");
     expect(seen.connections).toBe(1);
   });
