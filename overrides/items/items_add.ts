@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { Failure } from "../../src/base/failure.ts";
 import { groupBy } from "../../src/base/groups.ts";
+import { parentsFirst } from "../../src/base/ordering.ts";
 import { nameKey, quote, squash } from "../../src/base/text.ts";
 import { Planner } from "../../src/changes/planner.ts";
 import { formatMoney, sumMoney } from "../../src/inventory/money.ts";
@@ -39,16 +40,10 @@ export default defineTool({
 /** What another of the items is to go into comes before it, wherever it stands in the list. */
 function containersFirst(items: ItemArgs[]): ItemArgs[] {
   const byName = groupBy(items, ({ name = "" }) => nameKey(name));
-  const seen = new Set<ItemArgs>();
-  const ordered: ItemArgs[] = [];
-  const visit = (item: ItemArgs): void => {
-    if (seen.has(item)) return;
-    seen.add(item);
-    for (const part of pathParts(item.parent ?? item.location ?? "")) byName.get(nameKey(part))?.forEach(visit);
-    ordered.push(item);
-  };
-  items.forEach(visit);
-  return ordered;
+  return parentsFirst(items, (item) => {
+    const names = pathParts(item.parent ?? item.location ?? "");
+    return names.flatMap((name) => byName.get(nameKey(name)) ?? []);
+  });
 }
 
 /** To check against the receipt. */

@@ -71,7 +71,7 @@ async function logMaintenance(args: z.output<typeof input>, context: Context): P
   const add = (more: object): void => {
     // The same call, made twice at once, must not book twice.
     const reuse = ["name", "scheduledDate", "completedDate"];
-    planner.steps.push({ ...common, kind: "add", id: planner.targets.standIn(), values: { name, ...more }, reuse });
+    planner.addRecord("maintenance", { name, ...more }, { owner: thing.id, reuse });
   };
   if (entry) {
     const expect = { completedDate: entry.completedDate };

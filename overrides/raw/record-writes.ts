@@ -27,7 +27,7 @@ export async function addRecord(kind: RecordKind, { id, ...args }: Args, context
   }
   if (kind === "attachment")
     planner.attach(owner ?? "", { url: String(values.url), title: String(values.title), type: String(values.type) });
-  else planner.addRecord(kind, values, owner);
+  else planner.addRecord(kind, values, { owner });
   return storedReply(kind, planner, `Add ${recordName(kind, values)}`, owner, context, () =>
     checkAgainstOthers(kind, values, undefined, context),
   );

@@ -51,7 +51,7 @@ export async function copyMaintenance(
   for (const { values } of entries) {
     // One entry that is there already stands for one, not for all that look like it.
     const twin = held.indexOf(JSON.stringify(values));
-    if (twin < 0) planner.addRecord("maintenance", values, toId);
+    if (twin < 0) planner.addRecord("maintenance", values, { owner: toId });
     else held.splice(twin, 1);
   }
   return entries.map(({ id }) => id);

@@ -1,4 +1,5 @@
 import { Failure } from "../base/failure.ts";
+import { parentsFirst } from "../base/ordering.ts";
 import { oneLine, quote } from "../base/text.ts";
 import { checkTexts } from "../homebox/limits.ts";
 import type { RecordKind, Values } from "../homebox/records.ts";
@@ -11,6 +12,8 @@ import { checkLists, clearingOf, type EditInput, type ItemInput, valuesOf } from
 import { type TargetOptions, Targets } from "./plan/targets.ts";
 import { differingKeys, type Edit, edited, fieldKey, type Slots, slotsOf, TAG } from "./slots.ts";
 import type { Plan, Step } from "./steps.ts";
+
+type AddOptions = Pick<Extract<Step, { kind: "add" }>, "owner" | "file" | "reuse">;
 
 export interface Attaching {
   /** From `Changes.keepFile`. Give this or `url`. */
@@ -47,7 +50,7 @@ export class Planner {
   plan(title: string, more: Partial<Plan> = {}): Plan {
     return {
       title,
-      steps: parentsFirst([...this.targets.steps, ...this.steps]),
+      steps: inRunningOrder([...this.targets.steps, ...this.steps]),
       ...more,
       notes: [...this.targets.notes, ...(more.notes ?? [])],
     };
@@ -96,10 +99,10 @@ export class Planner {
   attach(owner: string, { file, ...values }: Attaching): string {
     if (values.url !== undefined && !/^https?:\/\/\S+$/i.test(values.url))
       throw new Failure("A link must be an http or https address.");
-    return this.addRecord("attachment", values, owner, file);
+    return this.addRecord("attachment", values, { owner, file });
   }
 
-  addRecord(record: RecordKind, values: Values, owner?: string, file?: string): string {
+  addRecord(record: RecordKind, values: Values, { owner, file, reuse }: AddOptions = {}): string {
     checkTexts(record, values);
     const id = this.targets.standIn();
     this.steps.push({
@@ -109,6 +112,7 @@ export class Planner {
       owner,
       values,
       file,
+      reuse,
       label: owner ? this.labelOf(owner) : recordName(record, values),
     });
     return id;
@@ -199,16 +203,13 @@ function isEmpty({ set = {}, fields = [], ...rest }: Edit): boolean {
 }
 
 /** A new place is planned ahead of all else, but may lie inside something that the change adds. */
-function parentsFirst(steps: Step[]): Step[] {
+function inRunningOrder(steps: Step[]): Step[] {
   const creates = new Map(steps.flatMap((step) => (step.kind === "create" ? [[step.id, step]] : [])));
-  const ordered = new Set<Step>();
-  const place = (step: Step | undefined): void => {
-    if (!step || ordered.has(step)) return;
-    if (step.kind === "create") place(creates.get(String(step.slots.parentId)));
-    ordered.add(step);
-  };
-  for (const step of steps.toSorted((a, b) => Number(isSetting(b)) - Number(isSetting(a)))) place(step);
-  return [...ordered];
+  const settingsFirst = steps.toSorted((a, b) => Number(isSetting(b)) - Number(isSetting(a)));
+  return parentsFirst(settingsFirst, (step) => {
+    const parent = step.kind === "create" && creates.get(String(step.slots.parentId));
+    return parent ? [parent] : [];
+  });
 }
 
 /** Tags and types depend on no entity. */

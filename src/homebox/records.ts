@@ -3,6 +3,7 @@ import type * as T from "../../generated/types.ts";
 import { DroppedWrite, unlessMissing } from "./errors.ts";
 import type { Homebox } from "./homebox.ts";
 import { idOrNone, NIL_ID } from "./ids.ts";
+import { lacksThumbnail } from "./thumbnails.ts";
 
 export const LINK_TYPE = "link/url";
 
@@ -15,6 +16,8 @@ export type Values = Record<string, unknown>;
 export interface Stored {
   id: string;
   values: Values;
+  /** Of an attachment: Homebox may still be drawing its thumbnail. */
+  awaitsThumbnail?: boolean;
 }
 
 /** `owner` is the entity of a maintenance entry or attachment. Every PUT replaces, so `update` takes all values. */
@@ -22,7 +25,7 @@ export interface RecordStore {
   list(owner: string): Promise<Stored[]>;
   create(owner: string, values: Values, content?: Blob): Promise<Stored>;
   update(owner: string, id: string, values: Values): Promise<unknown>;
-  remove(owner: string, id: string): Promise<unknown>;
+  remove(owner: string, record: Stored): Promise<unknown>;
 }
 
 export function recordStore(kind: RecordKind, homebox: Homebox): RecordStore {
@@ -44,7 +47,7 @@ function tags({ api }: Homebox): RecordStore {
     list: async () => ((await api.getTags()) ?? []).map(read),
     create: async (_owner, values) => read(await api.postTags({ body: body(values) })),
     update: (_owner, id, values) => api.putTagsById({ id, body: { ...body(values), id } }),
-    remove: (_owner, id) => api.deleteTagsById({ id }),
+    remove: (_owner, { id }) => api.deleteTagsById({ id }),
   };
 }
 
@@ -56,15 +59,16 @@ function maintenance({ api }: Homebox): RecordStore {
     list: async (id) => ((await api.getEntitiesByIdMaintenance({ id, status: "both" })) ?? []).map(read),
     create: async (id, values) => read(await api.postEntitiesByIdMaintenance({ id, body: body(values) })),
     update: (_owner, id, values) => api.putMaintenanceById({ id, body: body(values) }),
-    remove: (_owner, id) => api.deleteMaintenanceById({ id }),
+    remove: (_owner, { id }) => api.deleteMaintenanceById({ id }),
   };
 }
 
 export function storedAttachments(record: T.EntityOut | undefined): Stored[] {
-  return (record?.attachments ?? []).map(({ id, title, type, primary, mimeType, path }) => ({
-    id,
-    values: { title, type, primary, ...(mimeType === LINK_TYPE && { url: path }) },
-  }));
+  return (record?.attachments ?? []).map((file) => {
+    const { id, title, type, primary, mimeType, path } = file;
+    const values = { title, type, primary, ...(mimeType === LINK_TYPE && { url: path }) };
+    return { id, values, awaitsThumbnail: lacksThumbnail(file) };
+  });
 }
 
 /** The title that Homebox gives an upload of this name: its last part, without double dots or backslashes. */
@@ -114,8 +118,8 @@ function attachments({ api, thumbnails }: Homebox): RecordStore {
       return { id: made.id, values: renamed };
     },
     update,
-    async remove(id, attachmentId) {
-      await thumbnails.drawn(id, attachmentId);
+    async remove(id, { id: attachmentId, awaitsThumbnail }) {
+      if (awaitsThumbnail) await thumbnails.drawn(id, attachmentId);
       return api.deleteEntitiesByIdAttachmentsByAttachmentId({ id, attachmentId });
     },
   };
@@ -130,7 +134,7 @@ function types({ api }: Homebox): RecordStore {
     list: async () => ((await api.getEntityTypes()) ?? []).map(read),
     create: async (_owner, values) => read(await api.postEntityTypes({ body: body(values) })),
     update: (_owner, id, values) => api.putEntityTypesById({ id, body: { ...body(values), id } }),
-    remove: (_owner, id) => api.deleteEntityTypesById({ id }),
+    remove: (_owner, { id }) => api.deleteEntityTypesById({ id }),
   };
 }
 
@@ -151,6 +155,6 @@ function templates({ api }: Homebox): RecordStore {
     },
     create: async (_owner, values) => read(await api.postTemplates({ body: body(values) })),
     update: (_owner, id, values) => api.putTemplatesById({ id, body: { ...body(values), id } }),
-    remove: (_owner, id) => api.deleteTemplatesById({ id }),
+    remove: (_owner, { id }) => api.deleteTemplatesById({ id }),
   };
 }

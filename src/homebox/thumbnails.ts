@@ -43,7 +43,7 @@ export class Thumbnails {
   }
 }
 
-function lacksThumbnail({ mimeType = "", title, thumbnail }: ItemAttachment): boolean {
+export function lacksThumbnail({ mimeType = "", title, thumbnail }: ItemAttachment): boolean {
   const isPicture =
     /^image\/(jpeg|png|gif|webp)$/.test(mimeType) ||
     (mimeType === "application/octet-stream" && /\.(hei[cf]|avif|jxl)$/.test(title));

@@ -1,4 +1,5 @@
 import type { ContentBlock } from "@modelcontextprotocol/server";
+import { isBase64 } from "../base/bytes.ts";
 import { Failure } from "../base/failure.ts";
 import { isRecord } from "../base/json.ts";
 import type { Reply } from "../mcp/tool.ts";
@@ -6,7 +7,7 @@ import type { Reply } from "../mcp/tool.ts";
 type Unchecked = Record<string, unknown> | null | undefined;
 
 const isText = (value: unknown): value is string => typeof value === "string";
-const isBase64 = (value: unknown): boolean => isText(value) && /^[A-Za-z\d+/\s]*={0,2}\s*$/.test(value);
+const isEncoded = (value: unknown): boolean => isText(value) && isBase64(value);
 
 type Checks = Record<string, (value: unknown) => boolean>;
 
@@ -37,12 +38,12 @@ function isBlock(block: Unchecked): boolean {
       return isText(block.text);
     case "image":
     case "audio":
-      return isBase64(block.data) && isText(block.mimeType);
+      return isEncoded(block.data) && isText(block.mimeType);
     case "resource_link":
       return isText(block.uri) && isText(block.name);
     case "resource": {
       const resource = block.resource as Unchecked;
-      return isText(resource?.uri) && (isText(resource.text) || isBase64(resource.blob));
+      return isText(resource?.uri) && (isText(resource.text) || isEncoded(resource.blob));
     }
     default:
       return false;

@@ -117,7 +117,7 @@ export const drop: Handler<"drop"> = {
     const undo = [await stepToRestore(record, stored, step.owner, label, batch), ...relinking];
     const intent = { kind: "drop", label, step, name, undo } as const;
     intend(intent);
-    await recordStore(record, batch.homebox).remove(step.owner, step.id);
+    await recordStore(record, batch.homebox).remove(step.owner, stored);
     return dropped(intent, batch);
   },
 
