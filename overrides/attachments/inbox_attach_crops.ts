@@ -10,8 +10,8 @@ import { ALWAYS_FITS, attachEach } from "./attach.ts";
 import { requireSuccess, targetsOf } from "./targets.ts";
 
 /** The part of a photo's detail that is kept for cropping, and the most that a crop keeps. */
-const MAX_PHOTO_SIDE = 6000;
-const MAX_CROP_SIDE = 2048;
+const MAX_PHOTO_SIDE_PIXELS = 6000;
+const MAX_CROP_SIDE_PIXELS = 2048;
 
 export default defineTool({
   description: "Crop one photo of a shelf or box into a picture for each item in it. Add the items first.",
@@ -30,10 +30,10 @@ export default defineTool({
       context,
     );
     const file = await readGiven(source, context);
-    const photo = await toPixels(file.bytes, MAX_PHOTO_SIDE);
+    const photo = await toPixels(file.bytes, MAX_PHOTO_SIDE_PIXELS);
     const name = `${parse(file.name).name}-crop.jpg`;
     const placements = things.map(async (thing, at) => {
-      const bytes = await toJpeg(photo, MAX_CROP_SIDE, { crop: boxes[at], quality: 88, mostBytes: ALWAYS_FITS });
+      const bytes = await toJpeg(photo, MAX_CROP_SIDE_PIXELS, { crop: boxes[at], quality: 88, maxBytes: ALWAYS_FITS });
       return { thing, upload: await prepareUpload({ name, bytes }, { primary }) };
     });
     const title = `Attach crops of ${quote(file.name)}`;

@@ -7,7 +7,7 @@ import { isKept } from "../../src/inventory/agenda.ts";
 import { checkNotReassigned, lookUp } from "../../src/inventory/references.ts";
 import type { Snapshot } from "../../src/inventory/snapshot.ts";
 import type { Thing } from "../../src/inventory/thing.ts";
-import { isOutOfPhonesReach, type Label, labelOf } from "../../src/labels/label.ts";
+import { isUnreachableFromPhone, type Label, labelOf } from "../../src/labels/label.ts";
 import { labelSheet, pagesFor } from "../../src/labels/sheet.ts";
 import { labelsPerPage, stockFor } from "../../src/labels/stock.ts";
 import { deliver } from "../../src/mcp/outputs.ts";
@@ -115,7 +115,7 @@ function linkNotes(things: Thing[], labels: Label[], { webUrl }: Homebox): strin
   const withoutId = things.filter((thing, at) => !thing.isPlace && !labels[at]?.assetId).length;
   return [
     things.length > 0 &&
-      (isOutOfPhonesReach(webUrl)
+      (isUnreachableFromPhone(webUrl)
         ? `A phone cannot open these codes: they point to ${webUrl}. Set HOMEBOX_WEB_URL to the address that phones use, and make them again.`
         : `The codes open ${webUrl}.`),
     withoutId > 0 &&

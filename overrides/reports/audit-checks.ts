@@ -8,7 +8,7 @@ import { ALL_GAPS, dateFaultOf, type Gap, gapsOf, sharedAssetIds, strays } from 
 import { type Duplicates, findDuplicates } from "../../src/reports/duplicates.ts";
 import { rowOf } from "../shared/rows.ts";
 
-const MAX_IN_GROUP = 6;
+const MAX_ITEMS_PER_GROUP = 6;
 
 interface Audited {
   snapshot: Snapshot;
@@ -48,7 +48,7 @@ function edit(things: Thing[], set: object, snapshot: Snapshot): string {
 
 /** A line that says what is wrong, then a few of the things, then the calls that fix those. */
 function groupText(problem: string, group: Thing[], fixes: (shown: Thing[]) => string[], snapshot: Snapshot): string {
-  const shown = group.slice(0, MAX_IN_GROUP);
+  const shown = group.slice(0, MAX_ITEMS_PER_GROUP);
   const more = group.length > shown.length ? [`and ${group.length - shown.length} more like it`] : [];
   const lines = [...shown.map((thing) => rowOf(thing, snapshot)), ...more, ...fixes(shown).map((fix) => `Fix: ${fix}`)];
   return [`${oneLine(problem)}:`, ...lines].join("\n ");

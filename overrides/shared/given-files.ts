@@ -1,10 +1,10 @@
 import { decodeBase64 } from "../../src/base/bytes.ts";
 import { dataDirOf } from "../../src/base/folders.ts";
-import { fileRoots, type Reach } from "../../src/media/roots.ts";
+import { type FileAccess, fileRoots } from "../../src/media/roots.ts";
 import { type NamedFile, readSource } from "../../src/media/source.ts";
 import type { Context } from "../context.ts";
 
-export async function reachOf(context: Context): Promise<Reach> {
+export async function reachOf(context: Context): Promise<FileAccess> {
   const { personFolder } = await context.workspace();
   return { roots: await fileRoots(context.env, personFolder), data: { dataDir: dataDirOf(context.env), personFolder } };
 }

@@ -5,7 +5,7 @@ import { codeOf, Failure } from "../base/failure.ts";
 import { safeName } from "../base/file-names.ts";
 import { writeWhole } from "../base/store.ts";
 import { quote } from "../base/text.ts";
-import { locate, type Reach } from "../media/roots.ts";
+import { type FileAccess, locate } from "../media/roots.ts";
 import type { NamedFile } from "../media/source.ts";
 
 export interface Entry {
@@ -17,7 +17,7 @@ export interface Entry {
 }
 
 /** What is directly in the inbox, or in another allowed folder, newest first. */
-export async function listFolder(folder: string | undefined, reach: Reach): Promise<Entry[]> {
+export async function listFolder(folder: string | undefined, reach: FileAccess): Promise<Entry[]> {
   const path = await locate(folder ?? reach.roots[0] ?? "", reach);
   const found = await readdir(path, { withFileTypes: true }).catch((error) => {
     throw new Failure(`${quote(folder ?? path)} cannot be listed as a folder (${codeOf(error)}).`);

@@ -47,9 +47,9 @@ export async function prepareUpload({ name, bytes }: NamedFile, asked: Filing): 
 }
 
 /** The same picture as a JPEG of at most this size. */
-export async function shrinkUpload(upload: Upload, mostBytes: number): Promise<Upload> {
+export async function shrinkUpload(upload: Upload, maxBytes: number): Promise<Upload> {
   const { toJpeg } = await import("../media/images.ts");
-  const bytes = await toJpeg(upload.bytes, MAX_SHRUNK_SIDE_PIXELS, { mostBytes, quality: 88 });
+  const bytes = await toJpeg(upload.bytes, MAX_SHRUNK_SIDE_PIXELS, { maxBytes, quality: 88 });
   const kind = await kindOf(bytes);
   const note = `${quote(upload.title)} was too large for Homebox, and was shrunk from ${formatSize(upload.bytes.length)} to a JPEG of ${formatSize(bytes.length)}.`;
   return { ...upload, bytes, kind, title: titleFor(upload.title, kind), notes: [...upload.notes, note] };

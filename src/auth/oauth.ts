@@ -19,7 +19,7 @@ const RECHECK_KEY_MS = 60_000;
 const WAIT_FOR_RECHECK_MS = 500;
 
 /** Who holds an access token, and what they allowed its client. */
-export interface Holder {
+export interface TokenHolder {
   grantId: string;
   login: Login;
   write: boolean;
@@ -28,14 +28,14 @@ export interface Holder {
 export interface OAuth {
   routes: Web;
   /** The holder of the request's token, or the response that asks the client to sign in. */
-  identify(request: Request): Promise<Holder | Response>;
+  identify(request: Request): Promise<TokenHolder | Response>;
   isLive(grantId: string): Promise<boolean>;
   /** Has the grant's key checked at its next use, however recently that was done. */
   doubt(login: Login): void;
   close(): Promise<void>;
 }
 
-/** `onEnd` hears of each grant that ends, so that what was opened under it can be closed. */
+/** `onEnd` is called for each grant that ends, so that what was opened under it can be closed. */
 export async function startOAuth(settings: OAuthSettings, onEnd: (grantId: string) => void): Promise<OAuth> {
   const checkedAt = new WeakMap<Login, number>();
   let revoking: Promise<unknown> = Promise.resolve();
@@ -44,8 +44,8 @@ export async function startOAuth(settings: OAuthSettings, onEnd: (grantId: strin
     revoking = Promise.all([revoking, revokeKey(settings, login)]).catch(logUnexpected);
     onEnd(grantId);
   });
-  const strangers = new Quota(60, 10 * 60_000);
-  const provider = createProvider(settings, store, strangers, checkGrant);
+  const anonymousQuota = new Quota(60, 10 * 60_000);
+  const provider = createProvider(settings, store, anonymousQuota, checkGrant);
   await store.sweep();
   const sweeper = setInterval(() => store.sweep().catch(logUnexpected), SWEEP_MS).unref();
 
@@ -72,7 +72,7 @@ export async function startOAuth(settings: OAuthSettings, onEnd: (grantId: strin
     throw new errors.CustomOIDCProviderError("invalid_grant", why);
   }
 
-  async function holderOf(bearer: string): Promise<Holder | undefined> {
+  async function holderOf(bearer: string): Promise<TokenHolder | undefined> {
     const token = await provider.AccessToken.find(bearer);
     if (token?.aud !== settings.endpoint) return undefined;
     const login = await liveLogin(token.grantId);
@@ -80,7 +80,7 @@ export async function startOAuth(settings: OAuthSettings, onEnd: (grantId: strin
   }
 
   return {
-    routes: oauthRoutes(settings, provider, store, strangers),
+    routes: oauthRoutes(settings, provider, store, anonymousQuota),
     async identify(request) {
       const bearer = bearerOf(request);
       return (bearer && (await holderOf(bearer))) || unauthorized(challengeFor(settings, request, Boolean(bearer)));

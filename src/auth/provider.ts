@@ -15,13 +15,13 @@ const GRANT_TYPES = ["authorization_code", "refresh_token"];
 const MAX_CLIENT_CHARACTERS = 8000;
 
 /**
- * The OAuth 2.1 server. `strangers` limits the fetching of client metadata documents.
+ * The OAuth 2.1 server. `anonymousQuota` limits the fetching of client metadata documents.
  * `checkGrant` runs before tokens are given, and throws to refuse them.
  */
 export function createProvider(
   settings: OAuthSettings,
   store: Store,
-  strangers: Quota,
+  anonymousQuota: Quota,
   checkGrant: (grantId: string) => Promise<void>,
 ): Provider {
   const { publicUrl, preset } = settings;
@@ -36,7 +36,7 @@ export function createProvider(
       revocation: `${OAUTH_PATH}/revoke`,
       jwks: `${OAUTH_PATH}/jwks`,
     },
-    features: features(settings, strangers),
+    features: features(settings, anonymousQuota),
     fetch: fetchDocument,
     responseTypes: ["code"],
     clientAuthMethods: ["none", "client_secret_basic", "client_secret_post", "private_key_jwt"],
@@ -86,7 +86,7 @@ export function createProvider(
   return provider;
 }
 
-function features(settings: OAuthSettings, strangers: Quota): Configuration["features"] {
+function features(settings: OAuthSettings, anonymousQuota: Quota): Configuration["features"] {
   const off = { enabled: false };
   return {
     devInteractions: off,
@@ -99,7 +99,7 @@ function features(settings: OAuthSettings, strangers: Quota): Configuration["fea
     clientIdMetadataDocument: {
       enabled: true,
       ack: "draft-03",
-      allowFetch: (context) => !context || strangers.take(addressOf(context.req)) === 0,
+      allowFetch: (context) => !context || anonymousQuota.take(addressOf(context.req)) === 0,
     },
     resourceIndicators: {
       defaultResource: (_context, _client, oneOf) => oneOf?.[0] ?? settings.endpoint,
@@ -116,7 +116,7 @@ function features(settings: OAuthSettings, strangers: Quota): Configuration["fea
 
 /** Fetches a client's metadata or keys. The address is untrusted, since anyone can name one. */
 async function fetchDocument(address: string | URL | Request): Promise<Response> {
-  const limits = { mostBytes: 64 * 1024, timeoutMs: 5000, maxRedirects: 0 };
+  const limits = { maxBytes: 64 * 1024, timeoutMs: 5000, maxRedirects: 0 };
   const { bytes, headers } = await fetchPublic(String(address), { ...limits, accept: "application/json" });
   return new Response(bytes.toString(), { headers: { "cache-control": headers["cache-control"] ?? "" } });
 }

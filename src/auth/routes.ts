@@ -26,11 +26,11 @@ export function challengeFor(settings: OAuthSettings, request: Request, hadToken
   return `Bearer ${parts.join(", ")}`;
 }
 
-/** Discovery, the sign-in page and the provider's own endpoints. `strangers` limits what needs no secret. */
-export function oauthRoutes(settings: OAuthSettings, provider: Provider, store: Store, strangers: Quota): Web {
+/** Discovery, the sign-in page and the provider's own endpoints. `anonymousQuota` limits what needs no secret. */
+export function oauthRoutes(settings: OAuthSettings, provider: Provider, store: Store, anonymousQuota: Quota): Web {
   const forward = forwarder(settings, provider);
   const limit: MiddlewareHandler<{ Bindings: HttpBindings }> = async ({ env, json }, next) => {
-    const wait = strangers.take(addressOf(env.incoming));
+    const wait = anonymousQuota.take(addressOf(env.incoming));
     if (wait === 0) return next();
     const body = { error: "temporarily_unavailable", error_description: `Too many requests. Try again in ${wait} s.` };
     return json(body, 429, { "retry-after": String(wait) });

@@ -41,7 +41,7 @@ export function signInRoutes(settings: OAuthSettings, provider: Provider, store:
   const signedIn = store.adapter("SignedIn");
 
   /** Shows the page or, given its form, acts on it. */
-  async function visit(uid: string, { incoming, outgoing }: HttpBindings, form?: Form): Promise<Response> {
+  async function handle(uid: string, { incoming, outgoing }: HttpBindings, form?: Form): Promise<Response> {
     // The interaction's cookie is same-site and bound to this path, so a form on another site cannot finish it.
     const interaction = await provider.interactionDetails(incoming, outgoing).catch(unlessExpired);
     const consent = interaction?.uid === uid && (await describe(interaction, provider, settings));
@@ -71,13 +71,13 @@ export function signInRoutes(settings: OAuthSettings, provider: Provider, store:
 
   return createWeb().on(["GET", "POST"], `${SIGN_IN_PATH}/:uid`, async ({ req, env }) => {
     const uid = req.param("uid");
-    if (req.method !== "POST") return visit(uid, env);
+    if (req.method !== "POST") return handle(uid, env);
     const { origin } = new URL(settings.publicUrl);
     if ((req.header("origin") ?? origin) !== origin) return respond(errorPage("The form came from another site."), 403);
     const form = await readForm(req.raw);
     if (!form) return respond(errorPage("The form is too large."), 413);
     // A second tap on Allow waits for the first and finds its result, so only one key is made.
-    return inTurn(uid, () => visit(uid, env, form));
+    return inTurn(uid, () => handle(uid, env, form));
   });
 }
 
@@ -148,7 +148,8 @@ function authenticator(
     return logIn(settings, { apiKey }, keyName);
   };
   return async (form, address, keyName) => {
-    if (form.apiKey ? !/^[ -~]+$/.test(form.apiKey) : !(form.email && form.password)) {
+    const isFilledIn = form.apiKey ? /^[ -~]+$/.test(form.apiKey) : form.email !== "" && form.password !== "";
+    if (!isFilledIn) {
       return { problem: "Enter your email and password, or paste an API key as Homebox showed it.", status: 400 };
     }
     try {

@@ -108,10 +108,11 @@ export class Store {
       for (const [id, entry] of table) if (hasExpired(entry)) table.delete(id);
     }
     const alive = new Set(TOKENS.flatMap((model) => this.#payloads(model)).map((token) => token.grantId));
-    const settled = epochSeconds() - FIRST_TOKEN_SECONDS;
-    const dead = [...new Set([...this.#table("Grant").keys(), ...this.#logins.keys()])].filter(
-      (id) => !alive.has(id) && (this.#table("Grant").get(id)?.payload.iat ?? 0) < settled,
-    );
+    const cutoff = epochSeconds() - FIRST_TOKEN_SECONDS;
+    const grants = this.#table("Grant");
+    const grantIds = new Set([...grants.keys(), ...this.#logins.keys()]);
+    const isPastCutoff = (id: string): boolean => (grants.get(id)?.payload.iat ?? 0) < cutoff;
+    const dead = [...grantIds].filter((id) => !alive.has(id) && isPastCutoff(id));
     await Promise.all(dead.map((id) => this.endGrant(id)));
   }
 

@@ -8,17 +8,17 @@ export function formatSize(bytes: number): string {
   return bytes < MEGABYTE ? `${Math.round(bytes / 1024)} KB` : `${Math.round((bytes / MEGABYTE) * 10) / 10} MB`;
 }
 
-export function checkSize(what: string, bytes: number, most = MAX_FILE_BYTES): void {
-  if (bytes > most) throw new Failure(`${what} is too large: the limit is ${formatSize(most)}.`);
+export function checkSize(what: string, bytes: number, maxBytes = MAX_FILE_BYTES): void {
+  if (bytes > maxBytes) throw new Failure(`${what} is too large: the limit is ${formatSize(maxBytes)}.`);
 }
 
 /** Gathers a stream, and stops at the first chunk past the limit. */
-export async function readAtMost(what: string, stream: AsyncIterable<Uint8Array>, most: number): Promise<Buffer> {
+export async function readAtMost(what: string, stream: AsyncIterable<Uint8Array>, maxBytes: number): Promise<Buffer> {
   const chunks: Uint8Array[] = [];
   let size = 0;
   for await (const chunk of stream) {
     size += chunk.length;
-    checkSize(what, size, most);
+    checkSize(what, size, maxBytes);
     chunks.push(chunk);
   }
   return Buffer.concat(chunks);

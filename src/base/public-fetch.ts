@@ -17,7 +17,7 @@ export interface Network {
 }
 
 export interface FetchOptions {
-  mostBytes: number;
+  maxBytes: number;
   /** For everything: redirects, and the body too. */
   timeoutMs: number;
   /** Default: 5. */
@@ -60,7 +60,7 @@ export async function fetchPublic(address: string, options: FetchOptions): Promi
       const response = await request(url, options, signal);
       const { statusCode = 0, headers } = response;
       try {
-        if (statusCode === 200) return { url, headers, bytes: await bodyOf(response, url, options.mostBytes) };
+        if (statusCode === 200) return { url, headers, bytes: await bodyOf(response, url, options.maxBytes) };
       } finally {
         response.destroy();
       }
@@ -104,9 +104,9 @@ function request(url: URL, options: FetchOptions, signal: AbortSignal): Promise<
   });
 }
 
-function bodyOf(response: IncomingMessage, url: URL, mostBytes: number): Promise<Buffer> {
+function bodyOf(response: IncomingMessage, url: URL, maxBytes: number): Promise<Buffer> {
   const what = `The file at ${url.host}`;
-  checkSize(what, Number(response.headers["content-length"] ?? 0), mostBytes);
+  checkSize(what, Number(response.headers["content-length"] ?? 0), maxBytes);
   const isZipped = response.headers["content-encoding"] === "gzip";
-  return readAtMost(what, isZipped ? pipeline(response, createUnzip(), () => {}) : response, mostBytes);
+  return readAtMost(what, isZipped ? pipeline(response, createUnzip(), () => {}) : response, maxBytes);
 }

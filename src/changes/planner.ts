@@ -104,7 +104,7 @@ export class Planner {
 
   addRecord(record: RecordKind, values: Values, { owner, file, reuse }: AddOptions = {}): string {
     checkTexts(record, values);
-    const id = this.targets.standIn();
+    const id = this.targets.placeholderId();
     this.steps.push({
       kind: "add",
       record,
@@ -129,7 +129,7 @@ export class Planner {
   }
 
   #create(slots: Slots): string {
-    const id = this.targets.standIn();
+    const id = this.targets.placeholderId();
     const label = oneLine(String(slots.name));
     this.#claimAssetId(slots, id);
     this.targets.noteAdded(String(slots.name), String(slots.parentId ?? ""), id);

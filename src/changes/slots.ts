@@ -13,8 +13,8 @@ export type FieldData = Omit<Field, "id">;
 export type Slot = string | number | boolean | FieldData[] | null;
 
 /**
- * A thing as parts that change, and are undone, one by one: each plain key, `tag:<id>`, and `field:<name>` (a list,
- * since names can repeat). An empty slot is absent or null.
+ * A thing flattened into values that are changed and undone separately, called slots. There is one for each plain key,
+ * each `tag:<id>` and each `field:<name>` (a list, since names can repeat). An empty slot is absent or null.
  */
 export type Slots = Record<string, Slot>;
 
@@ -108,8 +108,10 @@ export function withIds(slots: Slots, idOf: (id: string) => string): Slots {
 export function edited(before: Slots, edit: Edit): Slots {
   const { set, fields = [], onlyTags, adjustQuantity, take, appendNotes, warranty } = edit;
   const after = { ...before };
-  for (const id of onlyTags ? idsIn(before, TAG) : []) after[TAG + id] = null;
-  for (const id of onlyTags ?? []) after[TAG + id] = true;
+  if (onlyTags) {
+    for (const id of idsIn(before, TAG)) after[TAG + id] = null;
+    for (const id of onlyTags) after[TAG + id] = true;
+  }
   Object.assign(after, set);
   for (const field of fields) after[fieldKey(field.name)] = withField(fieldsIn(before, fieldKey(field.name)), field);
   if (adjustQuantity) after.quantity = adjusted(Number(after.quantity ?? 0), adjustQuantity);

@@ -1,6 +1,6 @@
 import type { Task } from "../base/task.ts";
 import { clip } from "../base/text.ts";
-import { thinned } from "../mcp/progress.ts";
+import { throttled } from "../mcp/progress.ts";
 
 const QUIET_MS = 300;
 const WIDTH = 24;
@@ -12,7 +12,7 @@ type Terminal = Pick<NodeJS.WriteStream, "isTTY" | "columns" | "write">;
 export function progressBar(terminal: Terminal): { progress: Task["progress"]; clear(): void } {
   const started = performance.now();
   let drawn = false;
-  const draw = thinned((done, total, activity) => {
+  const draw = throttled((done, total, activity) => {
     const filled = total > 0 ? Math.round(WIDTH * Math.min(1, done / total)) : 0;
     const line = `[${"#".repeat(filled).padEnd(WIDTH)}] ${done}/${total} ${activity.replace(/\p{Cc}/gu, " ")}`;
     terminal.write(ERASE_LINE + clip(line, (terminal.columns || 80) - 1));

@@ -1,4 +1,4 @@
-import { type Holder, type OAuth, startOAuth } from "../auth/oauth.ts";
+import { type OAuth, startOAuth, type TokenHolder } from "../auth/oauth.ts";
 import type { OAuthSettings } from "../auth/settings.ts";
 import { ensureDataDir } from "../base/folders.ts";
 import { log } from "../base/log.ts";
@@ -47,7 +47,7 @@ export async function admitPeople(app: App, settings: OAuthSettings): Promise<Pe
   };
 }
 
-function accessOf({ settings }: App, oauth: OAuth, { grantId, login, write }: Holder, guest: boolean): Access {
+function accessOf({ settings }: App, oauth: OAuth, { grantId, login, write }: TokenHolder, guest: boolean): Access {
   const { permissions, connection } = settings;
   const onKeyRefused = (): string => {
     oauth.doubt(login);

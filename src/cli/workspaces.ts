@@ -21,7 +21,7 @@ export const OWNER = "owner";
 const MAX_OPEN_WORKSPACES = 32;
 const WAIT_FOR_OPENING_MS = 500;
 
-interface Open {
+interface OpenWorkspace {
   accessId: string;
   workspace: Promise<Workspace>;
   /** The owner's workspace has none, and is never dropped for being idle. */
@@ -32,8 +32,8 @@ interface Open {
 export class Workspaces {
   readonly #settings: Settings;
   readonly #callsSettled: () => Promise<void>;
-  readonly #open = new Map<string, Open>();
-  readonly #closing = new Set<Open>();
+  readonly #open = new Map<string, OpenWorkspace>();
+  readonly #closing = new Set<OpenWorkspace>();
   #closed = false;
 
   /** `callsSettled` waits for the calls now running, which may still hold a workspace that is being dropped. */
@@ -66,8 +66,8 @@ export class Workspaces {
     await Promise.all(all.map(closeForExit));
   }
 
-  #start(key: string, access: Access): Open {
-    const open: Open = { accessId: access.id, workspace: this.#openWorkspace(access) };
+  #start(key: string, access: Access): OpenWorkspace {
+    const open: OpenWorkspace = { accessId: access.id, workspace: this.#openWorkspace(access) };
     const staysWarm = access.id === OWNER && access.connection.collection === this.#settings.connection.collection;
     if (!staysWarm) open.idleTimer = setTimeout(() => this.#drop(key, open), this.#settings.idleMs).unref();
     open.workspace.then(
@@ -88,12 +88,12 @@ export class Workspaces {
     if (oldest && this.#open.size > MAX_OPEN_WORKSPACES) void this.#drop(...oldest);
   }
 
-  #forget(key: string, open: Open): void {
+  #forget(key: string, open: OpenWorkspace): void {
     clearTimeout(open.idleTimer);
     if (this.#open.get(key) === open) this.#open.delete(key);
   }
 
-  async #drop(key: string, open: Open): Promise<void> {
+  async #drop(key: string, open: OpenWorkspace): Promise<void> {
     this.#forget(key, open);
     this.#closing.add(open);
     await this.#callsSettled();
@@ -103,12 +103,13 @@ export class Workspaces {
   }
 }
 
-async function closeOnceOpen({ workspace }: Open): Promise<void> {
-  await (await workspace.catch(() => undefined))?.close().catch(logUnexpected);
+async function closeOnceOpen({ workspace }: OpenWorkspace): Promise<void> {
+  const opened = await workspace.catch(() => undefined);
+  await opened?.close().catch(logUnexpected);
 }
 
 /** One that is still waiting for Homebox has nothing to save, and must not hold up the exit. */
-async function closeForExit(open: Open): Promise<void> {
+async function closeForExit(open: OpenWorkspace): Promise<void> {
   clearTimeout(open.idleTimer);
   const closing = closeOnceOpen(open);
   if (await atMost(WAIT_FOR_OPENING_MS, open.workspace)) await closing;

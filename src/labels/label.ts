@@ -34,7 +34,7 @@ export function labelOf(thing: Thing, snapshot: Snapshot, homebox: Homebox, cont
 }
 
 /** Loopback, or a name that only a container network knows. */
-export function isOutOfPhonesReach(url: string): boolean {
+export function isUnreachableFromPhone(url: string): boolean {
   const host = new URL(url).hostname;
   const isThisMachine = /^(127\.[\d.]+|0\.0\.0\.0|\[::1?\]|.*\.localhost)$/.test(host);
   return isThisMachine || /^[\w-]+$|\.(docker|containers)\.internal$|\.svc(\.cluster\.local)?$/.test(host);

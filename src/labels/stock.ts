@@ -30,13 +30,13 @@ function inches(across: number, down: number): Pair {
   return [across * MM_PER_INCH, down * MM_PER_INCH];
 }
 
-function each(value: (axis: 0 | 1) => number): Pair {
+function perAxis(value: (axis: 0 | 1) => number): Pair {
   return [value(0), value(1)];
 }
 
 /** Die-cut sheets have their labels in the middle of the page. */
 function centred(name: string, page: Pair, label: Pair, count: Pair, gap: Pair): Stock {
-  const margin = each((axis) => (page[axis] - count[axis] * (label[axis] + gap[axis]) + gap[axis]) / 2);
+  const margin = perAxis((axis) => (page[axis] - count[axis] * (label[axis] + gap[axis]) + gap[axis]) / 2);
   return { name, page, label, count, gap, margin };
 }
 
@@ -110,7 +110,7 @@ function custom(text: string, typed: string): Stock {
   const margin = pairs.get("margin");
   const fitting = (axis: 0 | 1, before = 0): number =>
     Math.floor((page[axis] - before + gap[axis] + 0.05) / (label[axis] + gap[axis]));
-  const count = pairs.get("count") ?? each((axis) => fitting(axis, 2 * (margin?.[axis] ?? 0)));
+  const count = pairs.get("count") ?? perAxis((axis) => fitting(axis, 2 * (margin?.[axis] ?? 0)));
   const fits = (axis: 0 | 1): boolean =>
     Number.isInteger(count[axis]) && count[axis] >= 1 && count[axis] <= fitting(axis, margin?.[axis]);
   if (!fits(0) || !fits(1)) refuse("does not fit on its page.");
@@ -124,5 +124,5 @@ export function labelsPerPage({ count }: Stock): number {
 /** The top left corner of a page's label. They count along the rows, from the top. */
 export function cornerOf({ margin, label, gap, count }: Stock, slot: number): Pair {
   const cell: Pair = [slot % count[0], Math.floor(slot / count[0])];
-  return each((axis) => margin[axis] + cell[axis] * (label[axis] + gap[axis]));
+  return perAxis((axis) => margin[axis] + cell[axis] * (label[axis] + gap[axis]));
 }

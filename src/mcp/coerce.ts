@@ -51,6 +51,7 @@ function toText(value: unknown, schema: Schema, path: string): string {
   }
   const text = String(value);
   const { maxLength = Infinity } = schema;
+  // The limit counts code points. One takes at most two UTF-16 units, so a far longer text needs no counting.
   if (text.length > maxLength && (text.length > 2 * maxLength || [...text].length > maxLength)) {
     throw new Failure(`${path} is too long: the limit is ${maxLength} characters.`);
   }
@@ -138,13 +139,11 @@ function hintFor(key: string, known: string[]): string {
   const verb = verbOf(key);
   if (!verb) return didYouMean(key, known);
   const alike = known.filter((other) => verbOf(other) === verb);
-  const isNearReplacing = didYouMean(key, known) !== "";
-  return (
-    didYouMean(key, alike) ||
-    (isNearReplacing
-      ? " A plain key replaces the whole value. For a part, items_edit takes appendNotes, addTags, removeTags and adjustQuantity, beside set."
-      : "")
-  );
+  const suggestion = didYouMean(key, alike);
+  if (suggestion) return suggestion;
+  const resemblesPlainKey = didYouMean(key, known) !== "";
+  if (!resemblesPlainKey) return "";
+  return " A plain key replaces the whole value. For a part, items_edit takes appendNotes, addTags, removeTags and adjustQuantity, beside set.";
 }
 
 /** Whether a key's name says that it adds to a value, or takes from it. */

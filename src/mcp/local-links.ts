@@ -33,7 +33,8 @@ export class LocalLinks implements Links {
 
   /** Resolves once every link has been used or has expired, and the last answer has been sent. */
   async finished(): Promise<void> {
-    await (await this.#listener)?.closed;
+    const listener = await this.#listener;
+    await listener?.closed;
     await this.#stopped;
   }
 

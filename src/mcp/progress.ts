@@ -3,7 +3,7 @@ import type { Task } from "../base/task.ts";
 const INTERVAL_MS = 200;
 
 /** Passes on a few reports a second. */
-export function thinned(report: Task["progress"]): Task["progress"] {
+export function throttled(report: Task["progress"]): Task["progress"] {
   let next = 0;
   return (done, total, activity) => {
     const now = performance.now();

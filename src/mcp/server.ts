@@ -15,7 +15,7 @@ import { escapeRareBreaks, quote } from "../base/text.ts";
 import { capContent } from "./cap.ts";
 import type { Catalogue, Permitted } from "./catalogue.ts";
 import { explain } from "./errors.ts";
-import { rising, thinned } from "./progress.ts";
+import { rising, throttled } from "./progress.ts";
 import type { Prompt, Resource } from "./tool.ts";
 
 /** All that the server offers, whatever the transport. */
@@ -76,7 +76,7 @@ function taskOf({ mcpReq: { signal, notify, _meta } }: ServerContext): Task {
     const params = { progressToken, progress, message, ...(total >= progress && total > 0 && { total }) };
     notify({ method: "notifications/progress", params }).catch(clientHasGone);
   };
-  return { signal, progress: rising(thinned(send)) };
+  return { signal, progress: rising(throttled(send)) };
 }
 
 async function callTool<Context extends Permitted>(

@@ -20,7 +20,7 @@ export type Box = readonly [left: number, top: number, right: number, bottom: nu
 export interface JpegOptions {
   crop?: Box;
   /** The quality is lowered, and then the dimensions, until the result fits. */
-  mostBytes?: number;
+  maxBytes?: number;
   quality?: number;
 }
 
@@ -36,21 +36,21 @@ sharp.cache(false);
 export async function toJpeg(
   picture: Uint8Array | Pixels,
   longestSide: number,
-  { crop, mostBytes = Infinity, quality = 80 }: JpegOptions = {},
+  { crop, maxBytes = Infinity, quality = 80 }: JpegOptions = {},
 ): Promise<Buffer> {
   const pixels = await toPixels(picture, longestSide, crop);
   let width = pixels.width;
   while (true) {
     const jpeg = await fromPixels(pixels).resize({ width }).jpeg({ quality }).toBuffer();
-    if (jpeg.length <= mostBytes || width === 1) return jpeg;
+    if (jpeg.length <= maxBytes || width === 1) return jpeg;
     if (quality > MIN_JPEG_QUALITY) quality = Math.max(MIN_JPEG_QUALITY, quality - 12);
-    else width = Math.max(1, Math.floor(width * 0.95 * Math.sqrt(mostBytes / jpeg.length)));
+    else width = Math.max(1, Math.floor(width * 0.95 * Math.sqrt(maxBytes / jpeg.length)));
   }
 }
 
 /** What a model is shown. */
 export function toPreview(picture: Uint8Array | Pixels, crop?: Box): Promise<Buffer> {
-  return toJpeg(picture, 1024, { crop, mostBytes: 110_000 });
+  return toJpeg(picture, 1024, { crop, maxBytes: 110_000 });
 }
 
 /** Checks a box as a caller gave it. */

@@ -14,7 +14,7 @@ const SETTING = "HOMEBOX_MCP_FILE_ROOTS";
 const PRIVATE_FOLDERS = ["oauth", "logins", "people"];
 
 /** What a caller's tools may read. */
-export interface Reach {
+export interface FileAccess {
   /** From `fileRoots`. */
   roots: readonly string[];
   /** A root that holds the data folder, as a home folder may, opens only the caller's own part of it. */
@@ -33,10 +33,10 @@ export async function fileRoots(env: Env, personFolder: string): Promise<string[
 }
 
 /** Where a path really leads, if that is within the roots. A relative path is tried under each root in turn. */
-export async function locate(given: string, { roots, data }: Reach): Promise<string> {
+export async function locate(given: string, { roots, data }: FileAccess): Promise<string> {
   checkLength(given, "The path");
   const path = withHome(given);
-  const realRoots = await Promise.all(roots.map(wouldBe));
+  const realRoots = await Promise.all(roots.map(realPathOf));
   const allowed = `The allowed folders (${SETTING}) are: ${roots.join(", ")}`;
   const outside = new Failure(`${quote(given)} is outside the allowed folders, or hidden. ${allowed}`);
   // Checked as text first, so that the file system is never asked about a path outside the roots.
@@ -44,15 +44,15 @@ export async function locate(given: string, { roots, data }: Reach): Promise<str
   if (candidates.length === 0) throw outside;
   for (const candidate of candidates) {
     const real = await realpath(candidate).catch(() => undefined);
-    const target = real ?? (await wouldBe(candidate));
-    if (!isWithin(target, data ? await rootsThatOpen(target, realRoots, data) : realRoots)) throw outside;
+    const target = real ?? (await realPathOf(candidate));
+    if (!isWithin(target, data ? await rootsAllowing(target, realRoots, data) : realRoots)) throw outside;
     if (real !== undefined) return real;
   }
   throw new Failure(`There is no file ${quote(given)}. inbox_list shows what there is. ${allowed}`);
 }
 
-export async function readWithin(given: string, reach: Reach, mostBytes: number): Promise<Buffer> {
-  const path = await locate(given, reach);
+export async function readWithin(given: string, access: FileAccess, maxBytes: number): Promise<Buffer> {
+  const path = await locate(given, access);
   // Opening a named pipe would otherwise wait for a writer.
   const file = await open(path, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK).catch((error) => {
     throw new Failure(`${quote(given)} cannot be read (${codeOf(error)}).`);
@@ -60,25 +60,29 @@ export async function readWithin(given: string, reach: Reach, mostBytes: number)
   try {
     const stats = await file.stat();
     if (!stats.isFile()) throw new Failure(`${quote(given)} is not a file.`);
-    checkSize(quote(given), stats.size, mostBytes);
-    return await readAtMost(quote(given), file.createReadStream({ highWaterMark: stats.size + 1 }), mostBytes);
+    checkSize(quote(given), stats.size, maxBytes);
+    return await readAtMost(quote(given), file.createReadStream({ highWaterMark: stats.size + 1 }), maxBytes);
   } finally {
     await file.close();
   }
 }
 
 /** A path in a private folder can be read only through a root that is itself inside that folder. */
-async function rootsThatOpen(target: string, realRoots: string[], data: NonNullable<Reach["data"]>): Promise<string[]> {
-  if (isWithin(target, [await wouldBe(data.personFolder)])) return realRoots;
-  const folders = await Promise.all(PRIVATE_FOLDERS.map((name) => wouldBe(join(data.dataDir, name))));
+async function rootsAllowing(
+  target: string,
+  realRoots: string[],
+  data: NonNullable<FileAccess["data"]>,
+): Promise<string[]> {
+  if (isWithin(target, [await realPathOf(data.personFolder)])) return realRoots;
+  const folders = await Promise.all(PRIVATE_FOLDERS.map((name) => realPathOf(join(data.dataDir, name))));
   return isWithin(target, folders) ? realRoots.filter((root) => isWithin(root, folders)) : realRoots;
 }
 
-/** Where a file that does not exist would really be. */
-function wouldBe(path: string): Promise<string> {
+/** Like `realpath`, but the file need not exist. */
+function realPathOf(path: string): Promise<string> {
   const folder = dirname(path);
   if (folder === path) return Promise.resolve(path);
-  return realpath(path).catch(async () => join(await wouldBe(folder), basename(path)));
+  return realpath(path).catch(async () => join(await realPathOf(folder), basename(path)));
 }
 
 /** Hidden files are left out: under a home folder, they are where keys are kept. */

@@ -5,14 +5,14 @@ import { MAX_FILE_BYTES } from "../base/bytes.ts";
 import { Failure } from "../base/failure.ts";
 import type { Fetched, Network } from "../base/public-fetch.ts";
 import { quote } from "../base/text.ts";
-import { type Reach, readWithin } from "./roots.ts";
+import { type FileAccess, readWithin } from "./roots.ts";
 
 export interface NamedFile {
   name: string;
   bytes: Buffer;
 }
 
-export interface SourceOptions extends Reach {
+export interface SourceOptions extends FileAccess {
   signal?: AbortSignal;
   network?: Network;
 }
@@ -28,7 +28,7 @@ export async function readSource(source: string, { signal, network, ...reach }: 
     return { name: basename(path), bytes: await readWithin(path, reach, MAX_FILE_BYTES) };
   }
   const { fetchPublic } = await import("../base/public-fetch.ts");
-  const fetched = await fetchPublic(given, { mostBytes: MAX_FILE_BYTES, timeoutMs: DOWNLOAD_MS, signal, network });
+  const fetched = await fetchPublic(given, { maxBytes: MAX_FILE_BYTES, timeoutMs: DOWNLOAD_MS, signal, network });
   const { headers, bytes, url } = fetched;
   if (/^text\/html/i.test(headers["content-type"] ?? "") && /^\s*</.test(bytes.toString("utf8", 0, 1024))) {
     throw new Failure(

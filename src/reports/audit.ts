@@ -18,7 +18,7 @@ export function gapsOf(thing: Thing): Gap[] {
   return ALL_GAPS.filter((gap) => GAPS[gap](thing));
 }
 
-/** Currencies with small units, by the power of ten that brings one near a dollar or a euro. */
+/** Currencies of which about 10, 100, 1,000 and 10,000 units make a dollar or a euro. */
 const SMALL_UNITS = [
   "CNY CZK DKK HKD MXN NOK SEK THB TRY TWD UAH ZAR MAD EGP PHP UYU",
   "BDT HUF INR ISK JPY KES LKR NPR PKR RSD RUB KZT DZD ALL",
@@ -28,7 +28,8 @@ const SMALL_UNITS = [
 
 /** The unit price above which a thing counts as valuable, unless the owner names one. */
 export function valuableAbove(currency: string): number {
-  return 500 * 10 ** (SMALL_UNITS.findIndex((codes) => codes.split(" ").includes(currency)) + 1);
+  const exponent = SMALL_UNITS.findIndex((codes) => codes.split(" ").includes(currency)) + 1;
+  return 500 * 10 ** exponent;
 }
 
 /** Those of the items that are in no place, without the ones inside them, which move along. */
@@ -58,11 +59,11 @@ export function dateFaultOf(
   today: string,
 ): DateFault | undefined {
   const tooEarly = (day: string): boolean => day !== "" && day < (purchaseDate || "1900");
-  const than = purchaseDate ? `, before it was bought on ${purchaseDate}` : "";
+  const comparison = purchaseDate ? `, before it was bought on ${purchaseDate}` : "";
   if (purchaseDate > today) return { key: "purchaseDate", problem: `bought ${purchaseDate}, in the future` };
   if (purchaseDate && purchaseDate < "1900") return { key: "purchaseDate", problem: `bought ${purchaseDate}` };
   if (soldDate > today) return { key: "soldDate", problem: `sold ${soldDate}, in the future` };
-  if (tooEarly(soldDate)) return { key: "soldDate", problem: `sold ${soldDate}${than}` };
+  if (tooEarly(soldDate)) return { key: "soldDate", problem: `sold ${soldDate}${comparison}` };
   if (lifetimeWarranty || !tooEarly(warrantyExpires)) return undefined;
-  return { key: "warrantyExpires", problem: `warranty ends ${warrantyExpires}${than}` };
+  return { key: "warrantyExpires", problem: `warranty ends ${warrantyExpires}${comparison}` };
 }

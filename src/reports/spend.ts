@@ -56,11 +56,13 @@ export function bucketsOf(things: readonly Thing[], dimension: Dimension, snapsh
   }
   return [...found]
     .map(([key, { label, amounts }]) => ({ key, label, total: sumMoney(amounts), count: amounts.length }))
-    .sort((a, b) => (isOverTime(dimension) ? inOrder(a.key, b.key) : b.total - a.total));
+    .sort((a, b) => (isOverTime(dimension) ? chronologically(a.key, b.key) : b.total - a.total));
 }
 
-function inOrder(a: string, b: string): number {
-  return (a || "~") < (b || "~") ? -1 : 1;
+/** The empty key, of things with no date, comes last. */
+function chronologically(a: string, b: string): number {
+  if (a === "") return 1;
+  return b === "" || a < b ? -1 : 1;
 }
 
 /** The first `maxBuckets`, and the rest as one. */

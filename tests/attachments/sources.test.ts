@@ -115,7 +115,7 @@ describe("URLs", () => {
       setImmediate(done, null, all ? found : found[0].address, 4);
     },
   };
-  const limits = { mostBytes: 100_000, timeoutMs: 10_000, network };
+  const limits = { maxBytes: 100_000, timeoutMs: 10_000, network };
 
   async function site(answer: RequestListener = (_, response) => response.end("file")) {
     const seen = { connections: 0 };

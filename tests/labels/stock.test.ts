@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Failure } from "../../src/base/failure.ts";
-import { isOutOfPhonesReach } from "../../src/labels/label.ts";
+import { isUnreachableFromPhone } from "../../src/labels/label.ts";
 import { cornerOf, labelsPerPage, stockFor } from "../../src/labels/stock.ts";
 
 test.each([
@@ -76,5 +76,5 @@ test.each([
   ["http://nas.local", false],
   ["https://homebox.example.com", false],
 ])("a phone cannot open %s: %s", (url, expected) => {
-  expect(isOutOfPhonesReach(url)).toBe(expected);
+  expect(isUnreachableFromPhone(url)).toBe(expected);
 });

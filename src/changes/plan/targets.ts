@@ -35,7 +35,7 @@ export class Targets {
     this.#options = options;
   }
 
-  standIn(): string {
+  placeholderId(): string {
     return `new:${++this.#placeholders}`;
   }
 
@@ -145,7 +145,7 @@ export class Targets {
     this.#checkNotNear("place", name, paths, "items_add with isPlace");
     checkTexts("entity", { name }, " of a place");
     const slots = { name, parentId, quantity: 1, entityTypeId: this.defaultType(true) };
-    return this.#plan({ kind: "create", id: this.standIn(), label: name, slots, reuse: true });
+    return this.#plan({ kind: "create", id: this.placeholderId(), label: name, slots, reuse: true });
   }
 
   #tag(name: string, parentId: string): string {
@@ -159,7 +159,7 @@ export class Targets {
     return this.#plan({
       kind: "add",
       record: "tag",
-      id: this.standIn(),
+      id: this.placeholderId(),
       label,
       values: { name, parentId },
       reuse: ["name", "parentId"],
@@ -171,7 +171,7 @@ export class Targets {
     return this.#plan({
       kind: "add",
       record: "type",
-      id: this.standIn(),
+      id: this.placeholderId(),
       label: `type ${quote(name)}`,
       values: { name, isLocation },
       reuse,

@@ -23,25 +23,25 @@ export function rpcError(status: number, code: number, message: string): Respons
 }
 
 /**
- * Streamable HTTP in both protocol eras. Every request gets a protocol server of its own, also within a 2025 session.
- * So an abandoned session holds next to nothing, each request has the rights of its own token,
+ * Streamable HTTP, both with sessions (the 2025 revisions) and without. Every request gets its own protocol server,
+ * even within a session. So an abandoned session holds next to nothing, each request has the rights of its own token,
  * and each can choose between a JSON reply and a stream.
  */
 export class Endpoint<Context extends Permitted> {
   readonly #offer: ServerDefinition<Context>;
   readonly #sessions: Sessions;
-  readonly #current: McpHttpHandler;
+  readonly #statelessHandler: McpHttpHandler;
   readonly #callers = new WeakMap<Request, Context>();
   readonly #stopAnnouncing: () => void;
 
   constructor(offer: ServerDefinition<Context>, limits: SessionLimits) {
     this.#offer = offer;
     this.#sessions = new Sessions(limits);
-    this.#current = createMcpHandler(
+    this.#statelessHandler = createMcpHandler(
       ({ requestInfo }) => createServer(offer, this.#callers.get(requestInfo as Request) as Context),
       { legacy: "reject" },
     );
-    this.#stopAnnouncing = offer.catalogue.onChange(() => this.#current.notify.toolsChanged());
+    this.#stopAnnouncing = offer.catalogue.onChange(() => this.#statelessHandler.notify.toolsChanged());
   }
 
   /** `text` is the body of a POST. Sessions belong to `owner`. */
@@ -50,20 +50,21 @@ export class Endpoint<Context extends Permitted> {
     if (body === undefined) return rpcError(400, -32700, "Parse error: the request is not valid JSON.");
     if (await isLegacyRequest(request, body)) return this.#answerInSession(request, body, owner, caller);
     this.#callers.set(request, caller);
-    return this.#current.fetch(request, { parsedBody: body });
+    return this.#statelessHandler.fetch(request, { parsedBody: body });
   }
 
   async close(): Promise<void> {
     this.#stopAnnouncing();
     this.#sessions.close();
-    await this.#current.close();
+    await this.#statelessHandler.close();
   }
 
   async #answerInSession(request: Request, body: unknown, owner: string, caller: Context): Promise<Response> {
-    const opening = (body as Unchecked)?.method === "initialize";
+    const isInitialize = (body as Unchecked)?.method === "initialize";
     const id = request.headers.get("mcp-session-id");
-    if (!opening && !id) return rpcError(400, -32000, "Bad Request: send initialize first, then its Mcp-Session-Id.");
-    const session = opening ? this.#sessions.start(owner) : this.#sessions.resume(owner, id as string);
+    if (!isInitialize && !id)
+      return rpcError(400, -32000, "Bad Request: send initialize first, then its Mcp-Session-Id.");
+    const session = isInitialize ? this.#sessions.start(owner) : this.#sessions.resume(owner, id as string);
     if (!session) return rpcError(404, -32001, "Session not found");
     if (request.method === "DELETE") {
       this.#sessions.end(owner, session);
@@ -74,13 +75,13 @@ export class Endpoint<Context extends Permitted> {
       ? streamChanges(announceChanges(server, this.#offer.catalogue), request, session)
       : exchange(server, request, body, session));
     if (response.ok) response.headers.set("mcp-session-id", session.id);
-    else if (opening) this.#sessions.end(owner, session);
+    else if (isInitialize) this.#sessions.end(owner, session);
     return response;
   }
 }
 
 async function streamChanges(server: Server, request: Request, session: Session): Promise<Response> {
-  // A client that reconnects may not have been seen to leave.
+  // Closes the client's previous stream, in case we missed its disconnection.
   session.open.get(null)?.();
   const transport = new WebStandardStreamableHTTPServerTransport();
   await server.connect(transport);
@@ -121,8 +122,11 @@ async function exchange(server: Server, request: Request, body: unknown, session
     for (const id of ids) session.open.set(id, cancel);
     transport.handleRequest(request, { parsedBody: body }).then(resolve, reject);
   });
-  if (!response.ok) ids.forEach(forget);
-  for (const message of response.ok ? messages : []) {
+  if (!response.ok) {
+    ids.forEach(forget);
+    return response;
+  }
+  for (const message of messages) {
     const cancelled = message?.method === "notifications/cancelled" ? message.params?.requestId : undefined;
     if (cancelled != null) session.open.get(cancelled)?.();
   }

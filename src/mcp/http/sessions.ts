@@ -29,7 +29,7 @@ export class Sessions {
   start(owner: string): Session {
     const sessions = this.#byOwner.get(owner) ?? new Map<string, Session>();
     this.#byOwner.set(owner, sessions);
-    if (sessions.size >= this.#limits.maxPerOwner) this.end(owner, leastNeeded(sessions));
+    if (sessions.size >= this.#limits.maxPerOwner) this.end(owner, sessionToEvict(sessions));
     const session = { id: crypto.randomUUID(), lastUsed: Date.now(), open: new Map() };
     sessions.set(session.id, session);
     return session;
@@ -67,7 +67,7 @@ export class Sessions {
   }
 }
 
-function leastNeeded(sessions: Map<string, Session>): Session {
+function sessionToEvict(sessions: Map<string, Session>): Session {
   for (const session of sessions.values()) if (session.open.size === 0) return session;
   return sessions.values().next().value as Session;
 }
