@@ -1,6 +1,7 @@
 import type { Argument } from "../generated/operations.ts";
 import type { ArgumentOverride, Override } from "../overrides/operations.ts";
 import { Failure } from "../src/base/failure.ts";
+import { isSecretProperty } from "../src/base/secrets.ts";
 import type { Schema } from "../src/mcp/schema.ts";
 import type { Endpoint } from "./endpoints.ts";
 import { camelCase } from "./names.ts";
@@ -99,7 +100,7 @@ function repeats({ argument }: Slot, twin: Argument, { path }: Endpoint): boolea
 
 function inferred({ name }: Slot): Partial<Argument> {
   if (/(^t|T)agIds?$/.test(name)) return { reference: "tag" };
-  return /(password|token|secret)$/i.test(name) ? { secret: true } : {};
+  return isSecretProperty(name) ? { secret: true } : {};
 }
 
 function describe({ reference, file }: Argument): string | undefined {

@@ -1,4 +1,5 @@
 import type { Operation, RawTool } from "../../generated/operations.ts";
+import { isSecretProperty } from "../../src/base/secrets.ts";
 import { clip, oneLine, plural } from "../../src/base/text.ts";
 import { deliver, type Output } from "../../src/mcp/outputs.ts";
 import type { Links, Reply } from "../../src/mcp/tool.ts";
@@ -6,7 +7,6 @@ import { cappedJson, REPLY_BYTES } from "../shared/capped-json.ts";
 
 export { cappedJson };
 
-const SECRET_KEY = /(token|password|secret|api_?key)s?$/i;
 /** In base64 this stays under Claude Desktop's 1 MB for a result. */
 const IMAGE_BYTES = 700_000;
 const INLINE_IMAGE_TYPES = ["image/jpeg", "image/png"];
@@ -36,7 +36,7 @@ export function withoutSecrets(value: unknown, tool?: RawTool): unknown {
   const entries = Object.entries(value).filter(([key]) => !tool?.omit?.includes(key));
   return Object.fromEntries(
     entries.map(([key, child]) => {
-      const isSecret = (SECRET_KEY.test(key) || tool?.hide?.includes(key)) && !tool?.reveal?.includes(key);
+      const isSecret = (isSecretProperty(key) || tool?.hide?.includes(key)) && !tool?.reveal?.includes(key);
       return [key, isSecret && child && typeof child !== "boolean" ? "(hidden)" : withoutSecrets(child, tool)];
     }),
   );

@@ -6,6 +6,12 @@ const SECRET_PART = /passw|passphrase|secret|token|credential|api_?key|authkey|p
 const SECRET_WORD =
   /(^|_)(\w*(?<!by|com)pass|pwd?|\w*keys?|psk|pin|salt|hash|auth|authorization|community|dsn|sid|session|jwt|pat|sig|signature|creds?)\d*(_|$)/;
 
+/** For the keys of Homebox's API, whose naming is known. Hiding by `isSecretName` there would cost the owner data. */
+export function isSecretProperty(key: string): boolean {
+  return /(token|password|secret|api_?key)s?$/i.test(key);
+}
+
+/** For names that anyone may have chosen, so it errs towards hiding. */
 export function isSecretName(name: string): boolean {
   const words = name
     .replace(/([a-z\d])([A-Z])/g, "$1_$2")
@@ -74,6 +80,13 @@ export function scrub(text: string, known: string[] = []): string {
     from = Math.max(from, end);
   }
   return shown + text.slice(from);
+}
+
+/** For a message that nobody has vetted: also hides secrets too short for `scrub` to tell from ordinary words. */
+export function scrubStrictly(text: string, known: string[]): string {
+  let shown = scrub(text, known);
+  for (const secret of known) shown = shown.replaceAll(secret, HIDDEN);
+  return shown.replace(/\b(Bearer|Basic) \S+/g, `$1 ${HIDDEN}`);
 }
 
 function* knownSpans(text: string, known: string[]): Iterable<Span> {

@@ -1,6 +1,7 @@
 import type { CallToolResult } from "@modelcontextprotocol/server";
 import { codeOf, Failure, messageOf } from "../base/failure.ts";
 import { log } from "../base/log.ts";
+import { scrubStrictly } from "../base/secrets.ts";
 import { clip, oneLine } from "../base/text.ts";
 
 const secrets = new Set<string>();
@@ -20,9 +21,8 @@ export function explain(error: unknown): string {
 }
 
 export function logUnexpected(error: unknown): string {
-  let cause = messageOf(error).replace(/\n\s+at .*/s, "");
-  for (const secret of secrets) cause = cause.replaceAll(secret, "***");
-  cause = clip(cause.replace(/\b(Bearer|Basic) \S+/g, "$1 ***").replace(/\/\/[^\s/@]+@/g, "//***@"), 500);
+  const withoutStack = messageOf(error).replace(/\n\s+at .*/s, "");
+  const cause = clip(scrubStrictly(withoutStack, [...secrets]), 500);
   log(`unexpected ${error instanceof Error ? error.name : "error"}: ${cause}`);
   return cause;
 }

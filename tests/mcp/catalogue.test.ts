@@ -108,7 +108,7 @@ describe("errors and logs", () => {
       throw new TypeError("bad s3cret-token, Bearer abc, http://me:pw@host/\n    at run (/src/x.ts:1:1)");
     };
     const { call, stderr } = await serveAndConnect([tool("crash", crash)], { HOMEBOX_PASSWORD: "s3cret-token" });
-    const cause = "bad ***, Bearer *** http://***@host/";
+    const cause = "bad [hidden], Bearer [hidden] http://[hidden]@host/";
     expect((await call("crash")).text).toBe(`Error: Unexpected fault in the server: ${cause}`);
     expect(stderr()).toContain(`unexpected TypeError: ${cause}\n`);
   });
