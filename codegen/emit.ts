@@ -22,7 +22,8 @@ export async function emit(
     "generated/client.ts": render("client.ts", { methods: api.endpoints.map(toMethod) }),
     "generated/operations.ts": render("operations.ts", { rows }),
     "generated/fields.ts": render("fields.ts", {
-      text: Object.keys(fieldTypes(api, "EntityOut", ["string"])),
+      record: fieldTypes(api, "EntityOut", ["string", "number", "boolean"]),
+      list: Object.keys(fieldTypes(api, "EntitySummary", ["string", "number", "boolean"])),
       update: fieldTypes(api, "EntityUpdate", ["string", "number", "boolean", "array"]),
     }),
     "generated/upstream.ts": render("upstream.ts", { version, routes: routes(upstream), fields: fieldLists(upstream) }),

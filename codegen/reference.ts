@@ -7,6 +7,7 @@ import { loadHomelab } from "../overrides/homelab/index.ts";
 import { tools as builtIn } from "../overrides/index.ts";
 import { overrides } from "../overrides/operations.ts";
 import { groupBy } from "../src/base/groups.ts";
+import { KEYS, type Key, STATES } from "../src/inventory/fields.ts";
 import { Catalogue } from "../src/mcp/catalogue.ts";
 import type { Schema } from "../src/mcp/schema.ts";
 import { render } from "./templates.ts";
@@ -77,6 +78,16 @@ function limitsOf({ minimum, maximum, maxLength, maxItems, keepNull }: Schema): 
   ];
 }
 
+function describeKey(key: Key): object {
+  const storedIn = key.customField ? `Kept in the custom field \`${key.customField}\`.` : "";
+  const limit = key.maxBytes ? `At most ${key.maxBytes} bytes.` : "";
+  return {
+    ...key,
+    aliases: key.aliases.map((alias) => `\`${alias}\``).join(", "),
+    notes: [key.about, storedIn, limit].filter(Boolean).join(" "),
+  };
+}
+
 /** Text that Markdown shows as it is, in a table too. */
 function plain(text: string): string {
   return text.replace(/\s+/g, " ").replace(/[|<*]/g, "\\$&");
@@ -95,5 +106,13 @@ const groups = [...groupBy(tools, ({ group }) => group)]
   }));
 const withoutTools = operations.filter(({ tool }) => !tool).map((row) => ({ ...row, why: overrides[row.id]?.noTool }));
 process.stdout.write(
-  render("tools.md", { count: tools.length, version: upstream.version, listed, groups, withoutTools }),
+  render("tools.md", {
+    count: tools.length,
+    version: upstream.version,
+    listed,
+    groups,
+    withoutTools,
+    keys: KEYS.map(describeKey),
+    states: STATES,
+  }),
 );

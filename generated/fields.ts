@@ -2,27 +2,54 @@
 
 import type { EntityOut, EntityUpdate } from "./types.ts";
 
-/** Every key of an entity whose value is a string. Ids and dates are among them. */
-export const entityTextFields: readonly (keyof EntityOut)[] = [
+/** The keys of an entity that hold one plain value. Ids and dates are strings. */
+export const entityFields = {
+  archived: "boolean",
+  assetId: "string",
+  createdAt: "string",
+  description: "string",
+  id: "string",
+  imageId: "string",
+  insured: "boolean",
+  itemCount: "number",
+  lifetimeWarranty: "boolean",
+  manufacturer: "string",
+  modelNumber: "string",
+  name: "string",
+  notes: "string",
+  purchaseDate: "string",
+  purchaseFrom: "string",
+  purchasePrice: "number",
+  quantity: "number",
+  serialNumber: "string",
+  soldDate: "string",
+  soldNotes: "string",
+  soldPrice: "number",
+  soldTo: "string",
+  syncChildEntityLocations: "boolean",
+  thumbnailId: "string",
+  totalPrice: "number",
+  updatedAt: "string",
+  warrantyDetails: "string",
+  warrantyExpires: "string",
+} as const satisfies Partial<Record<keyof EntityOut, string>>;
+
+/** Those of them that the list of entities gives too. */
+export const entityListFields: readonly string[] = [
+  "archived",
   "assetId",
   "createdAt",
   "description",
   "id",
   "imageId",
-  "manufacturer",
-  "modelNumber",
+  "insured",
+  "itemCount",
   "name",
-  "notes",
-  "purchaseDate",
-  "purchaseFrom",
-  "serialNumber",
+  "purchasePrice",
+  "quantity",
   "soldDate",
-  "soldNotes",
-  "soldTo",
   "thumbnailId",
   "updatedAt",
-  "warrantyDetails",
-  "warrantyExpires",
 ];
 
 /** The keys that a PUT of an entity takes. */

@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { Failure } from "../../src/base/failure.ts";
 import { didYouMean, nameKey, quote } from "../../src/base/text.ts";
+import { customFieldNames } from "../../src/inventory/fields.ts";
 import { textsOf } from "../../src/inventory/search/texts.ts";
 import type { Snapshot } from "../../src/inventory/snapshot.ts";
 import { fieldValues, type Thing } from "../../src/inventory/thing.ts";
-import { fieldNames } from "../../src/inventory/where/filter.ts";
 import { scalar } from "../shared/arguments.ts";
 import { relationsOf } from "../shared/records.ts";
 
@@ -44,9 +44,9 @@ export function deepTest({ q, filters = [], match }: DeepSearch, snapshot: Snaps
 
 function filterTest({ field, operator, value }: DeepFilter, snapshot: Snapshot): (thing: Thing) => boolean {
   const path = field.split(".");
-  const keys = [...Object.keys(snapshot.all[0] ?? {}), ...RELATIONS];
+  const keys = [...Object.keys(snapshot.all[0] ?? {}).filter((key) => key !== "readAt"), ...RELATIONS];
   const isKey = keys.includes(path[0] ?? "");
-  const names = fieldNames(snapshot);
+  const names = customFieldNames(snapshot);
   if (
     !isKey &&
     snapshot.unread === 0 &&

@@ -1,16 +1,17 @@
 import { z } from "zod";
 import { clip, plural, quote } from "../../src/base/text.ts";
 import { hasMinimums, NO_MINIMUMS } from "../../src/inventory/conventions.ts";
+import { findKey, type Key, keyOrCustomField } from "../../src/inventory/fields.ts";
 import { costOf, describeWorth, formatMoney, sumMoney, worthOf } from "../../src/inventory/money.ts";
 import type { Results } from "../../src/inventory/search/search.ts";
 import type { Snapshot } from "../../src/inventory/snapshot.ts";
 import { isOwned, type Thing } from "../../src/inventory/thing.ts";
-import { canonicalKey, selects } from "../../src/inventory/where/filter.ts";
-import { type Expression, parseWhere, termsOf } from "../../src/inventory/where/syntax.ts";
+import { selects } from "../../src/inventory/where/filter.ts";
+import { type Expression, termsOf } from "../../src/inventory/where/syntax.ts";
 import type { Context } from "../context.ts";
 import { defineTool } from "../define.ts";
 import { page } from "../shared/arguments.ts";
-import { type Column, columnNamed, firstByPlace, sorted } from "../shared/columns.ts";
+import { firstByPlace, parseOrder, sorted } from "../shared/columns.ts";
 import { whereDescription } from "../shared/item-keys.ts";
 import { rowOf, rowsThatFit } from "../shared/rows.ts";
 import { alternativesMet } from "./alternatives.ts";
@@ -20,8 +21,6 @@ const ROWS_FOR_WORDS = 10;
 const ROWS_FOR_FILTER = 100;
 const MAX_ROWS = 500;
 const MAX_GUESSES = 4;
-/** Filtering by one of these shows it, since the answer usually needs the value. */
-const SHOWN_WHEN_FILTERED = ["bought", "warranty", "added", "changed", "serial", "model"];
 
 const input = z.object({
   q: z.string().optional().describe("Words or a code; typos are fine"),
@@ -54,7 +53,7 @@ async function searchItems(args: Args, context: Context): Promise<string> {
   const [q, ...alternateNames] = [args.q ?? "", ...(args.alternateNames ?? [])].filter(
     (text) => !/^[\s*]*$/.test(text),
   );
-  const { snapshot, filter, caveats } = await inventory.filter(args.where, context);
+  const { snapshot, expression, filter, caveats } = await inventory.filter(args.where, context);
   const results = q === undefined ? undefined : inventory.search(snapshot, q);
   const inScope = (thing: Thing): boolean => selects(filter, thing);
   const candidates = results ? results.confident.map(({ thing }) => thing) : snapshot.all;
@@ -65,7 +64,6 @@ async function searchItems(args: Args, context: Context): Promise<string> {
 
   const limit = Math.min(MAX_ROWS, args.limit ?? (results ? ROWS_FOR_WORDS : ROWS_FOR_FILTER));
   const skipped = ((args.page ?? 1) - 1) * limit;
-  const expression = parseWhere(args.where ?? "");
   const columns = columnsFor(args, expression, snapshot);
   const met = alternativesMet(expression, snapshot);
   const ordered = args.sort
@@ -112,14 +110,16 @@ async function searchItems(args: Args, context: Context): Promise<string> {
   return lines.join("\n");
 }
 
-function columnsFor({ show = [], sort }: Args, expression: Expression, snapshot: Snapshot): Column[] {
-  const filtered = termsOf(expression).flatMap(({ key, field }) => {
-    if (key === "field" && snapshot.unread === 0) return [`field.${field}`];
-    return SHOWN_WHEN_FILTERED.includes(canonicalKey(key)) ? [key] : [];
+function columnsFor({ show = [], sort }: Args, expression: Expression, snapshot: Snapshot): Key[] {
+  const filtered = termsOf(expression).flatMap(({ key: word, field }) => {
+    if (word === "field" && snapshot.unread === 0) return keyOrCustomField(`field.${field}`, snapshot);
+    const key = findKey(word);
+    return key?.isShownWhenFiltered ? key : [];
   });
-  const sortedBy = sort?.replace(/^[-+]|[\s:_-](asc|desc)(ending)?$/gi, "");
-  const columns = [...show, ...filtered, ...(sortedBy ? [sortedBy] : [])].map((name) => columnNamed(name, snapshot));
-  const isInEveryRow = ({ name }: Column, at: number): boolean =>
+  const shown = show.map((name) => keyOrCustomField(name, snapshot));
+  const sortedBy = sort ? [keyOrCustomField(parseOrder(sort).name, snapshot)] : [];
+  const columns = [...shown, ...filtered, ...sortedBy];
+  const isInEveryRow = ({ name }: Key, at: number): boolean =>
     name === "name" || name === "in" || (name === "id" && at >= show.length);
   return columns.filter((column, at) => !isInEveryRow(column, at));
 }

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { addDays, daysBetween, localDay } from "../../src/base/dates.ts";
+import { addDays, daysBetween, requireDay } from "../../src/base/dates.ts";
 import { messageOf } from "../../src/base/failure.ts";
 import { oneLine, plural } from "../../src/base/text.ts";
 import { errorKindOf } from "../../src/homebox/errors.ts";
@@ -15,7 +15,7 @@ import {
 } from "../../src/inventory/conventions.ts";
 import type { Thing } from "../../src/inventory/thing.ts";
 import { defineTool } from "../define.ts";
-import { checkDay, someRows } from "./shared.ts";
+import { someRows } from "./shared.ts";
 
 const MAX_ROWS = 100;
 const SECTION_BYTES = 8000;
@@ -30,7 +30,7 @@ export default defineTool({
     where: z.string().optional(),
   }),
   async run(args, context) {
-    const from = checkDay("from", args.from) ?? localDay();
+    const from = requireDay("from", args.from ?? "today");
     const until = addDays(from, Math.min(args.days ?? 30, daysBetween(from, "9999-12-31")));
     const { inventory } = await context.workspace();
     const [{ snapshot, things, caveats }, maintenance] = await Promise.all([

@@ -1,8 +1,9 @@
 import { z } from "zod";
 import { plural } from "../../src/base/text.ts";
+import { findKey, type Need } from "../../src/inventory/fields.ts";
 import { formatMoney, sumMoney } from "../../src/inventory/money.ts";
-import { canonicalKey, type Need, selects } from "../../src/inventory/where/filter.ts";
-import { parseWhere, termsOf } from "../../src/inventory/where/syntax.ts";
+import { selects } from "../../src/inventory/where/filter.ts";
+import { termsOf } from "../../src/inventory/where/syntax.ts";
 import { valuableAbove } from "../../src/reports/audit.ts";
 import { defineTool } from "../define.ts";
 import { CHECKS } from "./audit-checks.ts";
@@ -20,9 +21,9 @@ export default defineTool({
   async run({ where, only }, context) {
     const { inventory } = await context.workspace();
     const needs: Need[] = !only || only === "gaps" ? ["details", "photos", "files"] : ["details"];
-    const { snapshot, filter, caveats } = await inventory.filter(where, context, needs);
+    const { snapshot, expression, filter, caveats } = await inventory.filter(where, context, needs);
     const items = snapshot.all.filter((thing) => !thing.isPlace && selects(filter, thing));
-    const namesPrice = termsOf(parseWhere(where ?? "")).some(({ key }) => ["price", "id"].includes(canonicalKey(key)));
+    const namesPrice = termsOf(expression).some(({ key }) => ["price", "id"].includes(findKey(key)?.name ?? ""));
     const audited = {
       snapshot,
       items,

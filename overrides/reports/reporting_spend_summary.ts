@@ -1,12 +1,14 @@
 import type { ContentBlock } from "@modelcontextprotocol/server";
 import { z } from "zod";
+import { requireDay } from "../../src/base/dates.ts";
 import { Failure, messageOf } from "../../src/base/failure.ts";
 import { clip, oneLine, plural } from "../../src/base/text.ts";
+import { findKey } from "../../src/inventory/fields.ts";
 import { costOf, formatMoney, sumMoney } from "../../src/inventory/money.ts";
 import type { Snapshot } from "../../src/inventory/snapshot.ts";
 import { isOwned, type Thing } from "../../src/inventory/thing.ts";
-import { canonicalKey, compile } from "../../src/inventory/where/filter.ts";
-import { type Expression, parseWhere, termsOf } from "../../src/inventory/where/syntax.ts";
+import { compile } from "../../src/inventory/where/filter.ts";
+import { type Expression, termsOf } from "../../src/inventory/where/syntax.ts";
 import { type Bucket, bucketsOf, type Dimension, isOverTime, withOthers } from "../../src/reports/spend.ts";
 import { guard } from "../../src/spreadsheet/format.ts";
 import type { Context } from "../context.ts";
@@ -14,7 +16,6 @@ import { defineTool } from "../define.ts";
 import { unlisted } from "../shared/arguments.ts";
 import { cappedJson } from "../shared/capped-json.ts";
 import { rowOf } from "../shared/rows.ts";
-import { checkDay } from "./shared.ts";
 
 const FEW_ITEMS = 20;
 const DEAREST_ITEMS = 10;
@@ -66,20 +67,19 @@ export default defineTool({
 });
 
 async function gather(args: Args, context: Context): Promise<Spend> {
-  const start = checkDay("startDate", args.startDate);
-  const end = checkDay("endDate", args.endDate);
+  const start = args.startDate && requireDay("startDate", args.startDate);
+  const end = args.endDate && requireDay("endDate", args.endDate);
   if (start && end && start > end) throw new Failure(`startDate ${start} is after endDate ${end}.`);
   const { inventory } = await context.workspace();
   const isItem = (thing: Thing): boolean => !thing.isPlace;
-  const { snapshot, things, caveats } = await inventory.select(args.where, context, { scope: isItem });
+  const { snapshot, expression, things, caveats } = await inventory.select(args.where, context, { scope: isItem });
   const isWithin = withinTest(args, snapshot);
   const isInTime = ({ purchaseDate: day }: Thing): boolean =>
     day ? day >= (start ?? "") && day <= (end ?? day) : !start && !end;
   const selected = things.filter((thing) => isWithin(thing) && isInTime(thing));
   const bought = selected.filter((thing) => thing.purchasePrice !== 0);
 
-  const expression = parseWhere(args.where ?? "");
-  const isByDate = start || end || termsOf(expression).some(({ key }) => canonicalKey(key) === "bought");
+  const isByDate = start || end || termsOf(expression).some(({ key }) => findKey(key)?.name === "bought");
   const undated = isByDate ? undatedMatches(expression, bought, snapshot).filter(isWithin) : [];
   const gone = bought.filter((thing) => isItem(thing) && !isOwned(thing));
   const none = bought.filter((thing) => thing.quantity === 0);
@@ -121,7 +121,7 @@ function undatedMatches(expression: Expression, bought: Thing[], snapshot: Snaps
 function withoutPurchaseDates(expression: Expression): Expression {
   if (expression.kind === "not") return expression;
   if (expression.kind !== "term") return { ...expression, parts: expression.parts.map(withoutPurchaseDates) };
-  return canonicalKey(expression.key) === "bought" ? { kind: "and", parts: [] } : expression;
+  return findKey(expression.key)?.name === "bought" ? { kind: "and", parts: [] } : expression;
 }
 
 function asText({ snapshot, currency, bought, total, notes }: Spend, { groupBy, topN }: Args): string[] {

@@ -1,26 +1,25 @@
 /** The parts of the tools' schemas that name an item's keys. */
 
 import { z } from "zod";
-import { entityUpdateFields } from "../../generated/fields.ts";
 import { Failure } from "../../src/base/failure.ts";
 import type { ItemInput } from "../../src/changes/plan/input.ts";
+import { jsonTypeOf, KEYS, SETTABLE_KEYS } from "../../src/inventory/fields.ts";
 import { pathKey } from "../../src/inventory/references.ts";
 import { scalar, unlisted } from "./arguments.ts";
 
+const advertised = KEYS.filter(({ isAdvertised }) => isAdvertised).map(({ name }) => name);
+
 export const whereDescription =
-  'Filter, e.g. in:"Living Room" tag:Tools price:>500 bought:2022..2023 (-is:insured OR no:serial). Keys: id in parent ' +
-  "tag type name maker model serial vendor price quantity bought sold warranty added changed field.NAME " +
+  'Filter, e.g. in:"Living Room" tag:Tools price:>500 bought:2022..2023 (-is:insured OR no:serial). ' +
+  `Keys: ${advertised.join(" ")} field.NAME ` +
   "is:insured|lent|low|sold|archived|place|any, has: no: (key|photo|receipt|manual)";
 
-export type ItemArgs = ItemInput & { location?: string; warranty?: string };
+export type ItemArgs = ItemInput & { location?: string };
 
 const TYPES = { string: z.string(), number: z.number(), boolean: z.boolean() };
-const NOT_SET_DIRECTLY = /^(id|parentId|entityTypeId|syncChildEntityLocations)$/;
 
-/** Every key that a PUT takes is accepted, so a field that Homebox adds can be set once regenerated. */
-const generatedKeys = Object.entries(entityUpdateFields).flatMap(([key, type]) =>
-  type === "array" || NOT_SET_DIRECTLY.test(key) ? [] : [[key, TYPES[type]]],
-);
+/** The keys that `where` calls by a shorter name, which works here too. `id` would read as which thing is meant. */
+const SHORT_NAMED = SETTABLE_KEYS.filter(({ name, setAs }) => name !== setAs && name !== "id");
 
 const customField = z.object({
   name: z.string(),
@@ -29,18 +28,15 @@ const customField = z.object({
 });
 
 const itemKeys: Record<string, z.ZodType> = {
-  ...Object.fromEntries(generatedKeys),
+  ...Object.fromEntries(SETTABLE_KEYS.map((key) => [key.setAs, TYPES[jsonTypeOf(key)]])),
   parent: z.string().describe("Place or container; a new path is made"),
   tags: z.array(z.string()),
   warrantyExpires: z.string().describe('YYYY-MM-DD or "2 years"'),
   fields: z.array(customField),
-  lentTo: z.string(),
-  dueBack: z.string(),
-  minStock: z.number(),
   isPlace: z.boolean(),
   type: z.string().describe("An entity type's name"),
   location: z.string().describe("Same as parent"),
-  warranty: z.string().describe("Same as warrantyExpires"),
+  ...Object.fromEntries(SHORT_NAMED.map((key) => [key.name, TYPES[jsonTypeOf(key)].describe(`Same as ${key.setAs}`)])),
 };
 
 /** All keys work, and all are optional. Only those named are spelled out in the tool list, and they come first. */
@@ -64,12 +60,19 @@ export const newValues: z.ZodType<ItemArgs & { appendNotes?: string; take?: numb
   .describe("Also any key of items_add");
 
 /** Puts each alias under the key that it stands for. */
-export function inputOf({ location, warranty, ...input }: ItemArgs): ItemInput {
+export function inputOf({ location, ...input }: ItemArgs): ItemInput {
   if (location && input.parent && pathKey(location) !== pathKey(input.parent)) {
     throw new Failure(
       "In Homebox a thing has one parent, a place or a containing item, so it cannot belong to one and be kept in another. " +
         "Give only the parent, and name the other in a custom field.",
     );
   }
-  return { ...input, parent: input.parent ?? location, warrantyExpires: input.warrantyExpires ?? warranty };
+  const values: Record<string, unknown> = { ...input, parent: input.parent ?? location };
+  for (const { name, setAs } of SHORT_NAMED) {
+    if (values[name] === undefined) continue;
+    values[setAs] ??= values[name];
+    if (values[setAs] !== values[name]) throw new Failure(`${name} and ${setAs} are one key. Give only one of them.`);
+    delete values[name];
+  }
+  return values;
 }

@@ -1,17 +1,18 @@
 import { clip, oneLine } from "../../src/base/text.ts";
 import { conventionText, isLent, isLow, minStock } from "../../src/inventory/conventions.ts";
+import type { Key } from "../../src/inventory/fields.ts";
 import { formatMoney } from "../../src/inventory/money.ts";
 import { statusOf } from "../../src/inventory/references.ts";
 import type { Snapshot } from "../../src/inventory/snapshot.ts";
 import type { Thing } from "../../src/inventory/thing.ts";
 import { REPLY_BYTES } from "./capped-json.ts";
-import type { Column } from "./columns.ts";
 
 /** One line of a listing: id, name and path, then only what there is to say. */
-export function rowOf(thing: Thing, snapshot: Snapshot, columns: Column[] = [], remarks: string[] = []): string {
-  const cells = columns.flatMap(({ name, read }) => {
-    const value = name === "price" || name === "sold" ? "" : String(read(thing, snapshot));
-    return value === "" ? [] : [`${name}: ${clip(value, 300)}`];
+export function rowOf(thing: Thing, snapshot: Snapshot, columns: Key[] = [], remarks: string[] = []): string {
+  const cells = columns.flatMap(({ name, customField, display }) => {
+    // The row already gives the price and the sale.
+    const value = name === "price" || name === "sold" ? "" : display(thing, snapshot);
+    return value === "" ? [] : [`${customField ?? name}: ${clip(value, 300)}`];
   });
   const status = statusOf(thing).map((word) => (word === "sold" ? saleOf(thing) : word));
   const parts = [snapshot.label(thing), amountOf(thing), ...status, ...stateOf(thing), ...cells, ...remarks];

@@ -1,11 +1,42 @@
 /** Days are `YYYY-MM-DD` text throughout, and sums are done in UTC, so that no time zone can shift one. */
 
+import { Failure } from "./failure.ts";
+import { quote } from "./text.ts";
+
 const DAY_MS = 86_400_000;
 
 export function isDay(text: string): boolean {
   if (!/^\d{4}-\d{2}-\d{2}$/.test(text)) return false;
   const time = Date.parse(text);
   return !Number.isNaN(time) && utcDay(time) === text;
+}
+
+/**
+ * Reads `today`, or a day with its year first; a time after it is dropped. Other orders are refused, since
+ * 03/04/2024 is two different days.
+ */
+export function parseDay(text: string): string | undefined {
+  if (/^@?today$/i.test(text.trim())) return localDay();
+  const [, year, month = "", date = ""] =
+    /^(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:[T ]\d\d(?::.*)?)?$/.exec(text.trim()) ?? [];
+  const day = `${year}-${month.padStart(2, "0")}-${date.padStart(2, "0")}`;
+  return isDay(day) ? day : undefined;
+}
+
+/** The first and last day of a year, a month or a single day. */
+export function parseDayRange(text: string): [first: string, last: string] | undefined {
+  const [, year, month] = /^(\d{4})(?:[-/](\d\d?))?$/.exec(text.trim()) ?? [];
+  const first = parseDay(year ? `${year}-${month ?? 1}-1` : text);
+  if (!first) return undefined;
+  if (!year) return [first, first];
+  return [first, month ? addMonths(`${year}-01-31`, Number(month) - 1) : `${year}-12-31`];
+}
+
+/** Like `parseDay`, for the argument `name`. `alternatives` tells the caller what else it takes. */
+export function requireDay(name: string, text: string, alternatives = ""): string {
+  const day = parseDay(text);
+  if (day) return day;
+  throw new Failure(`${name} must be a real day written YYYY-MM-DD${alternatives}, not ${quote(text)}.`);
 }
 
 /** The day of an instant in the server's time zone. */

@@ -1,10 +1,11 @@
 import { clip } from "../base/text.ts";
 import type { RecordKind, Values } from "../homebox/records.ts";
 import type { Contents } from "../inventory/contents.ts";
+import { KEYS } from "../inventory/fields.ts";
 import { formatMoney } from "../inventory/money.ts";
 import { chainAbove } from "../inventory/snapshot.ts";
 import { fieldValue } from "../inventory/thing.ts";
-import { FIELD, type FieldData, type Slot, type Slots, TAG } from "./slots.ts";
+import { FIELD, type FieldData, type Slot, type Slots, SYNC_FLAG, TAG } from "./slots.ts";
 
 /** Gives the name of a thing, tag or type; for a thing, its whole path. */
 export type Namer = (id: string) => string;
@@ -43,9 +44,10 @@ export function slotName(key: string, slots: Slots, nameOf: Namer): string {
 export function slotText(key: string, slot: Slot | undefined, nameOf: Namer): string {
   if (Array.isArray(slot)) return slot.map((field) => valueText(fieldValue(field))).join(", ");
   if (key === "parentId" || key === "entityTypeId") return slot ? nameOf(String(slot)) : "(none)";
-  if (key.endsWith("Price") && slot) return formatMoney(Number(slot));
+  const type = KEYS.find(({ property }) => property === key)?.type;
+  if (type === "money" && slot) return formatMoney(Number(slot));
   if (key === "quantity") return String(slot ?? 0);
-  return valueText(slot ?? (/^(insured|archived|lifetimeWarranty|syncChild.*)$/.test(key) ? false : ""));
+  return valueText(slot ?? (type === "flag" || key === SYNC_FLAG ? false : ""));
 }
 
 /** `parent: Garage → Shed; +tag Tools` */

@@ -1,11 +1,17 @@
 import type { Homebox } from "../homebox/homebox.ts";
+import { storedValue } from "../inventory/fields.ts";
 import type { Snapshot } from "../inventory/snapshot.ts";
-import { fieldValue, type Thing } from "../inventory/thing.ts";
+import { type FieldValue, fieldValue, type Thing } from "../inventory/thing.ts";
 import { csvOf } from "../spreadsheet/csv.ts";
-import { guard, LINK_COLUMNS, RECORD_COLUMNS, writeFields } from "../spreadsheet/format.ts";
+import { type CellKind, guard, LINK_COLUMNS, RECORD_COLUMNS, writeFields } from "../spreadsheet/format.ts";
 import { linker } from "./links.ts";
 
 const ROWS_AT_A_TIME = 1000;
+
+function cellOf(value: FieldValue, kind: CellKind): FieldValue {
+  if (kind === "text") return guard(String(value));
+  return kind === "money" && value === 0 ? "" : value;
+}
 
 /** The things in the format of spreadsheet/format.ts. */
 export async function* inventoryCsv(
@@ -24,9 +30,7 @@ export async function* inventoryCsv(
         (field) => field.type === "number" && String(fieldValue(field)) === cell && /^-?[\d.]+$/.test(cell),
       );
     return [
-      ...RECORD_COLUMNS.map(({ key, kind }) =>
-        kind === "text" ? guard(thing[key]) : kind === "money" ? thing[key] || "" : thing[key],
-      ),
+      ...RECORD_COLUMNS.map(({ key, kind }) => cellOf(storedValue(thing, key), kind)),
       ...linkKeys.map((key) => guard(links[key])),
       ...fieldHeaders
         .map((header) => cells.get(header) ?? "")

@@ -1,4 +1,5 @@
 import writeExcelFile, { type Cell } from "write-excel-file/node";
+import { storedValue } from "../inventory/fields.ts";
 import { costOf, sumMoney } from "../inventory/money.ts";
 import type { Snapshot } from "../inventory/snapshot.ts";
 import { type FieldValue, fieldValue, type Thing } from "../inventory/thing.ts";
@@ -56,7 +57,8 @@ export function workbook(
 function columnsFor(things: readonly Thing[], snapshot: Snapshot, currency: string): Column[] {
   const record = RECORD_COLUMNS.map(({ header, key, kind }): Column => {
     const words = header.slice("HB.".length).replaceAll("_", " ").replace(" id", " ID");
-    const read = (thing: Thing): FieldValue | undefined => (kind === "money" ? thing[key] || undefined : thing[key]);
+    const read = (thing: Thing): FieldValue | undefined =>
+      kind === "money" ? storedValue(thing, key) || undefined : storedValue(thing, key);
     return { title: words.replace(/^./, (letter) => letter.toUpperCase()), kind, read };
   });
   const fields = new Map(things.map((thing) => [thing, fieldsByHeader(thing)]));

@@ -1,9 +1,14 @@
 import type { ApiRequest, Client } from "../../generated/client.ts";
+import { entityFields } from "../../generated/fields.ts";
 import { addDays, isDay } from "../base/dates.ts";
 import { errorKindOf, HomeboxError } from "./errors.ts";
 
 /** The keys of entities and maintenance entries that hold a day with no time. */
-export const DAY_KEYS = ["purchaseDate", "warrantyExpires", "soldDate", "scheduledDate", "completedDate"];
+export const DAY_KEYS = [
+  ...Object.keys(entityFields).filter((key) => /(Date|Expires)$/.test(key)),
+  "scheduledDate",
+  "completedDate",
+];
 
 const WEST_OF_UTC = /-\d\d:\d\d$/;
 const FINER_THAN_POSTGRES = /\.\d{7}/;

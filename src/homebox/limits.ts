@@ -36,13 +36,17 @@ export const NOTES_BYTES = TEXT_BYTES.entity.notes;
 export const FIELD_TEXT_BYTES = TEXT_BYTES.field.textValue;
 export const MAX_TAG_DEPTH = 5;
 
+export function maxTextBytes(kind: keyof typeof TEXT_BYTES, key: string): number | undefined {
+  const limits: Record<string, number | undefined> = TEXT_BYTES[kind];
+  return limits[key];
+}
+
 /** Checks the values that are given. `of` says whose they are, for the message. */
 export function checkTexts(kind: keyof typeof TEXT_BYTES, values: object, of = ""): void {
-  const limits: Record<string, number | undefined> = TEXT_BYTES[kind];
   for (const [key, value] of Object.entries(values)) {
     if (typeof value !== "string") continue;
     const size = Buffer.byteLength(value);
-    const limit = limits[key];
+    const limit = maxTextBytes(kind, key);
     if (key === "name" && value.trim() === "") throw new Failure(`name${of} cannot be empty.`);
     if (limit === undefined || size <= limit) continue;
     const why = size > value.length ? " (letters outside ASCII count as two to four)" : "";

@@ -1,4 +1,4 @@
-import { addDays, isDay } from "../base/dates.ts";
+import { addDays, parseDay } from "../base/dates.ts";
 import { fold } from "../base/text.ts";
 import type { Notation } from "./notation.ts";
 
@@ -35,6 +35,7 @@ function monthNamed(word: string): number | undefined {
 /** Gives `YYYY-MM-DD`, or an empty text for the year-1 day by which Homebox means none. */
 export function readDay(text: string, order: DateOrder): string | undefined {
   if (text.length > 60) return undefined;
+  if (!/\d/.test(text)) return parseDay(text);
   const plain = fold(text)
     .replace(/\s+/g, " ")
     .replace(TIME, "")
@@ -55,8 +56,7 @@ function dayFrom(yearText: string, month: number | undefined, date: string): str
   if (!/^(\d\d|[12]\d{3})$/.test(yearText)) return undefined;
   const recent = 2000 + Number(yearText);
   const year = yearText.length === 4 ? yearText : recent - (recent > new Date().getFullYear() + YEARS_AHEAD ? 100 : 0);
-  const day = `${year}-${String(month).padStart(2, "0")}-${date.padStart(2, "0")}`;
-  return isDay(day) ? day : undefined;
+  return parseDay(`${year}-${month}-${date}`);
 }
 
 export const DAYS: Notation<DateOrder, string> = {

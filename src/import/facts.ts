@@ -1,5 +1,6 @@
 import { nameKey, squash } from "../base/text.ts";
 import { fieldKey, TAG } from "../changes/slots.ts";
+import { storedValue } from "../inventory/fields.ts";
 import type { Snapshot } from "../inventory/snapshot.ts";
 import { fieldValue, type Thing } from "../inventory/thing.ts";
 import { RECORD_COLUMNS } from "../spreadsheet/format.ts";
@@ -30,7 +31,10 @@ export function factsOfRow({ values, tags, fields }: Row): Facts {
 
 export function factsOfThing(thing: Thing, snapshot: Snapshot): Facts {
   const facts: Facts = new Map();
-  for (const key of KEYS) if (thing[key] !== "") facts.set(key, comparable(thing[key]));
+  for (const key of KEYS) {
+    const value = storedValue(thing, key);
+    if (value !== "") facts.set(key, comparable(value));
+  }
   for (const tag of snapshot.tagsOf(thing)) {
     for (const name of [tag.name, snapshot.tagPath(tag)]) facts.set(TAG + nameKey(name), "yes");
   }

@@ -1,8 +1,10 @@
+import type { entityUpdateFields } from "../../generated/fields.ts";
 import { squash } from "../base/text.ts";
 import { CONVENTION_FIELDS } from "../inventory/conventions.ts";
-import { type CellKind, LINK_COLUMNS, RECORD_COLUMNS } from "../spreadsheet/format.ts";
+import { KEYS } from "../inventory/fields.ts";
+import { type CellKind, cellKindOf, LINK_COLUMNS, RECORD_COLUMNS } from "../spreadsheet/format.ts";
 
-export type RecordKey = (typeof RECORD_COLUMNS)[number]["key"];
+export type RecordKey = keyof typeof entityUpdateFields;
 type Derived = "totalPrice" | "category" | "warranty" | "warrantyMonths" | "warrantyYears" | "currency" | "orderStatus";
 /** What a column is read as. */
 export type Target = RecordKey | keyof typeof LINK_COLUMNS | Derived | `field.${string}`;
@@ -14,14 +16,15 @@ export const ID_FIELDS = { ref: "Import ref", sortly: "Sortly ID", assetTag: "As
 /** Two orders of one product are two things. */
 export const ORDER_FIELD = "Order number";
 
+const CONVENTIONS = KEYS.filter(({ customField }) => customField);
+
 const KINDS: Record<string, CellKind> = {
   ...Object.fromEntries(RECORD_COLUMNS.map(({ key, kind }) => [key, kind])),
   totalPrice: "money",
   warranty: "day",
   warrantyMonths: "number",
   warrantyYears: "number",
-  [`field.${CONVENTION_FIELDS.minStock}`]: "number",
-  [`field.${CONVENTION_FIELDS.dueBack}`]: "day",
+  ...Object.fromEntries(CONVENTIONS.map(({ customField, type }) => [FIELD_TARGET + customField, cellKindOf(type)])),
   "field.Expiry date": "day",
 };
 
@@ -94,8 +97,6 @@ const HEADINGS: Partial<Record<Target, string>> = {
   orderStatus: "order status",
   [`field.${CONVENTION_FIELDS.minStock}`]: "min stock, minimum stock, min level, min quantity, min qty, reorder level",
   [`field.${CONVENTION_FIELDS.lentTo}`]: "lent to, loaned to, borrowed by",
-  [`field.${CONVENTION_FIELDS.dueBack}`]: "due back",
-  [`field.${CONVENTION_FIELDS.macAddress}`]: "mac address",
   [`field.${ID_FIELDS.sortly}`]: "sortly id, sid",
   [`field.${ID_FIELDS.assetTag}`]: "asset tag",
   [`field.${ORDER_FIELD}`]: "order number, order id, order no",
@@ -108,7 +109,19 @@ export interface Meaning {
   rank: number;
 }
 
+/** Every stored key is known by its own name, unless `HEADINGS` gives that word another rank or meaning. */
+const KEY_HEADINGS = [
+  ...RECORD_COLUMNS.map(({ key }) => [key, key]),
+  ...CONVENTIONS.flatMap(({ name, customField }) =>
+    [name, customField].map((heading) => [heading, FIELD_TARGET + customField]),
+  ),
+];
+
 const MEANINGS = new Map<string, Meaning>([
+  ...KEY_HEADINGS.map(([heading = "", target]): [string, Meaning] => [
+    squash(heading),
+    { target: target as Target, rank: 0 },
+  ]),
   ...Object.entries(HEADINGS).flatMap(([target, headings = ""]) =>
     headings
       .split(", ")

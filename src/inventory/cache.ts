@@ -1,13 +1,13 @@
 import { createHash } from "node:crypto";
 import { createReadStream } from "node:fs";
 import { createInterface } from "node:readline";
-import { entityTextFields } from "../../generated/fields.ts";
+import { entityFields } from "../../generated/fields.ts";
 import { digest, writeWhole } from "../base/store.ts";
 import type { Tag, ThingType } from "./contents.ts";
 import type { Thing } from "./thing.ts";
 
 /** The cache can always be made again, so one in any other format is simply ignored. */
-const FORMAT = digest("2", ...entityTextFields);
+const FORMAT = digest("2", ...Object.keys(entityFields));
 const THINGS_PER_LINE = 500;
 
 export interface Cached {

@@ -8,14 +8,15 @@ import { quote } from "../base/text.ts";
 import { errorKindOf } from "../homebox/errors.ts";
 import type { Homebox } from "../homebox/homebox.ts";
 import { listAll } from "../homebox/listing.ts";
+import type { Need } from "./fields.ts";
 import { Mirror } from "./mirror.ts";
 import { type Results, search } from "./search/search.ts";
 import { TermIndex } from "./search/term-index.ts";
 import { ShownIds } from "./shown-ids.ts";
 import { Snapshot } from "./snapshot.ts";
 import { isOwned, type Thing } from "./thing.ts";
-import { compile, type Filter, type Need, needsOf, selects } from "./where/filter.ts";
-import { parseWhere } from "./where/syntax.ts";
+import { compile, type Filter, needsOf, selects } from "./where/filter.ts";
+import { type Expression, parseWhere } from "./where/syntax.ts";
 
 const PHOTOS_GOOD_FOR_MS = 900;
 const FILES_GOOD_FOR_MS = 60_000;
@@ -28,6 +29,8 @@ export interface View {
 
 export interface Selection extends View {
   things: Thing[];
+  /** The filter as it was parsed. */
+  expression: Expression;
   filter: Filter;
   /** The filter asks about something that is not known yet, or Homebox is down. No write may go by it. */
   isUncertain: boolean;
@@ -106,7 +109,7 @@ export class Inventory {
   }
 
   /** The things that a `where` filter selects. No filter selects everything in scope. */
-  async select(where: string | undefined, task: Task, options: SelectOptions = {}): Promise<Selection> {
+  async select(where: string | Expression | undefined, task: Task, options: SelectOptions = {}): Promise<Selection> {
     const { scope = isOwned, needs = ["details"] } = options;
     const { filter, ...view } = await this.filter(where, task, needs);
     return { ...view, filter, things: view.snapshot.all.filter((thing) => selects(filter, thing, scope)) };
@@ -115,19 +118,23 @@ export class Inventory {
   /** Like `select`, for a write: where files decide, up to `most` matches are read again first. */
   async selectLive(where: string | undefined, task: Task, most: number): Promise<Selection> {
     const selection = await this.select(where, task);
-    const needs = needsOf(parseWhere(where ?? ""));
+    const needs = needsOf(selection.expression);
     if (!(needs.has("files") || needs.has("photos")) || selection.things.length > most) return selection;
     for (const { id } of selection.things) await this.mirror.details.read(id);
-    return this.select(where, task);
+    return this.select(selection.expression, task);
   }
 
   /** Like `select`, for a caller that applies the filter itself. */
-  async filter(where: string | undefined, task: Task, needs: Need[] = ["details"]): Promise<Omit<Selection, "things">> {
-    const expression = parseWhere(where ?? "");
+  async filter(
+    where: string | Expression | undefined,
+    task: Task,
+    needs: Need[] = ["details"],
+  ): Promise<Omit<Selection, "things">> {
+    const expression = typeof where === "object" ? where : parseWhere(where ?? "");
     const filterNeeds = needsOf(expression);
     const view = await this.view(task, [...needs, ...filterNeeds]);
     const isUncertain = this.mirror.problem !== undefined || (filterNeeds.has("details") && view.snapshot.unread > 0);
-    return { ...view, filter: compile(expression, view.snapshot), isUncertain };
+    return { ...view, expression, filter: compile(expression, view.snapshot), isUncertain };
   }
 
   search(snapshot: Snapshot, query: string): Results {

@@ -2,11 +2,12 @@ import { distance } from "fastest-levenshtein";
 import { Failure, UnknownReference } from "../base/failure.ts";
 import { didYouMean, nameKey, oneLine, quote } from "../base/text.ts";
 import { assetNumber, formatAssetId, isUuid } from "../homebox/ids.ts";
-import type { Tag } from "./contents.ts";
+import type { Tag, ThingType } from "./contents.ts";
 import type { ShownIds } from "./shown-ids.ts";
 import { isSold, type Thing } from "./thing.ts";
 
 export const MAX_QUERY = 1000;
+const MAX_NAMES_SHOWN = 50;
 const CANDIDATES_SHOWN = 10;
 
 /** An entity is an item or a place. */
@@ -18,6 +19,7 @@ interface Lookups {
   things: ReadonlyMap<string, Thing>;
   all: readonly Thing[];
   tags: ReadonlyMap<string, Tag>;
+  types: ReadonlyMap<string, ThingType>;
   shown: ShownIds;
   children(id: string): readonly Thing[];
   withAssetId(assetId: string): readonly Thing[];
@@ -49,6 +51,28 @@ export function lookUp<K extends Kind>(snapshot: Lookups, reference: string, kin
   const matches = matchingThings(snapshot, reference).filter((thing) => fits(thing, kind));
   const describe = (thing: Thing): string => [snapshot.label(thing), ...statusOf(thing)].join(" | ");
   return theOne(preferWholePath(snapshot, matches, reference), reference, describe) as Resolved<K> | undefined;
+}
+
+/** A place comes before an item of the same name, which is seldom the container meant. */
+export function resolveContainer(snapshot: Lookups, reference: string): Thing {
+  const place = lookUp(snapshot, reference, "place");
+  const item = place && snapshot.namedAsEndOf(pathKey(place.name)).find((thing) => !thing.isPlace);
+  const itemHoldsThings = item && snapshot.children(item.id).length > 0;
+  return place && !itemHoldsThings ? place : resolve(snapshot, reference, "entity");
+}
+
+/** The ids of the entity types with this id or name. */
+export function resolveTypes(snapshot: Lookups, reference: string): string[] {
+  const types = [...snapshot.types.values()];
+  const found = types.filter(({ id, name }) => id === reference || nameKey(name) === nameKey(reference));
+  const names = types.map(({ name }) => name);
+  return found.length > 0 ? found.map(({ id }) => id) : unknownName("type", reference, names);
+}
+
+/** Refuses a name, and says which there are. */
+export function unknownName(what: string, given: string, known: string[]): never {
+  const choices = known.length > 0 ? ` There are: ${known.slice(0, MAX_NAMES_SHOWN).join(", ")}.` : "";
+  throw new Failure(`There is no ${what} ${quote(given)}.${didYouMean(given, known)}${choices}`);
 }
 
 /** Refuses an asset ID that stood for another thing when we last showed it. Writes ask this first. */

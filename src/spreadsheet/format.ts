@@ -4,33 +4,22 @@
  * flags are `true` or `false`. A blank cell is an empty value, or zero for a price. Sold and archived things are
  * rows like any other. Files and maintenance are not in it.
  */
-import { type Field, fieldValue, type Thing } from "../inventory/thing.ts";
+import type { entityUpdateFields } from "../../generated/fields.ts";
+import { type KeyType, SETTABLE_KEYS } from "../inventory/fields.ts";
+import { type Field, fieldValue } from "../inventory/thing.ts";
 
 export type CellKind = "text" | "number" | "money" | "day" | "flag";
 
-/** The columns that hold one key of a record each. */
-export const RECORD_COLUMNS = [
-  { header: "HB.name", key: "name", kind: "text" },
-  { header: "HB.quantity", key: "quantity", kind: "number" },
-  { header: "HB.description", key: "description", kind: "text" },
-  { header: "HB.manufacturer", key: "manufacturer", kind: "text" },
-  { header: "HB.model_number", key: "modelNumber", kind: "text" },
-  { header: "HB.serial_number", key: "serialNumber", kind: "text" },
-  { header: "HB.purchase_price", key: "purchasePrice", kind: "money" },
-  { header: "HB.purchase_from", key: "purchaseFrom", kind: "text" },
-  { header: "HB.purchase_date", key: "purchaseDate", kind: "day" },
-  { header: "HB.insured", key: "insured", kind: "flag" },
-  { header: "HB.lifetime_warranty", key: "lifetimeWarranty", kind: "flag" },
-  { header: "HB.warranty_expires", key: "warrantyExpires", kind: "day" },
-  { header: "HB.warranty_details", key: "warrantyDetails", kind: "text" },
-  { header: "HB.notes", key: "notes", kind: "text" },
-  { header: "HB.archived", key: "archived", kind: "flag" },
-  { header: "HB.sold_to", key: "soldTo", kind: "text" },
-  { header: "HB.sold_price", key: "soldPrice", kind: "money" },
-  { header: "HB.sold_date", key: "soldDate", kind: "day" },
-  { header: "HB.sold_notes", key: "soldNotes", kind: "text" },
-  { header: "HB.asset_id", key: "assetId", kind: "text" },
-] as const satisfies { header: string; key: keyof Thing; kind: CellKind }[];
+export function cellKindOf(type: KeyType): CellKind {
+  return type === "code" || type === "reference" ? "text" : type;
+}
+
+/** The columns that hold one property of a record each: `serialNumber` is under `HB.serial_number`. */
+export const RECORD_COLUMNS = SETTABLE_KEYS.flatMap(({ property, type }) => {
+  if (!property) return [];
+  const header = `HB.${property.replace(/[A-Z]/g, "_$&").toLowerCase()}`;
+  return { header, key: property as keyof typeof entityUpdateFields, kind: cellKindOf(type) };
+});
 
 export const LINK_COLUMNS = {
   /** The places above the row, from the top, without containing items and without the row itself: `joinPath`. */

@@ -76,7 +76,9 @@ describe("a release that nobody has reviewed", () => {
     const types = next.files["generated/types.ts"];
     expect(types).toMatch(/type Loan = \{\s+borrower: string;[^}]+renewals: Loan\[\] \| null;\s+returnedAt\?: string;/);
     expect(types).toMatch(/type EntityOut = \{[^}]+finish\?: string;/);
-    expect(next.files["generated/fields.ts"]).toMatch(/"finish",[\s\S]+finish: "string"/);
+    expect(next.files["generated/fields.ts"]).toMatch(
+      /entityFields[\s\S]+finish: "string"[\s\S]+entityUpdateFields[\s\S]+finish: "string"/,
+    );
     expect(next.files["generated/schemas.ts"]).toContain("z.record(z.string(), z.number())");
   });
 });

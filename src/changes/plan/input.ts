@@ -1,14 +1,12 @@
-import { entityUpdateFields } from "../../../generated/fields.ts";
 import type { EntityUpdate } from "../../../generated/types.ts";
-import { addPeriod, isDay, localDay, parsePeriod } from "../../base/dates.ts";
+import { addPeriod, localDay, parsePeriod, requireDay } from "../../base/dates.ts";
 import { Failure } from "../../base/failure.ts";
 import { groupBy } from "../../base/groups.ts";
 import { didYouMean, nameKey, quote } from "../../base/text.ts";
 import { assetNumber, formatAssetId } from "../../homebox/ids.ts";
-import { CONVENTION_FIELDS } from "../../inventory/conventions.ts";
+import { findKey, jsonTypeOf, type Key, SETTABLE_KEYS, withoutFieldPrefix } from "../../inventory/fields.ts";
 import type { FieldValue } from "../../inventory/thing.ts";
-import { canonicalKey } from "../../inventory/where/filter.ts";
-import { type Edit, PLAIN_KEYS, type PlainKey, type Slot, type Slots } from "../slots.ts";
+import { type Edit, PLAIN_KEYS, type PlainKey, type Slots } from "../slots.ts";
 
 /** Values as a caller gives them: Homebox's own keys, with names in place of ids. */
 export type ItemInput = Partial<Pick<EntityUpdate, Exclude<PlainKey, "parentId" | "entityTypeId">>> & {
@@ -48,101 +46,93 @@ export function checkLists(args: object): void {
   }
 }
 
-const WHERE_KEYS: Record<string, string> = {
-  in: "parentId",
-  parent: "parentId",
-  id: "assetId",
-  warranty: "warrantyExpires",
-  tag: "tags",
-};
+const OR_A_PERIOD = ', or a period such as "2 years"';
 
 /** The plain values and custom fields of an input, checked. References are the planner's business. */
 export function valuesOf(input: ItemInput): Required<Pick<Edit, "set" | "fields">> & Pick<Edit, "warranty"> {
   checkLists(input);
-  const warranty = parsePeriod(input.warrantyExpires ?? "");
   const set: Slots = {};
-  for (const key of PLAIN_KEYS) {
-    const value = (input as Slots)[key];
-    if (value === undefined || value === null || value === "" || (key === "warrantyExpires" && warranty)) continue;
-    if (key === "warrantyExpires" && /^lifetime$/i.test(String(value))) set.lifetimeWarranty = true;
-    else set[key] = checked(key, value);
-  }
-  const { lentTo, dueBack, minStock } = input;
-  if (minStock !== undefined && minStock < 0) throw new Failure("minStock cannot be negative.");
-  const loanPeriod = parsePeriod(dueBack ?? "");
-  const fields = [
-    ...(input.fields ?? []),
-    { name: CONVENTION_FIELDS.lentTo, value: lentTo },
-    {
-      name: CONVENTION_FIELDS.dueBack,
-      value: loanPeriod ? addPeriod(localDay(), loanPeriod) : dueBack && dayOf("dueBack", dueBack),
-    },
-    { name: CONVENTION_FIELDS.minStock, value: minStock },
-  ].flatMap(({ value, ...field }) =>
-    value === undefined || value === "" ? [] : [{ ...field, name: field.name.trim(), value }],
+  const fields = (input.fields ?? []).flatMap(({ name, value, ...rest }) =>
+    value === undefined || value === "" ? [] : [{ ...rest, name: name.trim(), value }],
   );
+  const warranty = parsePeriod(input.warrantyExpires ?? "");
+  for (const key of SETTABLE_KEYS) {
+    const value = (input as Record<string, FieldValue | null | undefined>)[key.setAs];
+    if (value === undefined || value === null || value === "") continue;
+    if (key.name === "warranty" && warranty) continue;
+    if (key.name === "warranty" && /^lifetime$/i.test(String(value))) set.lifetimeWarranty = true;
+    else if (key.customField) fields.push({ name: key.customField, value: checked(key, value) });
+    else set[key.setAs] = checked(key, value);
+  }
   for (const [, repeated] of groupBy(fields, ({ name }) => nameKey(name)).values()) {
     if (repeated) throw new Failure(`The custom field ${quote(repeated.name)} is given twice.`);
   }
   return { set: { ...set, ...input.slots }, fields, warranty };
 }
 
-function checked(key: PlainKey, value: Slot): Slot {
-  if (typeof value !== entityUpdateFields[key]) throw new Failure(`${key} must be a ${entityUpdateFields[key]}.`);
-  if (typeof value === "number" && !(value >= 0 && value < 1e15)) throw new Failure(`${key} cannot be ${value}.`);
-  if (/(Date|Expires)$/.test(key)) return dayOf(key, String(value));
-  if (key !== "assetId") return typeof value === "string" ? value.toWellFormed() : value;
-  const assetId = formatAssetId(assetNumber(String(value).trim()) ?? 0);
-  if (!assetId) throw new Failure(`assetId must be a number such as 000-042, not ${quote(String(value))}.`);
+function checked(key: Key & { setAs: string }, value: FieldValue): FieldValue {
+  const name = key.setAs;
+  if (typeof value !== jsonTypeOf(key)) throw new Failure(`${name} must be a ${jsonTypeOf(key)}.`);
+  if (typeof value === "number" && !(value >= 0 && value < 1e15)) throw new Failure(`${name} cannot be ${value}.`);
+  if (typeof value !== "string") return value;
+  if (name === "assetId") return checkedAssetId(value);
+  if (key.type !== "day") return value.toWellFormed();
+  // The days that we keep in custom fields lie ahead, so a period counts from today.
+  const period = key.customField && parsePeriod(value);
+  if (period) return addPeriod(localDay(), period);
+  return dayOf(name, value, key.customField || key.name === "warranty" ? OR_A_PERIOD : "");
+}
+
+function checkedAssetId(text: string): string {
+  const assetId = formatAssetId(assetNumber(text.trim()) ?? 0);
+  if (!assetId) throw new Failure(`assetId must be a number such as 000-042, not ${quote(text)}.`);
   return assetId;
 }
 
-/** Homebox would take 03/04/2024 month first without a word, so only spellings with the year first get through. */
-export function dayOf(key: string, text: string): string {
-  if (/^today$/i.test(text.trim())) return localDay();
-  const [, year, month = "", date = ""] = /^(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:[T ]\d\d:.*)?$/.exec(text.trim()) ?? [];
-  const day = `${year}-${month.padStart(2, "0")}-${date.padStart(2, "0")}`;
-  if (isDay(day) && day >= "1000") return day;
-  const periods = /^(warrantyExpires|dueBack)$/.test(key) ? ', or a period such as "2 years"' : "";
-  throw new Failure(`${key} must be a real day written YYYY-MM-DD${periods}, not ${quote(text)}.`);
+/** A day to store. An early year is a typing mistake, and Homebox takes the year 1 for no date. */
+export function dayOf(name: string, text: string, alternatives = ""): string {
+  const day = requireDay(name, text, alternatives);
+  if (day < "1000") throw new Failure(`${name} must be a real day from the year 1000 on, not ${quote(text)}.`);
+  return day;
 }
 
+type Clearing = Required<Pick<Edit, "set" | "fields">> & Pick<Edit, "onlyTags">;
+
 /** What `clear` empties. `fieldNames` are the custom fields in use. */
-export function clearingOf(
-  names: string[],
-  fieldNames: () => string[],
-): Required<Pick<Edit, "set" | "fields">> & Pick<Edit, "onlyTags"> {
-  const clearing: ReturnType<typeof clearingOf> = { set: {}, fields: [] };
-  for (const name of names) {
-    // An owner's own field "Brand" or "Room" comes before our other words for Homebox's keys.
-    const isOwnKey = [...PLAIN_KEYS, "parent", "tags"].includes(name);
-    const key =
-      !isOwnKey && fieldNames().some((field) => nameKey(field) === nameKey(name)) ? undefined : keyNamed(name);
-    if (key === "name" || key === "entityTypeId") throw new Failure(`${name} cannot be empty.`);
-    if (key === "tags") clearing.onlyTags = [];
-    else if (key) clearing.set[key] = null;
-    else for (const field of fieldsNamed(name, fieldNames())) clearing.fields.push({ name: field, value: null });
-    if (key && canonicalKey(name) === "warranty" && !/expires/i.test(name)) clearing.set.lifetimeWarranty = null;
+export function clearingOf(names: string[], fieldNames: () => string[]): Clearing {
+  const clearing: Clearing = { set: {}, fields: [] };
+  for (const name of names.map((given) => given.trim())) {
+    const key = findKey(name);
+    const isExact = name === key?.setAs || name === "parent" || name === "tags";
+    // An owner's own field "Brand" or "Room" comes before our other words for a key.
+    const wanted = nameKey(withoutFieldPrefix(name));
+    const field = isExact ? undefined : fieldNames().find((known) => nameKey(known) === wanted);
+    if (field) clearing.fields.push({ name: field, value: null });
+    else if (key) clearKey(key, name, clearing);
+    else if (PLAIN_KEYS.includes(name as PlainKey)) clearSlot(name, name, clearing);
+    else {
+      const known = [...SETTABLE_KEYS.map(({ setAs }) => setAs), "parent", "tags", ...fieldNames()];
+      throw new Failure(
+        `clear: ${quote(name)} is no key and no custom field.${didYouMean(withoutFieldPrefix(name), known)}`,
+      );
+    }
   }
   return clearing;
 }
 
-function keyNamed(name: string): string | undefined {
-  const key = canonicalKey(name.trim());
-  return (
-    PLAIN_KEYS.find((plain) => canonicalKey(plain) === key) ??
-    (Object.hasOwn(WHERE_KEYS, key) ? WHERE_KEYS[key] : undefined)
-  );
+const RELATION_SLOTS: Record<string, string> = { in: "parentId", parent: "parentId", type: "entityTypeId" };
+
+function clearKey(key: Key, given: string, clearing: Clearing): void {
+  const slot = key.setAs ?? RELATION_SLOTS[key.name];
+  if (key.name === "tag") clearing.onlyTags = [];
+  else if (key.customField) clearing.fields.push({ name: key.customField, value: null });
+  else if (slot) clearSlot(slot, given, clearing);
+  else throw new Failure(`clear: ${key.name} is worked out, not entered, so it cannot be cleared.`);
+  if (given.toLowerCase() !== key.name.toLowerCase()) return;
+  for (const name of key.clearsToo ?? []) clearKey(findKey(name) as Key, name, clearing);
 }
 
-function fieldsNamed(name: string, inUse: string[]): string[] {
-  const convention = Object.entries(CONVENTION_FIELDS).find(([key]) => key.toLowerCase() === name.toLowerCase())?.[1];
-  const wanted = convention ?? name.replace(/^fields?\./i, "").replace(/^"(.*)"$/, "$1");
-  const field = inUse.find((known) => nameKey(known) === nameKey(wanted));
-  if (!field)
-    throw new Failure(
-      `clear: ${quote(name)} is no key and no custom field.${didYouMean(wanted, [...PLAIN_KEYS, "parent", "tags", ...inUse])}`,
-    );
-  // A thing that is back is no longer due back.
-  return convention === CONVENTION_FIELDS.lentTo ? [field, CONVENTION_FIELDS.dueBack] : [field];
+function clearSlot(slot: string, given: string, clearing: Clearing): void {
+  if (slot === "name" || slot === "entityTypeId") throw new Failure(`${given} cannot be empty.`);
+  clearing.set[slot] = null;
 }

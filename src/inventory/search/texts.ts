@@ -1,4 +1,4 @@
-import { entityTextFields } from "../../../generated/fields.ts";
+import { KEYS } from "../fields.ts";
 import type { Snapshot } from "../snapshot.ts";
 import { fieldValue, type Thing } from "../thing.ts";
 
@@ -13,25 +13,24 @@ export interface Text {
   text: string;
 }
 
-const PLACED: Record<string, [Section, string]> = {
-  name: ["name", "name"],
-  manufacturer: ["maker", "maker"],
-  description: ["description", "description"],
-  modelNumber: ["codes", "model"],
-  serialNumber: ["codes", "serial"],
-  purchaseFrom: ["other", "vendor"],
+const SECTIONS: Record<string, Section> = {
+  name: "name",
+  maker: "maker",
+  description: "description",
+  model: "codes",
+  serial: "codes",
 };
 
-/** Every text field of the generated description, so one that Homebox adds is searched too. Ids and dates are not text. */
-const SEARCHED = entityTextFields
-  .filter((key: string) => !/^id$|Id$|At$|Date$|Expires$/.test(key))
-  .map((key: string): [string, Section, string] => [key, ...(PLACED[key] ?? ["other", key])]);
+/** Every text of Homebox's record. Custom fields are searched apart, with their names. */
+const SEARCHED = KEYS.flatMap(({ name, type, property }) =>
+  property && (type === "text" || type === "code") ? { property, section: SECTIONS[name] ?? "other", label: name } : [],
+).sort((a, b) => (a.property < b.property ? -1 : 1));
 
 /** The text in a thing's own record. */
 export function ownTexts(thing: Thing): Text[] {
   const texts: Text[] = [];
-  for (const [key, section, label] of SEARCHED) {
-    const text = thing[key as keyof Thing];
+  for (const { property, section, label } of SEARCHED) {
+    const text = thing[property as keyof Thing];
     if (typeof text === "string" && text !== "") texts.push({ section, label, text });
   }
   for (const field of thing.fields) {

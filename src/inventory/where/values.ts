@@ -1,4 +1,4 @@
-import { isDay, localDay } from "../../base/dates.ts";
+import { isDay, parseDayRange } from "../../base/dates.ts";
 import { Failure } from "../../base/failure.ts";
 import { fold, nameKey, quote, squash } from "../../base/text.ts";
 import { booleanIn, type FieldValue } from "../thing.ts";
@@ -37,7 +37,7 @@ export function numberTest(value: Value, key: string): Test<number> {
 }
 
 export function dayTest(value: Value, key: string): Test<string> {
-  const test = orderTest(value, parseSpan);
+  const test = orderTest(value, parseDayRange);
   if (!test) {
     throw new Failure(
       `${key}: needs a date such as 2023, 2023-05, >2023-05-14 or 2022..2023, not ${quote(value.text)}.`,
@@ -49,7 +49,7 @@ export function dayTest(value: Value, key: string): Test<string> {
 /** A custom field has no declared type, so the written value decides how it is compared. */
 export function fieldTest(value: Value, key: string): Test<FieldValue> {
   const asNumber = orderTest(value, (text) => both(parseNumber(text)));
-  const asDay = orderTest(value, parseSpan);
+  const asDay = orderTest(value, parseDayRange);
   const isOrdered = /[<>]/.test(value.operator) || (!value.quoted && value.text.includes(".."));
   if (isOrdered && !asNumber && !asDay)
     throw new Failure(`${key}: can only be ordered by a number or a date, not ${quote(value.text)}.`);
@@ -101,15 +101,6 @@ function both(number: number | undefined): [number, number] | undefined {
 function parseNumber(text: string): number | undefined {
   const digits = text.replace(/^\p{Sc}|\p{Sc}$/u, "");
   return /^-?(\d+|\d{1,3}(,\d{3})+|(?=\.))(\.\d+)?$/.test(digits) ? Number(digits.replaceAll(",", "")) : undefined;
-}
-
-/** Days compare as text, so "-31" closes any month. */
-function parseSpan(text: string): [string, string] | undefined {
-  if (/^@?today$/i.test(text)) return [localDay(), localDay()];
-  const [, year, month, day] = /^(\d{4})(?:[-/](\d\d?)(?:[-/](\d\d?))?)?$/.exec(text) ?? [];
-  const written = (otherMonth: string, otherDay: string): string =>
-    `${year}-${month?.padStart(2, "0") ?? otherMonth}-${day?.padStart(2, "0") ?? otherDay}`;
-  return year && isDay(written("01", "01")) ? [written("01", "01"), written("12", "31")] : undefined;
 }
 
 function refuseOrder({ operator, text }: Value, key: string): void {

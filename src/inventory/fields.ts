@@ -1,0 +1,336 @@
+/**
+ * The field table: every key by which things are filtered, sorted, shown, edited, imported and exported.
+ * A new key is one row of `DECLARED`. A field that Homebox adds gets a row by itself, after `make regen`.
+ */
+import { entityFields, entityListFields, entityUpdateFields } from "../../generated/fields.ts";
+import { localDay, parseDay } from "../base/dates.ts";
+import { Failure } from "../base/failure.ts";
+import { didYouMean, nameKey, quote } from "../base/text.ts";
+import { DAY_KEYS } from "../homebox/early-dates.ts";
+import { maxTextBytes } from "../homebox/limits.ts";
+import { CONVENTION_FIELDS, countIn, isLent, isLow } from "./conventions.ts";
+import { costOf, formatMoney, sumMoney } from "./money.ts";
+import { resolveContainer, resolveTypes } from "./references.ts";
+import type { Snapshot } from "./snapshot.ts";
+import { booleanIn, type FieldValue, fieldValues, hasPhoto, isSold, numberIn, type Thing } from "./thing.ts";
+
+/** `text` matches by whole words, a `code` by any part, and a `reference` names another record. */
+export type KeyType = "text" | "code" | "number" | "money" | "day" | "flag" | "reference";
+export type KeyValue = FieldValue | string[] | undefined;
+
+/** What must be current for a value to be right, beyond the columns of Homebox's list. */
+export type Need = "details" | "photos" | "files";
+
+type Reader<Value> = (thing: Thing, snapshot: Snapshot) => Value;
+
+export interface Key {
+  /** What `where`, `sort` and `show` call it. Case and underscores make no difference. */
+  name: string;
+  aliases: string[];
+  type: KeyType;
+  /** The property of Homebox's record that stores it. */
+  property?: string;
+  /** The custom field that stores it. A key with neither is computed. */
+  customField?: string;
+  /** What `set` calls it, if it takes a plain value. */
+  setAs?: string;
+  /** Homebox's limit on its text. */
+  maxBytes?: number;
+  needs: Need[];
+  /** The value to compare, group and add up. A number that is unknown is undefined. */
+  read: Reader<KeyValue>;
+  /** The value as a reply shows it. Empty if there is none. */
+  display: Reader<string>;
+  /** For `has:` and `no:`. */
+  has: Reader<boolean>;
+  /** Where the order is not that of `read`. An empty text sorts last. */
+  sortBy?: Reader<string | number>;
+  /** For a reference: looks up what was written, and gives the test of a thing. */
+  match?(reference: string, snapshot: Snapshot): (thing: Thing) => boolean;
+  /** Which of its matches a filter on this key selects although they are places, sold or archived. */
+  widensTo?(thing: Thing): boolean;
+  /** Other keys that `clear` empties with it, when called by its `name`. */
+  clearsToo?: string[];
+  /** Named in the description of `where`, which every conversation pays for in tokens. */
+  isAdvertised?: boolean;
+  /** A search that filters by it also shows it, since the answer usually needs the value. */
+  isShownWhenFiltered?: boolean;
+  /** A sentence for the docs. */
+  about?: string;
+}
+
+const always = (): boolean => true;
+const hasParent = (thing: Thing): boolean => thing.parentId !== "";
+const advertised = { isAdvertised: true };
+const advertisedAndShown = { isAdvertised: true, isShownWhenFiltered: true };
+
+/** The stored keys are in the order of an export's columns. */
+const DECLARED: Key[] = [
+  stored("name", "text", advertised),
+  stored("quantity", "number", { ...advertised, aliases: ["qty"] }),
+  stored("description", "text"),
+  stored("manufacturer", "text", { ...advertised, name: "maker", aliases: ["brand"] }),
+  stored("modelNumber", "code", { ...advertisedAndShown, name: "model" }),
+  stored("serialNumber", "code", { ...advertisedAndShown, name: "serial" }),
+  stored("purchasePrice", "money", { ...advertised, name: "price", about: "Per unit. None counts as 0." }),
+  stored("purchaseFrom", "text", { ...advertised, name: "vendor" }),
+  stored("purchaseDate", "day", { ...advertisedAndShown, name: "bought" }),
+  stored("insured", "flag"),
+  stored("lifetimeWarranty", "flag"),
+  stored("warrantyExpires", "day", {
+    ...advertisedAndShown,
+    name: "warranty",
+    about: "A lifetime warranty ends after every date.",
+    read: (thing) => (thing.lifetimeWarranty ? "9999-12-31" : thing.warrantyExpires),
+    display: (thing) => (thing.lifetimeWarranty ? "lifetime" : thing.warrantyExpires),
+    clearsToo: ["lifetimeWarranty"],
+  }),
+  stored("warrantyDetails", "text"),
+  stored("notes", "text"),
+  stored("archived", "flag", { widensTo: always }),
+  stored("soldTo", "text", { widensTo: always }),
+  stored("soldPrice", "money", { widensTo: isSold }),
+  stored("soldDate", "day", { ...advertised, name: "sold", widensTo: always }),
+  stored("soldNotes", "text", { widensTo: always }),
+  stored("assetId", "reference", {
+    ...advertised,
+    name: "id",
+    about: "One thing, by any reference. It sorts by asset ID, and shows the UUID.",
+    display: (thing) => thing.id,
+    match(reference, snapshot) {
+      const { id } = snapshot.resolve(reference, "entity");
+      return (thing) => thing.id === id;
+    },
+    widensTo: always,
+  }),
+  timestamp("createdAt", { ...advertisedAndShown, name: "added" }),
+  timestamp("updatedAt", { ...advertisedAndShown, name: "changed" }),
+
+  relation("in", (thing, snapshot) => snapshot.path(thing), {
+    aliases: ["place", "location", "room", "path"],
+    about: "What is in a place or container, at any depth.",
+    has: hasParent,
+    match(reference, snapshot) {
+      const inside = new Set(snapshot.descendants(resolveContainer(snapshot, reference).id));
+      return (thing) => inside.has(thing);
+    },
+  }),
+  relation("parent", (thing, snapshot) => snapshot.things.get(thing.parentId)?.name, {
+    about: "What is directly in a place or container.",
+    has: hasParent,
+    match(reference, snapshot) {
+      const { id } = resolveContainer(snapshot, reference);
+      return (thing) => thing.parentId === id;
+    },
+  }),
+  relation("tag", (thing, snapshot) => snapshot.tagsOf(thing).map(({ name }) => name), {
+    aliases: ["tags"],
+    about: "The tag, or any tag below it.",
+    match(reference, snapshot) {
+      const family = snapshot.tagFamily(snapshot.resolve(reference, "tag").id);
+      return (thing) => thing.tagIds.some((id) => family.has(id));
+    },
+  }),
+  relation("type", (thing, snapshot) => snapshot.types.get(thing.typeId)?.name, {
+    about: "The entity type.",
+    match(reference, snapshot) {
+      const ids = resolveTypes(snapshot, reference);
+      return (thing) => ids.includes(thing.typeId);
+    },
+    widensTo: (thing) => thing.isPlace,
+  }),
+
+  convention("lentTo", "text", CONVENTION_FIELDS.lentTo, { clearsToo: ["dueBack"] }),
+  convention("dueBack", "day", CONVENTION_FIELDS.dueBack),
+  convention("minStock", "number", CONVENTION_FIELDS.minStock),
+  convention("quantityBought", "number", CONVENTION_FIELDS.quantityBought),
+  convention("splitFrom", "text", CONVENTION_FIELDS.splitFrom),
+  convention("macAddress", "code", CONVENTION_FIELDS.macAddress),
+
+  computed("worth", "money", (thing) => sumMoney([costOf(thing)]), {
+    ...advertised,
+    about: "Price times quantity.",
+    needs: [],
+  }),
+  computed("isPlace", "flag", (thing) => thing.isPlace, { needs: [], widensTo: always }),
+  computed("photo", "flag", hasPhoto, { aliases: ["photos"], needs: ["photos"] }),
+  computed("receipt", "flag", (thing) => hasFile(thing, "receipt"), { needs: ["details", "files"] }),
+  computed("manual", "flag", (thing) => hasFile(thing, "manual"), { needs: ["details", "files"] }),
+  computed("fields", "text", allCustomFields, { about: "Every custom field, with its value." }),
+];
+
+/** What `is:` takes besides the keys of type `flag`. */
+export const STATES: Key[] = [
+  computed("lent", "flag", isLent),
+  computed("low", "flag", isLow),
+  computed("sold", "flag", isSold, { widensTo: always }),
+  computed("place", "flag", (thing) => thing.isPlace, { aliases: ["location"], needs: [], widensTo: always }),
+  computed("item", "flag", (thing) => !thing.isPlace, { needs: [] }),
+  computed("any", "flag", always, { needs: [], widensTo: always }),
+];
+
+/** Properties of Homebox's record that are no facts about a thing. */
+const INTERNAL = /^(id|itemCount|totalPrice|syncChildEntityLocations)$|Id$/;
+
+export const KEYS: readonly Key[] = [...DECLARED, ...undeclaredKeys()];
+
+/** The keys that `set` takes a plain value for. */
+export const SETTABLE_KEYS = KEYS.filter((key): key is Key & { setAs: string } => key.setAs !== undefined);
+
+/** By its name or any alias. */
+export function findKey(word: string, among: readonly Key[] = KEYS): Key | undefined {
+  const wanted = spelling(word);
+  const isWanted = (name: string): boolean => spelling(name) === wanted;
+  return among.find(({ name }) => isWanted(name)) ?? among.find(({ aliases }) => aliases.some(isWanted));
+}
+
+/** A key of the table, or a custom field as a key. Throws if it is neither. */
+export function keyOrCustomField(word: string, snapshot: Snapshot): Key {
+  const given = word.trim();
+  const key = findKey(given);
+  if (key?.name === given) return key;
+  const names = customFieldNames(snapshot);
+  // An owner's own field "Brand" comes before our other words for a key.
+  if (key && !names.includes(given)) return key;
+  const wanted = withoutFieldPrefix(given);
+  const field = names.find((name) => name === wanted) ?? names.find((name) => nameKey(name) === nameKey(wanted));
+  if (field) return customFieldKey(field);
+  const keys = KEYS.map(({ name }) => name);
+  throw new Failure(
+    `There is no column ${quote(word)}.${didYouMean(wanted, [...keys, ...names])} There are: ${keys.join(", ")}, and custom fields.`,
+  );
+}
+
+/** `field."Min stock"` is `Min stock`. */
+export function withoutFieldPrefix(word: string): string {
+  return word.replace(/^fields?\./i, "").replace(/^"(.*)"$/, "$1");
+}
+
+/** The custom fields in use, and the conventional ones even before they are. */
+export function customFieldNames(snapshot: Snapshot): string[] {
+  const names = new Set(KEYS.flatMap(({ customField }) => customField ?? []));
+  for (const thing of snapshot.all) for (const field of thing.fields) names.add(field.name);
+  return [...names];
+}
+
+/** A property just as Homebox stores it. Homebox leaves some out when they are empty. */
+export function storedValue(thing: Thing, property: string): FieldValue {
+  const value = thing[property as keyof Thing] as FieldValue | null | undefined;
+  return value ?? { string: "", number: 0, boolean: false }[entityFields[property as keyof typeof entityFields]];
+}
+
+/** The JSON type of the value that `set` takes. */
+export function jsonTypeOf({ type }: Key): "string" | "number" | "boolean" {
+  if (type === "number" || type === "money") return "number";
+  return type === "flag" ? "boolean" : "string";
+}
+
+// The kinds of row. Each fills in what its `options` leave out.
+
+/** Worked out from a thing, so it cannot be set. */
+function computed(name: string, type: KeyType, read: Reader<KeyValue>, options: Partial<Key> = {}): Key {
+  const display: Reader<string> = (thing, snapshot) => displayValue(read(thing, snapshot), type);
+  const has: Reader<boolean> = (thing, snapshot) =>
+    type === "flag" ? read(thing, snapshot) === true : display(thing, snapshot) !== "";
+  return { name, aliases: [], type, needs: ["details"], read, display, has, ...options };
+}
+
+/** A property of Homebox's record. Homebox's own name for it always works too. */
+function stored(property: string, type: KeyType, options: Partial<Key> = {}): Key {
+  const read = options.read ?? ((thing: Thing) => storedValue(thing, property));
+  return computed(property, type, read, {
+    property,
+    setAs: property in entityUpdateFields ? property : undefined,
+    maxBytes: maxTextBytes("entity", property),
+    needs: entityListFields.includes(property) ? [] : ["details"],
+    // Homebox stores a missing number as 0.
+    has: (thing, snapshot) => Boolean(read(thing, snapshot)),
+    ...options,
+    aliases: [...(options.name ? [property] : []), ...(options.aliases ?? [])],
+  });
+}
+
+/** A moment that Homebox records. It compares as a day, and sorts by the time. */
+function timestamp(property: string, options: Partial<Key> = {}): Key {
+  const timeOf = (thing: Thing): number => Date.parse(String(storedValue(thing, property)));
+  return stored(property, "day", {
+    setAs: undefined,
+    read: (thing) => (timeOf(thing) ? localDay(timeOf(thing)) : ""),
+    sortBy: (thing) => timeOf(thing) || "",
+    ...options,
+  });
+}
+
+/** A link to other records. Edits to these are planned one by one, since a place or tag may have to be made. */
+function relation(name: string, read: Reader<KeyValue>, options: Partial<Key>): Key {
+  return computed(name, "reference", read, { ...advertised, needs: [], ...options });
+}
+
+/** A fact that Homebox has no place for, kept in a text custom field that its web app shows. */
+function convention(name: string, type: KeyType, customField: string, options: Partial<Key> = {}): Key {
+  const read = (thing: Thing): KeyValue => parseValue(String(fieldValues(thing, customField)[0] ?? "").trim(), type);
+  return computed(name, type, read, {
+    customField,
+    setAs: name,
+    maxBytes: maxTextBytes("field", "textValue"),
+    display: (thing) => customFieldText(thing, customField),
+    has: (thing) => customFieldText(thing, customField) !== "",
+    isShownWhenFiltered: true,
+    ...options,
+  });
+}
+
+/** Most custom fields are text, and as text 1.25 would sort after 1.5. */
+function customFieldKey(customField: string): Key {
+  const display = (thing: Thing): string => customFieldText(thing, customField);
+  return computed(customField, "text", (thing) => numberIn(display(thing)) ?? display(thing), { customField, display });
+}
+
+/** Rows for the properties in Homebox's description that have none above. */
+function undeclaredKeys(): Key[] {
+  return Object.entries(entityFields).flatMap(([property, jsonType]) => {
+    if (INTERNAL.test(property) || DECLARED.some((key) => key.property === property)) return [];
+    const options = { isShownWhenFiltered: true };
+    return property.endsWith("At")
+      ? timestamp(property, options)
+      : stored(property, typeFor(property, jsonType), options);
+  });
+}
+
+/** Homebox's description does not mark days or money, but its names do. */
+function typeFor(property: string, jsonType: string): KeyType {
+  if (jsonType === "boolean") return "flag";
+  if (jsonType === "number") return /(Price|Cost)$/.test(property) ? "money" : "number";
+  return DAY_KEYS.includes(property) ? "day" : "text";
+}
+
+function parseValue(text: string, type: KeyType): KeyValue {
+  if (type === "number" || type === "money") return countIn(text.replace(/^\p{Sc}\s*/u, ""));
+  if (type === "day") return parseDay(text);
+  return type === "flag" ? booleanIn(text) : text;
+}
+
+function displayValue(value: KeyValue, type?: KeyType): string {
+  if (Array.isArray(value)) return value.join(", ");
+  if (typeof value === "boolean") return value ? "yes" : "no";
+  if (type === "money") return value ? formatMoney(Number(value)) : "";
+  return String(value ?? "");
+}
+
+function customFieldText(thing: Thing, name: string): string {
+  return fieldValues(thing, name)
+    .map((value) => displayValue(value))
+    .join(", ");
+}
+
+function allCustomFields(thing: Thing): string {
+  return thing.fields.map(({ name }) => `${name}: ${fieldValues(thing, name).join(", ")}`).join("; ");
+}
+
+function hasFile(thing: Thing, type: string): boolean {
+  return thing.attachments.some((file) => file.type === type);
+}
+
+function spelling(word: string): string {
+  return word.toLowerCase().replaceAll("_", "");
+}
