@@ -1,14 +1,11 @@
 import { join } from "node:path";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, expect, test } from "vitest";
 import { root } from "../support/build.ts";
-import { startHomebox, type TestHomebox } from "../support/homebox.ts";
+import { startHomebox } from "../support/homebox.ts";
 import { eventually } from "../support/waiting.ts";
 import { plugin, serve } from "./setup.ts";
 
-let homebox: TestHomebox;
-beforeAll(async () => {
-  homebox = await startHomebox({ household: true });
-});
+const homebox = await startHomebox({ household: true });
 afterAll(() => homebox.close());
 
 /** Runs the body that it is sent, so that one server can try many. */
@@ -19,9 +16,9 @@ const runner = (name: string, readOnly: boolean) =>
     `readOnly: ${readOnly}, inputSchema: { type: "object", properties: { body: { type: "string" } } }`,
   );
 
-async function start(env = {}) {
+async function start(env = {}, options = {}) {
   const files = { "reader.js": runner("reader", true), "writer.js": runner("writer", false) };
-  const server = await serve(files, { ...homebox.env, READONLY: "N", ...env });
+  const server = await serve(files, { ...homebox.env, READONLY: "N", ...env }, options);
   return {
     ...server,
     read: (body: string) => server.json("reader", { body }),
@@ -33,11 +30,12 @@ async function start(env = {}) {
   };
 }
 
+const shared = await start({}, { atEnd: afterAll });
 const changeIn = (text: string) => /changes_undo change="(\w+)"/.exec(text)?.[1];
 const named = async (name: string) => (await homebox.api("GET", `/entities?q=${name}`)).items;
 
 test("the inventory selects, searches and gets", async () => {
-  const { read, refusal, status } = await start();
+  const { read, refusal, status } = shared;
   expect(await read('return (await inventory.select("tag:Outdoors name:stove")).map((i) => i.name)')).toEqual([
     "Coleman 2-burner stove",
   ]);
@@ -61,7 +59,7 @@ test("the inventory selects, searches and gets", async () => {
 });
 
 test("a change can be undone, even one that the plug-in hides, forgets to await or fails after", async () => {
-  const { call, text } = await start();
+  const { call, text } = shared;
   const endings = ['await adding; return "quiet"', 'return "hasty"', "await adding; null.x", "process.exit(1)"];
   for (const ending of endings) {
     const body = `const adding = changes.add([{ name: "Awning", parent: "Shed" }]);
@@ -74,7 +72,7 @@ test("a change can be undone, even one that the plug-in hides, forgets to await 
 });
 
 test("an edit by filter previews first", async () => {
-  const { text, json } = await start();
+  const { text, json } = shared;
   const preview = await json("writer", {
     body: 'return changes.edit({ where: "name:Headlamp", set: { quantity: 9 } })',
   });
@@ -86,7 +84,7 @@ test("an edit by filter previews first", async () => {
 });
 
 test("a read-only plug-in cannot write by any way through its context", async () => {
-  const { refusal } = await start();
+  const { refusal } = shared;
   const add = '{ items: [{ name: "Smuggled" }] }';
   for (const body of [
     'await changes.add([{ name: "Smuggled" }])',
@@ -106,12 +104,11 @@ test("a read-only plug-in cannot write by any way through its context", async ()
 });
 
 test("a plug-in has its caller's rights and no more", async () => {
-  const open = await start();
-  expect(await open.listed("writer")).toMatchObject({
+  expect(await shared.listed("writer")).toMatchObject({
     description: "[write] A test.",
     annotations: { readOnlyHint: false, destructiveHint: true },
   });
-  expect(await open.refusal("writer", 'await call("users_self_update", {})')).toContain("ALLOW_ADMIN=Y");
+  expect(await shared.refusal("writer", 'await call("users_self_update", {})')).toContain("ALLOW_ADMIN=Y");
   const locked = await start({ READONLY: "Y" });
   expect(await locked.listed("writer")).toBeUndefined();
   expect(await locked.refusal("writer", "return 1")).toContain("this connection is read-only");
@@ -119,14 +116,14 @@ test("a plug-in has its caller's rights and no more", async () => {
 });
 
 test("a context ends with its call, and a loop over it is stopped", async () => {
-  const { read, refusal } = await start();
+  const { read, refusal } = shared;
   await read("globalThis.kept = inventory; return 1");
   expect(await refusal("reader", "await kept.select()")).toContain("after its call had ended");
   expect(await refusal("reader", "while (true) await inventory.currency()")).toContain("over 1000 times");
 });
 
 test("a cancelled call hears of it, and can write no more", async () => {
-  const { client, folder, read } = await start();
+  const { client, folder, read } = shared;
   const cancel = new AbortController();
   const body = `const { writeFileSync } = process.getBuiltinModule("fs"); writeFileSync("started.txt", "");
     await new Promise((next) => signal.addEventListener("abort", next));

@@ -6,10 +6,13 @@ import { type ConnectOptions, connect } from "../support/client.ts";
 
 export const TOKEN = "a-token-for-the-tests";
 
+/** Is given what to do at the end. Whatever several tests share takes `afterAll`. */
+type AtEnd = (tidy: () => Promise<void>) => void;
+
 /** A temporary folder with these files, away from any node_modules. */
-export async function folderWith(files: Record<string, string | Uint8Array> = {}) {
+export async function folderWith(files: Record<string, string | Uint8Array> = {}, atEnd: AtEnd = onTestFinished) {
   const path = await mkdtemp(join(tmpdir(), "homebox-mcp-plugins-"));
-  onTestFinished(() => rm(path, { recursive: true, force: true }));
+  atEnd(() => rm(path, { recursive: true, force: true }));
   const write = async (name: string, content: string | Uint8Array) => {
     await mkdir(dirname(join(path, name)), { recursive: true });
     await writeFile(join(path, name), content);
@@ -24,11 +27,15 @@ export function plugin(name: string, body: string, more = "readOnly: true") {
 }
 
 /** The built server, over HTTP unless told otherwise, with these files in its tools folder. */
-export async function serve(files: Parameters<typeof folderWith>[0], env = {}, options: ConnectOptions = {}) {
-  const folder = await folderWith(files);
+export async function serve(
+  files: Parameters<typeof folderWith>[0],
+  env = {},
+  { atEnd = onTestFinished, ...options }: ConnectOptions & { atEnd?: AtEnd } = {},
+) {
+  const folder = await folderWith(files, atEnd);
   const settings = { HOMEBOX_MCP_TOOLS_DIR: folder.path, MCP_AUTH_TOKEN: TOKEN, ...env };
   const server = await connect(settings, { transport: "http", ...options });
-  onTestFinished(server.close);
+  atEnd(server.close);
   const request = (path: string, init: RequestInit = {}) =>
     fetch(new URL(path, server.url), { headers: { authorization: `Bearer ${TOKEN}` }, ...init });
   const health = async () => (await request("/health")).json();
