@@ -3,10 +3,10 @@ import { parentsFirst } from "../base/ordering.ts";
 import { oneLine, quote } from "../base/text.ts";
 import { checkTexts } from "../homebox/limits.ts";
 import type { RecordKind, Values } from "../homebox/records.ts";
+import { customFieldNames } from "../inventory/fields.ts";
 import { checkNotReassigned, type Kind } from "../inventory/references.ts";
 import type { Snapshot } from "../inventory/snapshot.ts";
 import type { Thing } from "../inventory/thing.ts";
-import { fieldNames } from "../inventory/where/filter.ts";
 import { recordName } from "./describe.ts";
 import { checkLists, clearingOf, type EditInput, type ItemInput, valuesOf } from "./plan/input.ts";
 import { type TargetOptions, Targets } from "./plan/targets.ts";
@@ -124,7 +124,7 @@ export class Planner {
   }
 
   #fieldsInUse(): string[] {
-    this.#fieldNames ??= fieldNames(this.snapshot);
+    this.#fieldNames ??= customFieldNames(this.snapshot);
     return this.#fieldNames;
   }
 

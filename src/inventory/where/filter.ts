@@ -8,8 +8,6 @@ import { type FieldValue, fieldValues, isOwned, type Thing } from "../thing.ts";
 import { type Expression, type Term, termsOf, type Value } from "./syntax.ts";
 import { codeTest, dayTest, fieldTest, numberTest, type Test, textTest } from "./values.ts";
 
-export { customFieldNames as fieldNames };
-
 export interface Filter {
   matches: Test<Thing>;
   /** For a match: whether the filter asked for it although it is a place, sold or archived. */
