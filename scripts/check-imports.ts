@@ -1,63 +1,33 @@
+// Checks that imports follow the layers of docs/architecture.md, and that no files import each other in a circle.
 import { readdirSync, readFileSync } from "node:fs";
-import { dirname, join, relative } from "node:path";
+import { posix } from "node:path";
 import ts from "typescript";
+import { findCycles, type Import, mayImport } from "./import-rules.ts";
 
-/** Each part may import the parts on later lines, and others on its own. */
-const LAYERS = [
-  ["src/index.ts", "src/cli"],
-  ["overrides"],
-  [
-    "src/import",
-    "src/export",
-    "src/reports",
-    "src/labels",
-    "src/attachments",
-    "src/homelab",
-    "src/spreadsheet",
-    "src/media",
-    "src/pdf",
-    "src/auth",
-    "src/plugins",
-    "src/demo",
-  ],
-  ["src/changes"],
-  ["src/inventory"],
-  ["src/homebox"],
-  ["generated"],
-  ["src/base"],
-];
-/** It stands beside the rest: it knows nothing of inventories, and `changes` and below know nothing of it. */
-const MCP = "src/mcp";
-const LOWEST_TO_KNOW_MCP = 2;
-
-function partOf(path: string): string {
-  const [top = "", second] = path.split(/[\\/]/);
-  return top === "src" ? `src/${second}` : top;
+function sourceFiles(folder: string): string[] {
+  const names = readdirSync(folder, { recursive: true, encoding: "utf8" });
+  return names.filter((name) => name.endsWith(".ts")).map((name) => posix.join(folder, name.replaceAll("\\", "/")));
 }
 
-function mayImport(from: string, to: string, isTypeOnly: boolean): boolean {
-  if (from === to || to === "package.json") return true;
-  if (from === MCP) return to === "src/base";
-  const [above = -1, below = -1] = [from, to].map((part) => LAYERS.findIndex((layer) => layer.includes(part)));
-  // The generated rows describe their input in the catalogue's own types.
-  if (to === MCP) return above <= LOWEST_TO_KNOW_MCP || (from === "generated" && isTypeOnly);
-  return above >= 0 && above <= below;
-}
-
-const files = ["src", "overrides", "generated"].flatMap((folder) =>
-  readdirSync(folder, { recursive: true, encoding: "utf8" }).flatMap((name) =>
-    name.endsWith(".ts") ? [join(folder, name)] : [],
-  ),
-);
-const faults = files.flatMap((file) => {
+/** A file's imports of our own files: static, dynamic and type-only. */
+function importsOf(file: string): Import[] {
   const source = readFileSync(file, "utf8");
-  return ts.preProcessFile(source).importedFiles.flatMap(({ fileName, pos }) => {
-    if (!fileName.startsWith(".")) return [];
-    const target = relative(".", join(dirname(file), fileName));
-    const isTypeOnly = source.startsWith("import type", source.lastIndexOf("import", pos));
-    return mayImport(partOf(file), partOf(target), isTypeOnly) ? [] : [`${file} may not import ${target}`];
-  });
-});
+  const { importedFiles } = ts.preProcessFile(source);
+  return importedFiles
+    .filter(({ fileName }) => fileName.startsWith("."))
+    .map(({ fileName, pos }) => ({
+      from: file,
+      to: posix.join(posix.dirname(file), fileName),
+      isTypeOnly: source.startsWith("import type", source.lastIndexOf("import", pos)),
+    }));
+}
+
+const files = ["src", "overrides", "generated"].flatMap(sourceFiles);
+const imports = files.flatMap(importsOf);
+const faults = [
+  ...imports.filter((edge) => !mayImport(edge)).map(({ from, to }) => `${from} may not import ${to}`),
+  ...findCycles(imports).map((cycle) => `Import cycle: ${cycle.join(" → ")}`),
+];
 
 console.log(faults.join("\n") || `Imports run one way in ${files.length} files.`);
 process.exitCode = faults.length > 0 ? 1 : 0;

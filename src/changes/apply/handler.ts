@@ -2,7 +2,6 @@ import type { Intent } from "../journal/intent.ts";
 import type { Outcome, Step } from "../steps.ts";
 import type { Batch } from "./batch.ts";
 
-export type { Intent };
 export type IntentOf<Kind> = Extract<Intent, { kind: Kind }>;
 
 export interface Handler<Kind extends Step["kind"]> {

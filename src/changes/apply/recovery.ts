@@ -1,10 +1,11 @@
 import { Failure } from "../../base/failure.ts";
 import { errorKindOf, Timeout } from "../../homebox/errors.ts";
+import type { Intent } from "../journal/intent.ts";
 import { JOURNAL_FORMAT, type Journal } from "../journal/journal.ts";
 import type { Outcome } from "../steps.ts";
 import { Batch, type Services } from "./batch.ts";
 import { abandonedCreates, removeIfUntouched } from "./create.ts";
-import { type Intent, notApplied } from "./handler.ts";
+import { notApplied } from "./handler.ts";
 import { handlerFor } from "./handlers.ts";
 
 /** The statuses with which a proxy reports a timeout. 524 is Cloudflare's. */
