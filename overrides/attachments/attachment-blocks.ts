@@ -4,11 +4,11 @@ import { checkLength } from "../../src/inventory/references.ts";
 import { type Attachment, isLink, type Thing } from "../../src/inventory/thing.ts";
 import type { Box } from "../../src/media/images.ts";
 import type { Context } from "../context.ts";
-import type { Wanted } from "./excerpts.ts";
-import { type Exhibit, exhibitBlocks, MAX_PICTURES, textBlock } from "./gallery.ts";
+import type { ExcerptOptions } from "./excerpts.ts";
+import { type GalleryEntry, galleryBlocks, MAX_PICTURES, textBlock } from "./gallery.ts";
 import { storedContent, storedScan } from "./stored.ts";
 
-export interface AttachmentArgs extends Wanted {
+export interface AttachmentArgs extends ExcerptOptions {
   includeAttachments?: "photos" | "documents" | "all";
 }
 
@@ -30,14 +30,14 @@ export async function attachmentBlocks(thing: Thing, args: AttachmentArgs, conte
   }
   const first = documents.length === 0 && page ? (page - 1) * MAX_PICTURES : 0;
   const shown = pictures.slice(first, first + MAX_PICTURES);
-  const exhibits = [...shown, ...documents.slice(0, MAX_DOCUMENTS)].map((file) => exhibitOf(thing, file, context));
+  const entries = [...shown, ...documents.slice(0, MAX_DOCUMENTS)].map((file) => galleryEntryOf(thing, file, context));
   const notes = [
     shown.length < pictures.length &&
       `${shown.length} of ${plural(pictures.length, "picture")} shown. includeAttachments=photos shows ${MAX_PICTURES} on each page.`,
     documents.length > MAX_DOCUMENTS &&
       `Only ${MAX_DOCUMENTS} of ${documents.length} documents were read. items_attachment_get reads any one.`,
   ];
-  return [...(await exhibitBlocks(exhibits, args)), ...notes.filter((note) => note !== false).map(textBlock)];
+  return [...(await galleryBlocks(entries, args)), ...notes.filter((note) => note !== false).map(textBlock)];
 }
 
 /** The primary photo, then the other photos, then pictures filed as something else. */
@@ -46,7 +46,7 @@ export function picturesOf(thing: Thing): Attachment[] {
   return thing.attachments.filter(isPicture).sort((a, b) => rank(a) - rank(b));
 }
 
-export function exhibitOf(thing: Thing, file: Attachment, context: Context, crop?: Box): Exhibit {
+export function galleryEntryOf(thing: Thing, file: Attachment, context: Context, crop?: Box): GalleryEntry {
   const link = { description: `it is a link, which was not followed: ${clip(oneLine(file.path), 500)}` };
   return {
     heading: `${quote(file.title)} (${file.type}${file.primary ? ", primary" : ""})`,

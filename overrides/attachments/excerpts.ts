@@ -2,7 +2,7 @@ import { blockQuote, plural, quote } from "../../src/base/text.ts";
 import type { Document } from "../../src/media/documents.ts";
 import { findPages, type Hit } from "../../src/media/passages.ts";
 
-export interface Wanted {
+export interface ExcerptOptions {
   find?: string;
   page?: number;
 }
@@ -19,7 +19,7 @@ const MAX_SCANS_SHOWN = 2;
 const MAX_PAGES_NAMED = 30;
 
 /** The part of a document that answers a request, in about `room` bytes. */
-export function excerptOf(document: Document, { find, page }: Wanted, room: number): Excerpt {
+export function excerptOf(document: Document, { find, page }: ExcerptOptions, room: number): Excerpt {
   const { pages, pageCount } = document;
   const size =
     plural(pageCount, "page") + (pages.length < pageCount ? `, too long to read past page ${pages.length}` : "");

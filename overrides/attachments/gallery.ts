@@ -1,7 +1,7 @@
 import type { ContentBlock } from "@modelcontextprotocol/server";
 import { Failure } from "../../src/base/failure.ts";
 import { errorKindOf } from "../../src/homebox/errors.ts";
-import type { Wanted } from "./excerpts.ts";
+import type { ExcerptOptions } from "./excerpts.ts";
 import type { Content } from "./stored.ts";
 
 /** As base64, and with the text beside them, this many stay under Claude Desktop's 1 MB for a result. */
@@ -11,19 +11,19 @@ const ROOM_FOR_PAGES = 12_000;
 const ROOM_FOR_ONE_PAGE = 24_000;
 
 /** A file that is to be shown. */
-export interface Exhibit {
+export interface GalleryEntry {
   heading: string;
   content(): Promise<Content>;
   scan(page: number): Promise<Content>;
 }
 
 /** Shows files within one reply's limits. A file that cannot be read is named with the cause, and the rest go on. */
-export async function exhibitBlocks(exhibits: Exhibit[], wanted: Wanted): Promise<ContentBlock[]> {
-  const loaded: (Exhibit & { shown: Content })[] = [];
+export async function galleryBlocks(entries: GalleryEntry[], options: ExcerptOptions): Promise<ContentBlock[]> {
+  const loaded: (GalleryEntry & { shown: Content })[] = [];
   // In turn, so that one file's memory is not held against another's limit.
-  for (const exhibit of exhibits) loaded.push({ ...exhibit, shown: await orProblem(exhibit.content()) });
+  for (const entry of entries) loaded.push({ ...entry, shown: await orProblem(entry.content()) });
   const documents = loaded.filter(({ shown }) => "document" in shown).length;
-  const room = Math.floor((wanted.page || documents > 2 ? ROOM_FOR_ONE_PAGE : ROOM_FOR_PAGES) / documents);
+  const room = Math.floor((options.page || documents > 2 ? ROOM_FOR_ONE_PAGE : ROOM_FOR_PAGES) / documents);
   let spare = MAX_PICTURES - loaded.filter(({ shown }) => "jpeg" in shown).length;
   const blocks: ContentBlock[] = [];
   for (const { heading, shown, scan } of loaded) {
@@ -31,7 +31,7 @@ export async function exhibitBlocks(exhibits: Exhibit[], wanted: Wanted): Promis
       blocks.push(...blocksOf(heading, shown));
       continue;
     }
-    const { text, scans } = (await import("./excerpts.ts")).excerptOf(shown.document, wanted, room);
+    const { text, scans } = (await import("./excerpts.ts")).excerptOf(shown.document, options, room);
     blocks.push(textBlock(`${heading}: ${text}`));
     for (const page of scans) {
       const picture =

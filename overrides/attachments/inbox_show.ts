@@ -5,7 +5,7 @@ import { checkLength } from "../../src/inventory/references.ts";
 import { defineTool } from "../define.ts";
 import { readGiven } from "../shared/given-files.ts";
 import { fileSource, viewOptions } from "./arguments.ts";
-import { exhibitBlocks } from "./gallery.ts";
+import { galleryBlocks } from "./gallery.ts";
 import { contentOf, scanOf } from "./stored.ts";
 
 export default defineTool({
@@ -13,16 +13,16 @@ export default defineTool({
   risk: "read",
   openWorld: true,
   input: z.object({ sources: z.array(fileSource).max(6), ...viewOptions }),
-  async run({ sources, crop, ...wanted }, context) {
-    checkLength(wanted.find ?? "", "find");
+  async run({ sources, crop, ...options }, context) {
+    checkLength(options.find ?? "", "find");
     if (sources.length === 0) throw new Failure("Give the name of at least one file in sources. inbox_list has them.");
     const box = crop && (await import("../../src/media/images.ts")).toBox(crop);
     const files = await Promise.all(sources.map((source) => readGiven(source, context)));
-    const exhibits = files.map(({ name, bytes }) => ({
+    const entries = files.map(({ name, bytes }) => ({
       heading: quote(name),
       content: () => contentOf(bytes, context, box),
       scan: (page: number) => scanOf(bytes, page, context),
     }));
-    return exhibitBlocks(exhibits, wanted);
+    return galleryBlocks(entries, options);
   },
 });

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { saveToInbox } from "../../src/attachments/inbox.ts";
-import { type Filing, prepareUpload } from "../../src/attachments/uploads.ts";
+import { type AttachOptions, prepareUpload } from "../../src/attachments/uploads.ts";
 import { Failure } from "../../src/base/failure.ts";
 import { background } from "../../src/base/task.ts";
 import { joinLines, plural, quote } from "../../src/base/text.ts";
@@ -28,20 +28,20 @@ export default defineTool({
     type: attachmentType.optional(),
     primary: z.boolean().optional(),
   }),
-  async run({ ids = [], source, ...filing }, context) {
+  async run({ ids = [], source, ...options }, context) {
     const things = [...new Set(await targetsOf(ids, context))];
-    if (source === undefined) return uploadLink(things, filing, context);
+    if (source === undefined) return uploadLink(things, options, context);
     if (things.length === 0) throw new Failure("Give ids: the items or places that get the file.");
-    const upload = await prepareUpload(await readGiven(source, context), filing);
+    const upload = await prepareUpload(await readGiven(source, context), options);
     return reportText(requireSuccess(await attachToAll(things, upload, context)));
   },
 });
 
-async function uploadLink(things: Thing[], filing: Filing, context: Context): Promise<Reply> {
+async function uploadLink(things: Thing[], options: AttachOptions, context: Context): Promise<Reply> {
   const { openUploadLink, UPLOAD_MINUTES } = await import("../../src/attachments/upload-link.ts");
   const [first, second] = things;
   const destination = second ? plural(things.length, "thing") : (first && quote(first.name)) || "the inbox";
-  const receive = first ? attacher(things, filing, context) : inboxSaver((await reachOf(context)).roots);
+  const receive = first ? attacher(things, options, context) : inboxSaver((await reachOf(context)).roots);
   const { url, qr } = await openUploadLink(context.links, `Add to ${destination}`, receive);
   const lines = [
     `Give the owner this link for adding photos or files to ${destination}. It works once, within ${UPLOAD_MINUTES} minutes:`,
@@ -55,7 +55,11 @@ async function uploadLink(things: Thing[], filing: Filing, context: Context): Pr
   return [textBlock(joinLines(lines)), ...code];
 }
 
-function attacher(things: Thing[], { type, primary }: Filing, context: Context): (file: NamedFile) => Promise<string> {
+function attacher(
+  things: Thing[],
+  { type, primary }: AttachOptions,
+  context: Context,
+): (file: NamedFile) => Promise<string> {
   // The call that made the link has long been answered when a file comes.
   const later = { ...context, ...background };
   return async (file) => {

@@ -10,8 +10,8 @@ import type { Context } from "../context.ts";
 import { defineTool } from "../define.ts";
 import { findThing } from "../shared/find.ts";
 import { viewOptions } from "./arguments.ts";
-import { exhibitOf } from "./attachment-blocks.ts";
-import { exhibitBlocks, imageBlock, textBlock } from "./gallery.ts";
+import { galleryEntryOf } from "./attachment-blocks.ts";
+import { galleryBlocks, imageBlock, textBlock } from "./gallery.ts";
 import { download } from "./stored.ts";
 
 export default defineTool({
@@ -31,14 +31,14 @@ export default defineTool({
     const thing = await inventory.live(await findThing(args.id, context));
     const file = attachmentOf(thing, args.attachmentId);
     if (args.save && !isLink(file)) return save(thing, file, context);
-    const exhibit = exhibitOf(thing, file, context, crop);
-    const content = await exhibit.content().catch((error: unknown) => {
+    const entry = galleryEntryOf(thing, file, context, crop);
+    const content = await entry.content().catch((error: unknown) => {
       const isUnreadable = error instanceof Failure && !errorKindOf(error);
       throw isUnreadable ? new Failure(`${error.message} save=true gives the file as it is stored.`) : error;
     });
     if ("description" in content && !isLink(file)) return save(thing, file, context);
-    if ("jpeg" in content) return [imageBlock(content.jpeg), textBlock(exhibit.heading)];
-    return exhibitBlocks([{ ...exhibit, content: async () => content }], args);
+    if ("jpeg" in content) return [imageBlock(content.jpeg), textBlock(entry.heading)];
+    return galleryBlocks([{ ...entry, content: async () => content }], args);
   },
 });
 

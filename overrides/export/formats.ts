@@ -8,7 +8,7 @@ import type { Thing } from "../../src/inventory/thing.ts";
 import type { Output } from "../../src/mcp/outputs.ts";
 import type { Context } from "../context.ts";
 
-interface Job {
+interface ExportInput {
   workspace: Workspace;
   snapshot: Snapshot;
   /** In order of place. */
@@ -18,12 +18,12 @@ interface Job {
   context: Context;
 }
 
-interface Made extends Omit<Output, "name"> {
+interface ExportedFile extends Omit<Output, "name"> {
   /** Asked once the data has been written. */
   describe(): string;
 }
 
-export const FORMATS: Record<"pdf" | "xlsx" | "csv" | "ics", (job: Job) => Promise<Made>> = {
+export const FORMATS: Record<"pdf" | "xlsx" | "csv" | "ics", (input: ExportInput) => Promise<ExportedFile>> = {
   async pdf({ workspace: { homebox }, snapshot, things, notes, context }) {
     const items = things.filter((thing) => !thing.isPlace);
     if (items.length === 0)

@@ -31,7 +31,7 @@ export default defineTool({
       ...(where ? [`This is a part of the inventory: ${where}`] : []),
       ...caveats,
     ];
-    const made = await FORMATS[format]({
+    const file = await FORMATS[format]({
       workspace,
       snapshot,
       things: firstByPlace(things, Infinity, snapshot),
@@ -39,7 +39,7 @@ export default defineTool({
       context,
     });
     const name = `${format === "ics" ? "calendar" : "inventory"}-${localDay()}.${format}`;
-    const whereItIs = await deliver({ ...made, name }, workspace.folder, context.links);
-    return [made.describe(), ...caveats, whereItIs].join("\n");
+    const whereItIs = await deliver({ ...file, name }, workspace.folder, context.links);
+    return [file.describe(), ...caveats, whereItIs].join("\n");
   },
 });

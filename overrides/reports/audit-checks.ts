@@ -10,14 +10,14 @@ import { rowOf } from "../shared/rows.ts";
 
 const MAX_ITEMS_PER_GROUP = 6;
 
-interface Audited {
+interface AuditScope {
   snapshot: Snapshot;
   /** The selected items. */
   items: Thing[];
   /** Also places, and what is sold or archived: their ids and dates matter too. */
   matches(thing: Thing): boolean;
   /** The unit price above which a thing is valuable, or none if `where` says what is. */
-  bar?: number;
+  priceThreshold?: number;
 }
 
 interface Finding {
@@ -55,7 +55,7 @@ function groupText(problem: string, group: Thing[], fixes: (shown: Thing[]) => s
 }
 
 /** The twin of a selected item may lie outside the selection. */
-function duplicates({ snapshot, items }: Audited): Section {
+function duplicates({ snapshot, items }: AuditScope): Section {
   const selected = new Set(items);
   const problemOf = ({ things: [first], reason }: Duplicates): string => {
     if (reason === "serial") return `Same serial ${clip(first?.serialNumber ?? "", 60)}`;
@@ -91,8 +91,10 @@ const GAP_FIXES: Record<Gap, string> = {
 };
 
 /** A gap that all of many have is said once, and then the rows are those with something more. */
-function gaps({ snapshot, items, bar }: Audited): Section {
-  const valuables = items.filter((thing) => bar === undefined || thing.purchasePrice > bar || thing.insured);
+function gaps({ snapshot, items, priceThreshold }: AuditScope): Section {
+  const valuables = items.filter(
+    (thing) => priceThreshold === undefined || thing.purchasePrice > priceThreshold || thing.insured,
+  );
   const lacking = valuables.map((thing) => ({ thing, gaps: gapsOf(thing) })).filter(({ gaps }) => gaps.length > 0);
   const countOf = (gap: Gap): number => lacking.filter(({ gaps }) => gaps.includes(gap)).length;
   const common = lacking.length > 5 ? ALL_GAPS.filter((gap) => countOf(gap) === lacking.length) : [];
@@ -101,7 +103,7 @@ function gaps({ snapshot, items, bar }: Audited): Section {
   const rows = notable.length > 0 ? notable : lacking;
   const rest = lacking.length - rows.length;
   return {
-    title: `Valuables${bar === undefined ? "" : ` over ${bar} each, or insured,`} with gaps`,
+    title: `Valuables${priceThreshold === undefined ? "" : ` over ${priceThreshold} each, or insured,`} with gaps`,
     findings: rows.map(({ thing, gaps }) => ({
       stake: costOf(thing),
       text: () => rowOf(thing, snapshot, [], [own(gaps)]),
@@ -123,7 +125,7 @@ function worthWithContents(thing: Thing, snapshot: Snapshot): number {
   return worthOf([thing, ...snapshot.descendants(thing.id)]).total;
 }
 
-function unplaced({ snapshot, items }: Audited): Section {
+function unplaced({ snapshot, items }: AuditScope): Section {
   const findings = strays(items, snapshot).map((thing) => ({
     stake: worthWithContents(thing, snapshot),
     text: () => rowOf(thing, snapshot, [], [`Fix: ${edit([thing], { parent: "PLACE" }, snapshot)}`]),
@@ -131,7 +133,7 @@ function unplaced({ snapshot, items }: Audited): Section {
   return { title: "Items with no place", findings };
 }
 
-function sharedIds({ snapshot, matches }: Audited): Section {
+function sharedIds({ snapshot, matches }: AuditScope): Section {
   const groups = sharedAssetIds(snapshot).filter((holders) => holders.some(matches));
   // Above every ID that was ever shown too, since a deleted thing's label may still be about.
   const used = groups.length > 0 ? [...snapshot.all.map(({ assetId }) => assetId), ...snapshot.shown.assetIds()] : [];
@@ -145,7 +147,7 @@ function sharedIds({ snapshot, matches }: Audited): Section {
   return { title: "Shared asset IDs", findings };
 }
 
-function cycles({ snapshot, matches }: Audited): Section {
+function cycles({ snapshot, matches }: AuditScope): Section {
   const moveOut = (shown: Thing[]): string[] => [edit(shown.slice(0, 1), { parent: "PLACE" }, snapshot)];
   const findings = snapshot.cycles.flatMap((ring) => {
     const first = ring[0] as Thing;
@@ -158,7 +160,7 @@ function cycles({ snapshot, matches }: Audited): Section {
   return { title: "Parent cycles", findings };
 }
 
-function dates({ snapshot, matches }: Audited): Section {
+function dates({ snapshot, matches }: AuditScope): Section {
   const today = localDay();
   const findings = snapshot.all.flatMap((thing) => {
     const fault = dateFaultOf(thing, today);

@@ -24,14 +24,14 @@ export default defineTool({
     const { snapshot, expression, filter, caveats } = await inventory.filter(where, context, needs);
     const items = snapshot.all.filter((thing) => !thing.isPlace && selects(filter, thing));
     const namesPrice = termsOf(expression).some(({ key }) => ["price", "id"].includes(findKey(key)?.name ?? ""));
-    const audited = {
+    const scope = {
       snapshot,
       items,
       matches: filter.matches,
-      bar: namesPrice ? undefined : valuableAbove(inventory.currency),
+      priceThreshold: namesPrice ? undefined : valuableAbove(inventory.currency),
     };
     const sections = (only ? CHECKS[only] : Object.values(CHECKS).flat()).map((check) => {
-      const section = check(audited);
+      const section = check(scope);
       return { ...section, stake: sumMoney(section.findings.map(({ stake }) => stake)) };
     });
     const found = sections.filter(({ findings }) => findings.length > 0).sort((a, b) => b.stake - a.stake);

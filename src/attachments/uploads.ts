@@ -16,7 +16,7 @@ export interface Upload {
   notes: string[];
 }
 
-export interface Filing {
+export interface AttachOptions {
   type?: string;
   primary?: boolean;
 }
@@ -30,7 +30,7 @@ const SAME_FORMAT: Record<string, string> = { jpeg: "jpg", jfif: "jpg", apng: "p
 const MAX_SHRUNK_SIDE_PIXELS = 4096;
 
 /** The bytes decide the type and the extension: Homebox trusts both, and shows a broken picture if they lie. */
-export async function prepareUpload({ name, bytes }: NamedFile, asked: Filing): Promise<Upload> {
+export async function prepareUpload({ name, bytes }: NamedFile, asked: AttachOptions): Promise<Upload> {
   if (bytes.length === 0) throw new Failure(`${quote(name)} is empty.`);
   const kind = await kindOf(bytes);
   const isPicture = kind.family === "picture";

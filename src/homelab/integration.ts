@@ -46,7 +46,7 @@ export interface IntegrationModule {
 export interface Integration {
   /** Also the group of its tools. */
   id: IntegrationId;
-  /** It serves the hosts of this kind too. */
+  /** Hosts of this other kind switch it on too. */
   alsoEnabledBy?: IntegrationId;
   /** Its name in a reply. */
   title: string;

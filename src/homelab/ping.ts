@@ -135,7 +135,7 @@ async function pingMany(context: LabContext, hosts: Host[], options: PingOptions
 }
 
 /** For the tools that have no row in which to report an unreadable inventory. */
-async function soundHosts({ lab }: LabContext): Promise<Host[]> {
+async function validHosts({ lab }: LabContext): Promise<Host[]> {
   const hosts = await hostsOf(lab, KINDS.ping);
   const fault = hosts.find((host) => host.fault)?.fault;
   if (fault) throw new Failure(fault);
@@ -153,12 +153,12 @@ function groupSizes(hosts: Host[]): Record<string, number> {
 }
 
 export async function listGroups(context: LabContext): Promise<object> {
-  return { groups: Object.entries(groupSizes(await soundHosts(context))).map(([group, hosts]) => ({ group, hosts })) };
+  return { groups: Object.entries(groupSizes(await validHosts(context))).map(([group, hosts]) => ({ group, hosts })) };
 }
 
 export async function listHosts(context: LabContext): Promise<object> {
   return {
-    hosts: (await soundHosts(context)).map((host) => ({
+    hosts: (await validHosts(context)).map((host) => ({
       host: host.name,
       address: shownAddress(host),
       groups: host.groups,
@@ -171,7 +171,7 @@ export async function pingHost(context: LabContext, name: string, options: PingO
 }
 
 export async function pingGroup(context: LabContext, wanted: string, options: PingOptions): Promise<object> {
-  const hosts = await soundHosts(context);
+  const hosts = await validHosts(context);
   const { name } = pick(
     Object.keys(groupSizes(hosts)).map((name) => ({ name })),
     wanted,
