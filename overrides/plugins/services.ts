@@ -6,9 +6,8 @@ import type { Thing } from "../../src/inventory/thing.ts";
 import { selects } from "../../src/inventory/where/filter.ts";
 import type { Catalogue } from "../../src/mcp/catalogue.ts";
 import { coerceArguments } from "../../src/mcp/coerce.ts";
-import { GATEWAY_GROUP } from "../../src/mcp/gateway.ts";
-import { arg } from "../../src/mcp/schema.ts";
-import type { Reply } from "../../src/mcp/tool.ts";
+import type { Schema } from "../../src/mcp/schema.ts";
+import { GATEWAY_GROUP, type Reply } from "../../src/mcp/tool.ts";
 import type { Item, MaintenanceEntry } from "../../src/plugins/api.d.ts";
 import type { Services } from "../../src/plugins/messages.ts";
 import { textOf } from "../../src/plugins/reply.ts";
@@ -131,7 +130,8 @@ export class CallServices implements Services {
 
 /** A plug-in in JavaScript can pass anything. */
 function optionalText(name: string, value: unknown, required: string[] = []): string | undefined {
-  return coerceArguments({ [name]: value }, arg.object({ [name]: arg.string() }, required))[name] as string | undefined;
+  const schema: Schema = { type: "object", properties: { [name]: { type: "string" } }, required };
+  return coerceArguments({ [name]: value }, schema)[name] as string | undefined;
 }
 
 function requiredText(name: string, value: unknown): string {

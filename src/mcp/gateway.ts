@@ -1,1 +1,0 @@
-export { GATEWAY_GROUP } from "./tool.ts";
