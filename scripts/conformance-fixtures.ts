@@ -56,12 +56,12 @@ const prompts: Prompt[] = [
   },
 ];
 
-export function addFixtures(offer: ServerDefinition<Caller>): void {
+export function addFixtures(definition: ServerDefinition<Caller>): void {
   const trigger = fixtureTool("test_trigger_tool_change", async () => {
-    offer.catalogue.provide("added", [fixtureTool("test_added", async () => "Added")]);
+    definition.catalogue.provide("added", [fixtureTool("test_added", async () => "Added")]);
     return "Changed";
   });
-  offer.catalogue.provide("fixtures", [...tools, trigger]);
-  offer.resources = [...offer.resources, ...resources];
-  offer.prompts = [...offer.prompts, ...prompts];
+  definition.catalogue.provide("fixtures", [...tools, trigger]);
+  definition.resources = [...definition.resources, ...resources];
+  definition.prompts = [...definition.prompts, ...prompts];
 }

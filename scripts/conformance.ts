@@ -95,7 +95,7 @@ const settings = { MCP_TRANSPORT: "http", MCP_HTTP_PORT: "0", TOOLSETS: "all", A
 const faults = await withDemo(settings, async (env) => {
   const { app, url = "", close } = await startService(env);
   const found = [...(await inspect(url, "legacy")), ...(await inspect(url, "modern"))];
-  addFixtures(app.offer);
+  addFixtures(app.definition);
   found.push(...(await runSuite(url, "2025-11-25")), ...(await runSuite(url, "2026-07-28")));
   await close();
   return found;

@@ -89,7 +89,7 @@ export class PasswordGate {
 
 /** Homebox counts each login that it turns down. While it is out of reach, no password is wrong. */
 function isTurnedDown(error: unknown): boolean {
-  return error instanceof HomeboxError && (error.trouble === "refused" || error.status === 429);
+  return error instanceof HomeboxError && (error.kind === "refused" || error.status === 429);
 }
 
 function secondsUntil(time: number): number {

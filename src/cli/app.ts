@@ -29,7 +29,7 @@ const INSTRUCTIONS = [
 export interface App {
   env: Env;
   settings: Settings;
-  offer: ServerDefinition<Caller>;
+  definition: ServerDefinition<Caller>;
   plugins?: Plugins;
   workspaces: Workspaces;
   /** The account in the settings. */
@@ -59,7 +59,7 @@ export async function createApp(env: Env, purpose: "serve" | "once"): Promise<Ap
     settings,
     plugins,
     workspaces,
-    offer: {
+    definition: {
       name,
       version,
       instructions: INSTRUCTIONS,

@@ -24,7 +24,7 @@ export async function withTools<Result>(
   try {
     const result = await work(async (tool, args) => {
       const { progress, clear } = progressBar(process.stderr);
-      return app.offer.catalogue.call(tool, args, { ...caller, signal, progress }).finally(clear);
+      return app.definition.catalogue.call(tool, args, { ...caller, signal, progress }).finally(clear);
     }, app);
     if (links.isOpen && !signal.aborted) {
       process.stderr.write("Waiting until the link is used or expires. Ctrl-C stops.\n");

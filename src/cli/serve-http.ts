@@ -17,7 +17,7 @@ export async function serveHttp(app: App): Promise<Running & { url: string }> {
   if (!token && !people) log("No MCP_AUTH_TOKEN is set: any program on this machine can use the server.");
   const isOwner = token ? matcherOf(token) : () => !people;
   const owner = visitor(app, OWNER, app.owner);
-  const running = await serveOverHttp(app.offer, {
+  const running = await serveOverHttp(app.definition, {
     settings,
     links,
     async identify(request) {

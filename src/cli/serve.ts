@@ -25,7 +25,7 @@ export async function startService(env: Env, pipes?: Pipes): Promise<Service> {
     await app.close();
     throw error;
   });
-  const { name, version } = app.offer;
+  const { name, version } = app.definition;
   const access = app.settings.permissions.write ? "read and write" : "read-only";
   log(`${name} ${version} serving on ${transport.url ?? "stdio"}, ${access}`);
   const cancelWarmUps = scheduleWarmUps(app);
@@ -38,7 +38,7 @@ export async function startService(env: Env, pipes?: Pipes): Promise<Service> {
 
 async function serveStdio(app: App, pipes: Pipes = { input: process.stdin, output: process.stdout }): Promise<Running> {
   const links = new LocalLinks(app.settings.links);
-  const running = serveOverStdio(app.offer, app.caller(app.owner, links), pipes);
+  const running = serveOverStdio(app.definition, app.caller(app.owner, links), pipes);
   return { ...running, closed: running.closed.then(() => links.close()) };
 }
 
@@ -54,6 +54,7 @@ function scheduleWarmUps(app: App): () => void {
   };
   const hasLogin = app.owner.connection.credentials !== undefined;
   if (hasLogin) warmUp(() => app.workspaces.get(app.owner), WARM_UP_AFTER_MS);
-  if (hasLogin || envFlag(app.env, "MCP_OAUTH", false)) app.offer.onListed = (caller) => warmUp(caller.workspace, 5);
+  if (hasLogin || envFlag(app.env, "MCP_OAUTH", false))
+    app.definition.onListed = (caller) => warmUp(caller.workspace, 5);
   return () => timers.forEach(clearTimeout);
 }

@@ -11,7 +11,7 @@ export const DAY_KEYS = [
 ];
 
 const WEST_OF_UTC = /-\d\d:\d\d$/;
-const FINER_THAN_POSTGRES = /\.\d{7}/;
+const SUB_MICROSECOND = /\.\d{7}/;
 
 /**
  * Homebox stores a day as midnight UTC. PostgreSQL's driver hands that back in Homebox's own time zone, so west of UTC
@@ -46,7 +46,8 @@ export class EarlyDates {
 
   /** Homebox does not name its database, but only PostgreSQL turns down a negative LIMIT. */
   async #askIfPostgres(): Promise<boolean> {
-    if (FINER_THAN_POSTGRES.test(this.#stamp)) return false;
+    // PostgreSQL keeps microseconds, so a finer time stamp comes from SQLite.
+    if (SUB_MICROSECOND.test(this.#stamp)) return false;
     try {
       await this.#uncorrected.getEntities({ q: "homebox-mcp asks which database this is", page: 1, pageSize: -2 });
       return false;

@@ -10,12 +10,12 @@ import { Failure } from "../base/failure.ts";
 export type ErrorKind = "unreachable" | "refused" | "incompatible" | "missing" | "rejected";
 
 export class HomeboxError extends Failure {
-  readonly trouble: ErrorKind;
+  readonly kind: ErrorKind;
   readonly status: number | undefined;
 
-  constructor(trouble: ErrorKind, message: string, status?: number) {
+  constructor(kind: ErrorKind, message: string, status?: number) {
     super(message);
-    this.trouble = trouble;
+    this.kind = kind;
     this.status = status;
   }
 }
@@ -27,7 +27,7 @@ export class Timeout extends HomeboxError {}
 export class DroppedWrite extends Failure {}
 
 export function errorKindOf(error: unknown): ErrorKind | undefined {
-  return error instanceof HomeboxError ? error.trouble : undefined;
+  return error instanceof HomeboxError ? error.kind : undefined;
 }
 
 /** Turns Homebox's "not found" into `undefined`. */

@@ -115,11 +115,11 @@ export class Inventory {
     return { ...view, filter, things: view.snapshot.all.filter((thing) => selects(filter, thing, scope)) };
   }
 
-  /** Like `select`, for a write: where files decide, up to `most` matches are read again first. */
-  async selectLive(where: string | undefined, task: Task, most: number): Promise<Selection> {
+  /** Like `select`, for a write: where files decide, up to `maxThings` matches are read again first. */
+  async selectLive(where: string | undefined, task: Task, maxThings: number): Promise<Selection> {
     const selection = await this.select(where, task);
     const needs = needsOf(selection.expression);
-    if (!(needs.has("files") || needs.has("photos")) || selection.things.length > most) return selection;
+    if (!(needs.has("files") || needs.has("photos")) || selection.things.length > maxThings) return selection;
     for (const { id } of selection.things) await this.mirror.details.read(id);
     return this.select(selection.expression, task);
   }
@@ -161,10 +161,10 @@ export class Inventory {
     await Promise.all([this.mirror.close(), this.#shown.save()]);
   }
 
-  /** The cache stands in for a Homebox that is down, never for one that turns us away. */
+  /** The cache may answer while Homebox is down, but never when Homebox refuses our credentials. */
   #checkCacheMayAnswer(problem: unknown): void {
-    const trouble = errorKindOf(problem);
-    if (this.mirror.confirmedAt === 0 || (trouble !== "unreachable" && trouble !== "rejected")) throw problem;
+    const errorKind = errorKindOf(problem);
+    if (this.mirror.confirmedAt === 0 || (errorKind !== "unreachable" && errorKind !== "rejected")) throw problem;
   }
 
   #unreadCaveat({ unread, all }: Snapshot): string {
@@ -177,7 +177,7 @@ export class Inventory {
     );
   }
 
-  /** A photo moves no stamp and raises no event, but the list can tell which things have one. */
+  /** Adding a photo changes no `updatedAt` and raises no event, but the list can tell which things have one. */
   #refreshPhotos(): Promise<void> {
     const { contents } = this.mirror;
     const refresh = async (): Promise<void> => {

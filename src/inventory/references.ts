@@ -6,9 +6,9 @@ import type { Tag, ThingType } from "./contents.ts";
 import type { ShownIds } from "./shown-ids.ts";
 import { isSold, type Thing } from "./thing.ts";
 
-export const MAX_QUERY = 1000;
+export const MAX_QUERY_CHARACTERS = 1000;
 const MAX_NAMES_SHOWN = 50;
-const CANDIDATES_SHOWN = 10;
+const MAX_CANDIDATES_SHOWN = 10;
 
 /** An entity is an item or a place. */
 export type Kind = "entity" | "item" | "place" | "tag";
@@ -30,8 +30,8 @@ interface Lookups {
 }
 
 export function checkLength(text: string, what: string): void {
-  if (text.length > MAX_QUERY) {
-    throw new Failure(`${what} has ${text.length} characters, and the limit is ${MAX_QUERY}.`);
+  if (text.length > MAX_QUERY_CHARACTERS) {
+    throw new Failure(`${what} has ${text.length} characters, and the limit is ${MAX_QUERY_CHARACTERS}.`);
   }
 }
 
@@ -46,11 +46,11 @@ export function lookUp<K extends Kind>(snapshot: Lookups, reference: string, kin
   checkLength(reference, "The reference");
   if (kind === "tag") {
     const describe = (tag: Tag): string => oneLine(`${tag.id} ${snapshot.tagPath(tag)}`);
-    return theOne(matchingTags(snapshot, reference), reference, describe) as Resolved<K> | undefined;
+    return onlyMatch(matchingTags(snapshot, reference), reference, describe) as Resolved<K> | undefined;
   }
   const matches = matchingThings(snapshot, reference).filter((thing) => fits(thing, kind));
   const describe = (thing: Thing): string => [snapshot.label(thing), ...statusOf(thing)].join(" | ");
-  return theOne(preferWholePath(snapshot, matches, reference), reference, describe) as Resolved<K> | undefined;
+  return onlyMatch(preferWholePath(snapshot, matches, reference), reference, describe) as Resolved<K> | undefined;
 }
 
 /** A place comes before an item of the same name, which is seldom the container meant. */
@@ -169,10 +169,10 @@ export function assetIdIn(reference: string): string | undefined {
   return number ? formatAssetId(number) : undefined;
 }
 
-function theOne<Match>(matches: Match[], reference: string, describe: (match: Match) => string): Match | undefined {
+function onlyMatch<Match>(matches: Match[], reference: string, describe: (match: Match) => string): Match | undefined {
   if (matches.length < 2) return matches[0];
-  const more = matches.length > CANDIDATES_SHOWN ? [`and ${matches.length - CANDIDATES_SHOWN} more`] : [];
-  const rows = [...matches.slice(0, CANDIDATES_SHOWN).map(describe), ...more];
+  const more = matches.length > MAX_CANDIDATES_SHOWN ? [`and ${matches.length - MAX_CANDIDATES_SHOWN} more`] : [];
+  const rows = [...matches.slice(0, MAX_CANDIDATES_SHOWN).map(describe), ...more];
   throw new Failure([
     `${quote(reference)} is ambiguous: it fits ${matches.length}. Give the id or a longer path of one:`,
     ...rows,
@@ -181,12 +181,8 @@ function theOne<Match>(matches: Match[], reference: string, describe: (match: Ma
 
 function noSuchTag(snapshot: Lookups, reference: string): string {
   const tags = [...snapshot.tags.values()];
-  const hint =
-    nearId(tags, reference) ??
-    didYouMean(
-      reference,
-      tags.map((tag) => tag.name),
-    );
+  const names = tags.map((tag) => tag.name);
+  const hint = nearId(tags, reference) ?? didYouMean(reference, names);
   return `There is no tag ${quote(reference)}.${hint || " inventory_overview lists the tags."}`;
 }
 
@@ -194,20 +190,18 @@ function noSuchThing(snapshot: Lookups, reference: string, kind: Kind): string {
   const [other] = matchingThings(snapshot, reference);
   if (other) return `${quote(other.name)} is ${other.isPlace ? "a place, not an item" : "an item, not a place"}.`;
   const things = snapshot.all.filter((thing) => fits(thing, kind));
+  const hint = nearId(things, reference) ?? nearName(snapshot, things, reference, kind);
+  return `There is no ${kind === "entity" ? "item or place" : kind} ${quote(reference)}.${hint || " Try items_search, with alternateNames."}`;
+}
+
+/** Suggests things that have the reference's last part as their name, or else similar names. */
+function nearName(snapshot: Lookups, things: Thing[], reference: string, kind: Kind): string {
   const name = pathParts(reference).at(-1) ?? "";
   const namesakes = snapshot.namedAsEndOf(pathKey(name)).filter((thing) => fits(thing, kind));
-  const hint =
-    nearId(things, reference) ??
-    (namesakes.length > 0
-      ? ` Did you mean ${namesakes
-          .slice(0, 3)
-          .map((thing) => quote(snapshot.fullPath(thing)))
-          .join(" or ")}?`
-      : didYouMean(
-          name,
-          things.map((thing) => thing.name),
-        ));
-  return `There is no ${kind === "entity" ? "item or place" : kind} ${quote(reference)}.${hint || " Try items_search, with alternateNames."}`;
+  const paths = namesakes.slice(0, 3).map((thing) => quote(snapshot.fullPath(thing)));
+  if (paths.length > 0) return ` Did you mean ${paths.join(" or ")}?`;
+  const names = things.map((thing) => thing.name);
+  return didYouMean(name, names);
 }
 
 /** Models mistype UUIDs. */

@@ -34,16 +34,19 @@ export interface ServerDefinition<Context extends Permitted> {
  * A protocol server for one caller. Over HTTP each request gets its own, so this must stay cheap.
  * It is the SDK's low-level class, because the high-level one cannot call a tool that it does not list.
  */
-export function createServer<Context extends Permitted>(offer: ServerDefinition<Context>, caller: Context): Server {
-  const { name, version, instructions, catalogue, prompts } = offer;
+export function createServer<Context extends Permitted>(
+  definition: ServerDefinition<Context>,
+  caller: Context,
+): Server {
+  const { name, version, instructions, catalogue, prompts } = definition;
   const resources = (): Resource<Context>[] =>
-    offer.resources.filter((resource) => !(resource.hostOnly && caller.permissions.guest));
+    definition.resources.filter((resource) => !(resource.hostOnly && caller.permissions.guest));
   const server = new Server(
     { name, version },
     { instructions, capabilities: { tools: { listChanged: true }, resources: {}, prompts: {} } },
   );
   server.setRequestHandler("tools/list", () => {
-    offer.onListed?.(caller);
+    definition.onListed?.(caller);
     return { tools: catalogue.list(caller.permissions) };
   });
   server.setRequestHandler("tools/call", ({ params }, request) =>

@@ -16,7 +16,7 @@ export interface Pipes {
 
 /** Serves one client, in whichever protocol revision it opens with. */
 export function serveOverStdio<Context extends Permitted>(
-  offer: ServerDefinition<Context>,
+  definition: ServerDefinition<Context>,
   caller: Context,
   { input, output }: Pipes,
 ): Running {
@@ -26,13 +26,13 @@ export function serveOverStdio<Context extends Permitted>(
     // The transport closes itself when its input ends, which would drop the answers to requests piped in.
     transport.close = async () => {
       await nextTurn();
-      await atMost(GRACE_MS, offer.catalogue.settled());
+      await atMost(GRACE_MS, definition.catalogue.settled());
       await nextTurn();
       await closeAtOnce();
       resolve();
     };
   });
-  serveStdio(() => announceChanges(createServer(offer, caller), offer.catalogue), {
+  serveStdio(() => announceChanges(createServer(definition, caller), definition.catalogue), {
     transport,
     // The error's message may quote the client's.
     onerror: (error) => log(`stdio: a message could not be handled (${error.name})`),

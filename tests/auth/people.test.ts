@@ -95,9 +95,9 @@ describe("someone the owner has not named", () => {
     const remote = await startRemote();
     await writeFile(join(remote.dataDir, "receipt.txt"), "private");
     await remote.restart({ ...remote.homebox.env, HOMEBOX_MCP_FILE_ROOTS: remote.dataDir });
-    const { offer } = remote.server.app;
-    offer.catalogue.provide("fixture", [lamp]);
-    offer.resources.push({ uri: "test://host", name: "host", hostOnly: true, read: async () => "" });
+    const { definition } = remote.server.app;
+    definition.catalogue.provide("fixture", [lamp]);
+    definition.resources.push({ uri: "test://host", name: "host", hostOnly: true, read: async () => "" });
     const seenBy = async ({ client, call, text }) => [
       (await client.listTools()).tools.some(({ name }) => name === lamp.name),
       (await text("tools_search", { q: "lamp switch" })).includes(lamp.name),
@@ -118,7 +118,7 @@ describe("someone the owner has not named", () => {
     for (const fields of [passwordOf(other), { apiKey: other.apiKey }])
       await expect(signIn(remote, fields)).rejects.toThrow("may not use this server");
     expect(await keyNames(other)).toEqual([]);
-    remote.server.app.offer.catalogue.provide("fixture", [lamp]);
+    remote.server.app.definition.catalogue.provide("fixture", [lamp]);
     expect(await (await arrive(remote, remote.homebox)).text(lamp.name)).toBe("done");
   });
 });

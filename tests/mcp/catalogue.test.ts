@@ -85,7 +85,7 @@ describe("listing and finding", () => {
 
   test("a tool cannot take another's name", async () => {
     const { app, text } = await serveAndConnect(gizmos);
-    expect(() => app.offer.catalogue.provide("fixture", [tool("tools_read")])).toThrow("already a tool");
+    expect(() => app.definition.catalogue.provide("fixture", [tool("tools_read")])).toThrow("already a tool");
     expect(await text("gizmo_list")).toBe("done");
   });
 });

@@ -17,7 +17,7 @@ export function tool(name, run = async () => "done", more = {}) {
 export async function serve(tools = [], env = {}) {
   const server = await startInProcess(env);
   onTestFinished(server.close);
-  server.app.offer.catalogue.provide("fixture", tools);
+  server.app.definition.catalogue.provide("fixture", tools);
   return server;
 }
 

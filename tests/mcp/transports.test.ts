@@ -79,7 +79,7 @@ describe.each(WAYS)("over $transport in the $era era", (way) => {
       heard.mockClear();
       // The old HTTP client opens its stream for notifications in the background.
       await eventually(() => {
-        app.offer.catalogue.provide("fixture", tools);
+        app.definition.catalogue.provide("fixture", tools);
         expect(heard).toHaveBeenCalled();
       });
       return (await client.listTools()).tools.map(({ name }) => name);
@@ -93,7 +93,7 @@ describe.each(WAYS)("over $transport in the $era era", (way) => {
   test("resources and prompts are served, and their faults explained", async () => {
     const resource = (uri, read) => ({ uri, name: uri, description: "A fixture.", mimeType: "text/plain", read });
     const { app, client } = await serveAndConnect([], {}, way);
-    app.offer.resources.push(
+    app.definition.resources.push(
       resource("test://fine", async () => "text"),
       resource("test://down", () => Promise.reject(new Failure("It is down."))),
     );

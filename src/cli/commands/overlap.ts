@@ -6,10 +6,10 @@ import { withTools } from "../one-shot.ts";
 export const run: Run = async ({ args, env, signal }) => {
   if (args.some((word) => word !== "--all")) throw new Failure("overlap takes no argument but --all.");
   const all = args.length > 0;
-  return withTools({ env, signal }, async (_call, { offer, plugins }) => {
+  return withTools({ env, signal }, async (_call, { definition, plugins }) => {
     const left = (plugins?.files() ?? []).filter(({ tool }) => !tool);
     const lines = [
-      overlapReport(await findOverlaps(offer.catalogue, all)),
+      overlapReport(await findOverlaps(definition.catalogue, all)),
       ...left.map(({ file, problem }) => `Not compared: ${file}. ${problem}`),
       ...(all ? [] : ["Plug-ins were compared with every tool. --all also compares built-in tools with each other."]),
     ];

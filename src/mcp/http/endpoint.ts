@@ -28,20 +28,20 @@ export function rpcError(status: number, code: number, message: string): Respons
  * and each can choose between a JSON reply and a stream.
  */
 export class Endpoint<Context extends Permitted> {
-  readonly #offer: ServerDefinition<Context>;
+  readonly #definition: ServerDefinition<Context>;
   readonly #sessions: Sessions;
   readonly #statelessHandler: McpHttpHandler;
   readonly #callers = new WeakMap<Request, Context>();
   readonly #stopAnnouncing: () => void;
 
-  constructor(offer: ServerDefinition<Context>, limits: SessionLimits) {
-    this.#offer = offer;
+  constructor(definition: ServerDefinition<Context>, limits: SessionLimits) {
+    this.#definition = definition;
     this.#sessions = new Sessions(limits);
     this.#statelessHandler = createMcpHandler(
-      ({ requestInfo }) => createServer(offer, this.#callers.get(requestInfo as Request) as Context),
+      ({ requestInfo }) => createServer(definition, this.#callers.get(requestInfo as Request) as Context),
       { legacy: "reject" },
     );
-    this.#stopAnnouncing = offer.catalogue.onChange(() => this.#statelessHandler.notify.toolsChanged());
+    this.#stopAnnouncing = definition.catalogue.onChange(() => this.#statelessHandler.notify.toolsChanged());
   }
 
   /** `text` is the body of a POST. Sessions belong to `owner`. */
@@ -70,9 +70,9 @@ export class Endpoint<Context extends Permitted> {
       this.#sessions.end(owner, session);
       return new Response(null, { status: 200 });
     }
-    const server = createServer(this.#offer, caller);
+    const server = createServer(this.#definition, caller);
     const response = await (request.method === "GET"
-      ? streamChanges(announceChanges(server, this.#offer.catalogue), request, session)
+      ? streamChanges(announceChanges(server, this.#definition.catalogue), request, session)
       : exchange(server, request, body, session));
     if (response.ok) response.headers.set("mcp-session-id", session.id);
     else if (isInitialize) this.#sessions.end(owner, session);

@@ -45,11 +45,11 @@ export interface HttpOptions<Context> {
 }
 
 export async function serveOverHttp<Context extends Permitted>(
-  offer: ServerDefinition<Context>,
+  definition: ServerDefinition<Context>,
   options: HttpOptions<Context>,
 ): Promise<Running & { url: string }> {
   const { settings, links } = options;
-  const endpoint = new Endpoint(offer, { idleMs: settings.sessionIdleMs, maxPerOwner: settings.maxSessions });
+  const endpoint = new Endpoint(definition, { idleMs: settings.sessionIdleMs, maxPerOwner: settings.maxSessions });
   const visitorOf = async (request: Request): Promise<Visitor<Context> | undefined> => {
     const visitor = await options.identify(request);
     return visitor instanceof Response ? undefined : visitor;
@@ -58,7 +58,7 @@ export async function serveOverHttp<Context extends Permitted>(
     .get("/health", async ({ req, json }) => {
       const visitor = await visitorOf(req.raw);
       const details = visitor && !visitor.permissions.guest ? options.health(visitor) : {};
-      return json({ status: "ok", name: offer.name, version: offer.version, ...details });
+      return json({ status: "ok", name: definition.name, version: definition.version, ...details });
     })
     .route(
       "/",
@@ -73,7 +73,7 @@ export async function serveOverHttp<Context extends Permitted>(
     closed: listener.closed,
     async close() {
       const drained = listener.close();
-      await atMost(GRACE_MS, offer.catalogue.settled());
+      await atMost(GRACE_MS, definition.catalogue.settled());
       await nextTurn();
       links.clear();
       await endpoint.close();

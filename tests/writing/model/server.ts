@@ -82,7 +82,7 @@ export async function startServer(homebox: Account) {
       Object.assign(reply, { isError, text: content.map((block) => block.text).join("\n") });
     } catch (error) {
       if (!cancel.signal.aborted) throw error;
-      await app.offer.catalogue.settled();
+      await app.definition.catalogue.settled();
     }
     if (isDead()) await stop();
     proxy.setRule();
