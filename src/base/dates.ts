@@ -86,7 +86,9 @@ export function parsePeriod(text: string): Period | undefined {
   );
   if (!match) return undefined;
   const [, digits, word, unitWord = ""] = match;
-  const count = digits ? Number(digits) : !word || word === "a" ? 1 : COUNT_WORDS.indexOf(word) + 1;
+  let count = 1;
+  if (digits) count = Number(digits);
+  else if (word && word !== "a") count = COUNT_WORDS.indexOf(word) + 1;
   const unit = (["day", "week", "month", "year"] as const).find((name) => name[0] === unitWord[0]);
   return unit && count > 0 ? { count, unit } : undefined;
 }

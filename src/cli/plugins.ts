@@ -54,7 +54,8 @@ function trackRoute({ env, settings }: PluginHost): SignedInRoute<Caller> {
       // The store is small and shared, so a stranger could push out the owner's entries.
       if (permissions.guest) return Response.json({ error: "This is for MCP_OAUTH_USERS only." }, { status: 403 });
       const { trackUrl } = await import("../plugins/onboarding.ts");
-      const signIn = envFlag(env, "MCP_OAUTH", false) ? "oauth" : envText(env, "MCP_AUTH_TOKEN") ? "token" : "none";
+      const withoutOAuth = envText(env, "MCP_AUTH_TOKEN") ? "token" : "none";
+      const signIn = envFlag(env, "MCP_OAUTH", false) ? "oauth" : withoutOAuth;
       return trackUrl(await request.text(), { name, endpoint, signIn }, settings.dataDir);
     },
   };
