@@ -3,6 +3,7 @@ import { isSecretProperty } from "../../src/base/secrets.ts";
 import { clip, oneLine, plural } from "../../src/base/text.ts";
 import { deliver, type Output } from "../../src/mcp/outputs.ts";
 import type { Links, Reply } from "../../src/mcp/tool.ts";
+import { FORMULA } from "../../src/spreadsheet/format.ts";
 import { cappedJson, REPLY_BYTES } from "../shared/capped-json.ts";
 
 export { cappedJson };
@@ -11,8 +12,6 @@ export { cappedJson };
 const IMAGE_BYTES = 700_000;
 const INLINE_IMAGE_TYPES = ["image/jpeg", "image/png"];
 const PREVIEW_ROWS = 5;
-/** What a spreadsheet would run. A negative number is no formula. */
-const FORMULA = /^(?!-\d+(\.\d+)?$)[=+\-@\t\r]/;
 
 /** Where a file goes that a reply cannot carry. */
 export interface Destination {

@@ -23,8 +23,8 @@ export async function* inventoryCsv(
   const linkKeys = Object.keys(LINK_COLUMNS) as (keyof typeof LINK_COLUMNS)[];
   const linksOf = linker(snapshot);
   const rowOf = (thing: Thing): unknown[] => {
-    const { cells } = writeFields(thing.fields);
-    const links = { ...linksOf(thing), url: homebox.pageOf(thing) };
+    const { cells, types } = writeFields(thing.fields);
+    const links = { ...linksOf(thing), fieldTypes: types, url: homebox.pageOf(thing) };
     const isNumber = (cell: string): boolean =>
       thing.fields.some(
         (field) => field.type === "number" && String(fieldValue(field)) === cell && /^-?[\d.]+$/.test(cell),

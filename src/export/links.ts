@@ -2,9 +2,9 @@ import { groupBy } from "../base/groups.ts";
 import { nameKey } from "../base/text.ts";
 import type { Snapshot } from "../inventory/snapshot.ts";
 import type { Thing } from "../inventory/thing.ts";
-import { joinList, joinPath, joinPaths, type LINK_COLUMNS, writeFields } from "../spreadsheet/format.ts";
+import { joinList, joinPath, joinPaths, type LINK_COLUMNS } from "../spreadsheet/format.ts";
 
-export type Links = Record<Exclude<keyof typeof LINK_COLUMNS, "url">, string>;
+export type Links = Record<Exclude<keyof typeof LINK_COLUMNS, "url" | "fieldTypes">, string>;
 
 /** What an exported row says of its place, tags and type, so that an import can put it back. */
 export function linker(snapshot: Snapshot): (thing: Thing) => Links {
@@ -16,7 +16,6 @@ export function linker(snapshot: Snapshot): (thing: Thing) => Links {
     type: snapshot.types.get(thing.typeId)?.name ?? "",
     isPlace: String(thing.isPlace),
     ref: thing.id,
-    fieldTypes: writeFields(thing.fields).types,
   });
 }
 

@@ -8,7 +8,7 @@ import { type CellKind, FIELD_PREFIX, LINK_COLUMNS, RECORD_COLUMNS, writeFields 
 import { type Links, linker } from "./links.ts";
 import { byRoom, roomOf } from "./rooms.ts";
 
-const FOR_IMPORT = ["type", "isPlace", "tagPaths", "ref", "parentRef", "fieldTypes"] as const;
+const FOR_IMPORT = ["type", "isPlace", "tagPaths", "ref", "parentRef"] as const;
 
 interface Column {
   title: string;
@@ -61,8 +61,8 @@ function columnsFor(things: readonly Thing[], snapshot: Snapshot, currency: stri
       kind === "money" ? storedValue(thing, key) || undefined : storedValue(thing, key);
     return { title: words.replace(/^./, (letter) => letter.toUpperCase()), kind, read };
   });
-  const fields = new Map(things.map((thing) => [thing, fieldsByHeader(thing)]));
-  const fieldHeaders = new Set([...fields.values()].flatMap((values) => [...values.keys()]));
+  const fields = new Map(things.map((thing) => [thing, customFieldsOf(thing)]));
+  const fieldHeaders = new Set([...fields.values()].flatMap(({ values }) => [...values.keys()]));
   const linksOf = linker(snapshot);
   const links = new Map(things.map((thing) => [thing, linksOf(thing)]));
   const link = (title: string, key: keyof Links): Column => ({ title, read: (thing) => links.get(thing)?.[key] });
@@ -77,15 +77,17 @@ function columnsFor(things: readonly Thing[], snapshot: Snapshot, currency: stri
     link("Tags", "tags"),
     ...[...fieldHeaders].sort().map((header) => ({
       title: header.slice(FIELD_PREFIX.length),
-      read: (thing: Thing) => fields.get(thing)?.get(header),
+      read: (thing: Thing) => fields.get(thing)?.values.get(header),
     })),
     ...FOR_IMPORT.map((key) => link(LINK_COLUMNS[key], key)),
+    { title: LINK_COLUMNS.fieldTypes, read: (thing) => fields.get(thing)?.types },
   ];
 }
 
-function fieldsByHeader({ fields }: Thing): Map<string, FieldValue | undefined> {
-  const values = fields.map(fieldValue);
-  return new Map([...writeFields(fields).cells.keys()].map((header, at) => [header, values[at]]));
+function customFieldsOf({ fields }: Thing): { values: Map<string, FieldValue | undefined>; types: string } {
+  const { cells, types } = writeFields(fields);
+  const typed = fields.map(fieldValue);
+  return { values: new Map([...cells.keys()].map((header, at) => [header, typed[at]])), types };
 }
 
 function heading(value: string): Cell {

@@ -47,8 +47,13 @@ export const LINK_COLUMNS = {
   url: "HB.url",
 } as const;
 
-/** Text that a spreadsheet would run as a formula, or damage as a number: `007`, twelve digits or more, `12E3`. */
-const AT_RISK = /^'*(?:\s*[=+\-@＝＋－＠]|[\t\r]|(?:0\d+|\d{12,}|\d+[eE]\d+)$)/;
+const FORMULA_START = String.raw`\s*[=+\-@＝＋－＠]|[\t\r]`;
+/** What a spreadsheet would damage as a number: `007`, twelve digits or more, `12E3`. */
+const FRAGILE_NUMBER = String.raw`(?:0\d+|\d{12,}|\d+[eE]\d+)$`;
+const AT_RISK = new RegExp(`^'*(?:${FORMULA_START}|${FRAGILE_NUMBER})`);
+
+/** For a CSV whose cells have no known type, in which a negative number must stay a number. */
+export const FORMULA = new RegExp(String.raw`^(?!-\d+(\.\d+)?$)(?:${FORMULA_START})`);
 
 /** Puts an apostrophe before text at risk. It applies to whole cells of text, after any joining. */
 export function guard(text: string): string {
