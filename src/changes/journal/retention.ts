@@ -41,5 +41,11 @@ export async function removeOlder(folder: string, ageMs: number, keep = new Set<
 
 async function filesIn(folder: string): Promise<Map<string, { size: number; mtimeMs: number }>> {
   const names = await readdir(folder).catch(() => []);
-  return new Map(await Promise.all(names.map(async (name) => [name, await stat(join(folder, name))] as const)));
+  const files = new Map<string, { size: number; mtimeMs: number }>();
+  for (const name of names) {
+    // A job that ends meanwhile removes its own file.
+    const stats = await stat(join(folder, name)).catch(() => undefined);
+    if (stats) files.set(name, stats);
+  }
+  return files;
 }
