@@ -4,12 +4,12 @@ import { clip, oneLine, plural } from "../../src/base/text.ts";
 import { deliver, type Output } from "../../src/mcp/outputs.ts";
 import type { Links, Reply } from "../../src/mcp/tool.ts";
 import { FORMULA } from "../../src/spreadsheet/format.ts";
-import { cappedJson, REPLY_BYTES } from "../shared/capped-json.ts";
+import { cappedJson, MAX_REPLY_BYTES } from "../shared/capped-json.ts";
 
 export { cappedJson };
 
 /** In base64 this stays under Claude Desktop's 1 MB for a result. */
-const IMAGE_BYTES = 700_000;
+const MAX_IMAGE_BYTES = 700_000;
 const INLINE_IMAGE_TYPES = ["image/jpeg", "image/png"];
 const PREVIEW_ROWS = 5;
 
@@ -43,13 +43,13 @@ export function withoutSecrets(value: unknown, tool?: RawTool): unknown {
 
 /** The CSV itself if it fits. Otherwise it is saved whole as `<name>.csv`, and the reply shows its first rows. */
 export async function csvReply(csv: string, name: string, destination: Destination): Promise<string> {
-  if (Buffer.byteLength(csv) <= REPLY_BYTES) return csv;
+  if (Buffer.byteLength(csv) <= MAX_REPLY_BYTES) return csv;
   const { default: papa } = await import("papaparse");
   const { data: rows } = papa.parse<string[]>(csv, { delimiter: ",", skipEmptyLines: true });
   const data = papa.unparse(rows, { escapeFormulae: FORMULA });
   const where = await save({ name: `${name}.csv`, mimeType: "text/csv", data }, destination);
   const head = rows.slice(0, PREVIEW_ROWS + 1).map((row) => row.map(oneLine));
-  while (Buffer.byteLength(papa.unparse(head)) > REPLY_BYTES) head.pop();
+  while (Buffer.byteLength(papa.unparse(head)) > MAX_REPLY_BYTES) head.pop();
   const hasFormulas = rows.some((row) => row.some((cell) => FORMULA.test(cell)));
   return [
     `${plural(rows.length - 1, "row")}, too many for a reply. ${where}`,
@@ -63,7 +63,7 @@ export async function csvReply(csv: string, name: string, destination: Destinati
 
 async function textReply(text: string, isCsv: boolean, name: string, destination: Destination): Promise<string> {
   if (isCsv && text) return csvReply(text, name, destination);
-  if (Buffer.byteLength(text) <= REPLY_BYTES) return text || "Homebox's answer is empty.";
+  if (Buffer.byteLength(text) <= MAX_REPLY_BYTES) return text || "Homebox's answer is empty.";
   return `Too long for a reply. ${await save({ name: `${name}.txt`, mimeType: "text/plain", data: text }, destination)}`;
 }
 
@@ -81,7 +81,7 @@ async function responseReply(
   const { kindOf } = await import("../../src/media/kinds.ts");
   const kind = await kindOf(data);
   const imageType = INLINE_IMAGE_TYPES.find((type) => type === kind.mimeType);
-  if (imageType && data.length <= IMAGE_BYTES)
+  if (imageType && data.length <= MAX_IMAGE_BYTES)
     return [{ type: "image", mimeType: imageType, data: data.toString("base64") }];
 
   const mimeType = imageType ?? response.headers.get("content-type")?.split(";")[0] ?? "application/octet-stream";

@@ -2,14 +2,14 @@ import { Failure } from "../../src/base/failure.ts";
 import { clip } from "../../src/base/text.ts";
 
 /** Claude Code diverts more than 50,000 characters or 25,000 tokens. Bytes bound both, in any script. */
-export const REPLY_BYTES = 40_000;
+export const MAX_REPLY_BYTES = 40_000;
 const LONG_TEXT_CHARACTERS = 2000;
 
 /**
  * Compact JSON that fits a reply. What does not fit loses whole rows from the ends of its lists, and gains `leftOut`,
  * their count by list; a bare list then becomes `items`. Lists within rows are cut only if the rows themselves are huge.
  */
-export function cappedJson(value: unknown, maxBytes = REPLY_BYTES): string {
+export function cappedJson(value: unknown, maxBytes = MAX_REPLY_BYTES): string {
   const whole = JSON.stringify(value ?? null);
   if (Buffer.byteLength(whole) <= maxBytes) return whole;
   const record = Array.isArray(value) || typeof value !== "object" ? { items: value } : (value as object);

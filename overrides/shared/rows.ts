@@ -5,7 +5,7 @@ import { formatMoney } from "../../src/inventory/money.ts";
 import { statusOf } from "../../src/inventory/references.ts";
 import type { Snapshot } from "../../src/inventory/snapshot.ts";
 import type { Thing } from "../../src/inventory/thing.ts";
-import { REPLY_BYTES } from "./capped-json.ts";
+import { MAX_REPLY_BYTES } from "./capped-json.ts";
 
 /** One line of a listing: id, name and path, then only what there is to say. */
 export function rowOf(thing: Thing, snapshot: Snapshot, columns: Key[] = [], remarks: string[] = []): string {
@@ -41,7 +41,7 @@ function stateOf(thing: Thing): string[] {
 }
 
 /** As many whole rows as fit. */
-export function rowsThatFit(rows: Iterable<string>, bytes = REPLY_BYTES): string[] {
+export function rowsThatFit(rows: Iterable<string>, bytes = MAX_REPLY_BYTES): string[] {
   const kept: string[] = [];
   let left = bytes;
   for (const row of rows) {
