@@ -29,6 +29,9 @@ const FAULTS = {
   html: { html: true, body: echo },
 };
 
+/** The history asks Homebox about what earlier faults left unknown. If that fails, it says so above the same list. */
+const UNCHECKED_STEPS = /^Steps marked unknown could not be checked\..*\n/;
+
 async function freshArgs(name: string) {
   const args = await argsOf(name);
   if (name === "changes_undo") await text("items_add", { items: [{ name: crypto.randomUUID() }] });
@@ -84,7 +87,7 @@ describe("every tool, with a fault on its first read and then on its first write
           !reply.isError &&
           !/From the cache|Incomplete|as read up to|is unknown/.test(reply.text + healthy.text)
         )
-          expect(reply.text, kind).toBe(healthy.text);
+          expect(reply.text.replace(UNCHECKED_STEPS, ""), kind).toBe(healthy.text);
         await expect
           .poll(async () => (await call("items_remove", { ids: ["Garage"], permanent: true })).isError, { interval: 5 })
           .toBe(false);
