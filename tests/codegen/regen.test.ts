@@ -1,14 +1,15 @@
 import { execFile } from "node:child_process";
 import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
+import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { write } from "../../codegen/project.ts";
 import { copyProject } from "../../codegen/trial.ts";
 import { attach, callsOf } from "../support/client.ts";
 import { startHomebox } from "../support/homebox.ts";
 import { startProxy } from "../support/proxy.ts";
+import { changeIn, tokenIn } from "../support/records.ts";
 import { spawnCli } from "../support/server.ts";
-import { committed, nextRelease } from "./upstream.ts";
+import { committed, nextRelease, storingNewFields } from "./upstream.ts";
 
 /** Each of these compiles the whole project. */
 const SLOW = { timeout: 300_000 };
@@ -121,6 +122,56 @@ test("new endpoints and fields work with no hand edit", SLOW, async () => {
     await client.close();
     await server.tidy();
   }
+});
+
+test("a field that Homebox adds works wherever a key does", SLOW, async () => {
+  // The test above has regenerated and built the project.
+  const upgraded = await startHomebox();
+  const front = await startProxy(upgraded.url);
+  const stored = {};
+  front.setRule(storingNewFields(upgraded.api, stored));
+  const env = { ...upgraded.env, HOMEBOX_URL: front.url, READONLY: "N" };
+  const server = await spawnCli([], env, { entry: join(project, "dist/index.js") });
+  const client = await attach(server.child);
+  onTestFinished(async () => {
+    server.child.stdin.end();
+    await server.exited;
+    await Promise.all([client.close(), server.tidy(), front.close()]);
+    await upgraded.close();
+  });
+  const { text } = callsOf(client);
+  const names = async (args) =>
+    [...(await text("items_search", args)).matchAll(/^\d{3}-\d{3} (\w+)/gm)].map(([, name]) => name);
+  const load = async (csv) => text("items_import", { confirm: tokenIn(await text("items_import", { csv })) });
+  const held = async (name) => stored[(await upgraded.api("GET", `/entities?q=${name}`)).items[0].id];
+
+  await text("items_add", { items: [{ name: "Table", finish: "Oiled oak", weight: 30 }, { name: "Vase" }] });
+  await text("items_edit", { ids: ["Vase"], set: { weight: 1.5, fragile: true, inspectedDate: "2024/3/9" } });
+  await load("Name,Finish,Weight,Fragile,Inspected date\nStool,Painted,4,no,23/10/2022");
+  expect(await held("Vase")).toEqual({ finish: "", weight: 1.5, fragile: true, inspectedDate: "2024-03-09" });
+  expect(await held("Stool")).toEqual({ finish: "Painted", weight: 4, fragile: false, inspectedDate: "2022-10-23" });
+
+  expect(await names({ where: "finish:oak" })).toEqual(["Table"]);
+  expect(await names({ where: "weight:<10 has:finish" })).toEqual(["Stool"]);
+  expect(await names({ where: "is:fragile inspectedDate:2024" })).toEqual(["Vase"]);
+  expect(await names({ q: "painted" })).toEqual(["Stool"]);
+  expect(await names({ sort: "-weight" })).toEqual(["Table", "Stool", "Vase"]);
+  expect(await text("items_search", { q: "table", show: ["finish", "fragile"] })).toContain(
+    "finish: Oiled oak | fragile: no",
+  );
+  expect(await text("items_get", { id: "Table" })).toContain("finish: Oiled oak");
+  expect(generatedFiles()["docs/tools.md"]).toContain("| `inspectedDate` |  | day | `inspectedDate` |");
+
+  const cleared = await text("items_edit", { ids: ["Table"], clear: ["finish"] });
+  expect(await held("Table")).toMatchObject({ finish: "", weight: 30 });
+  await text("changes_undo", { change: changeIn(cleared) });
+  expect(await held("Table")).toMatchObject({ finish: "Oiled oak", weight: 30 });
+
+  const csv = readFileSync(/\/.*\.csv/.exec(await text("reporting_export", { format: "csv" }))[0], "utf8");
+  expect(csv).toContain("HB.finish,HB.fragile,HB.inspected_date,HB.weight");
+  expect(await text("items_import", { csv })).toMatch(/^Nothing to import/);
+  await load(csv.replace("Oiled oak", "Waxed oak"));
+  expect(await held("Table")).toMatchObject({ finish: "Waxed oak", weight: 30 });
 });
 
 test("--check passes on what was generated, names what is stale, and pulls nothing", SLOW, async () => {

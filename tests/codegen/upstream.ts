@@ -67,13 +67,31 @@ export const invention = {
   },
 };
 
-/** The committed description, with those endpoints and a `finish` on every entity. */
+/** Fields that no Homebox has, with their empty values. */
+const NEW_FIELDS = { finish: "", weight: 0, fragile: false, inspectedDate: "" };
+
+/** A proxy's rule by which the Homebox behind it seems to store those fields. `stored` has them by id. */
+export function storingNewFields(api, stored) {
+  return async ({ method, path, body }) => {
+    const [, id] = /^\/api\/v1\/entities\/([\da-f-]{36})$/.exec(path) ?? [];
+    if (!id || method === "DELETE") return undefined;
+    const record = await api(method, `/entities/${id}`, body);
+    if (method === "PUT") {
+      stored[id] = Object.fromEntries(Object.entries(NEW_FIELDS).map(([key, empty]) => [key, body[key] ?? empty]));
+    }
+    return { status: 200, body: { ...record, ...NEW_FIELDS, ...stored[id] } };
+  };
+}
+
+/** The committed description, with those endpoints and fields. */
 export async function nextRelease() {
   const description = committed();
   const added = await distil(invention);
   const { schemas } = description.components;
   Object.assign(description.paths, added.paths);
   Object.assign(schemas, added.components.schemas);
-  for (const name of ["repo.EntityOut", "repo.EntityUpdate"]) schemas[name].properties.finish = { type: "string" };
+  for (const name of ["repo.EntityOut", "repo.EntityUpdate"]) {
+    for (const [key, empty] of Object.entries(NEW_FIELDS)) schemas[name].properties[key] = { type: typeof empty };
+  }
   return description;
 }
