@@ -65,12 +65,14 @@ function fitting(hits: Hit[], pages: string[], room: number): { page: number; te
   const shown: { page: number; text: string }[] = [];
   for (const { page, depth, hasEveryWord } of hits) {
     const text = pages[page - 1] ?? "";
-    const bytes = Buffer.byteLength(text);
+    // The marks before each line take room too.
+    const quoted = text && blockQuote(text.trimEnd());
+    const bytes = Buffer.byteLength(quoted);
     if (shown.length > 0 && (bytes > room || hasEveryWord !== hits[0]?.hasEveryWord)) break;
     const start = Math.max(0, depth * text.length - CHARACTERS_BEFORE_MATCH);
-    const part = bytes > room ? firstBytes(text.slice(start), room) : text;
+    const part = bytes > room ? firstBytes(blockQuote(text.slice(start).trimEnd()), room).trimEnd() : quoted;
     const note = text ? (bytes > room ? ", in part" : "") : ", no text";
-    shown.push({ page, text: `[page ${page}${note}]${part && `\n${blockQuote(part.trimEnd())}`}` });
+    shown.push({ page, text: `[page ${page}${note}]${part && `\n${part}`}` });
     room -= bytes;
   }
   return shown;
