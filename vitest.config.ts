@@ -22,8 +22,9 @@ export default defineConfig({
     // Tests often wait for a timer or another process, so one worker for each core would leave cores idle.
     maxWorkers: Math.min(availableParallelism() + 2, MAX_WORKERS),
     sequence: { sequencer: SlowFilesFirst },
-    testTimeout: 60_000,
-    hookTimeout: 120_000,
+    // Only a test that hangs should reach these limits, however busy the machine is.
+    testTimeout: 180_000,
+    hookTimeout: 180_000,
     expect: { poll: { interval: 20, timeout: 15_000 } },
   },
 });
