@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { checkPlugins } from "../../src/cli/check-plugins.ts";
 import { spawnCli } from "../support/server.ts";
+import { eventually } from "../support/waiting.ts";
 import { folderWith, isRunning, plugin, serve, TOKEN } from "./setup.ts";
 
 const good = (name: string) => plugin(name, 'return "good"');
@@ -37,7 +38,6 @@ test("a bad edit is reported by its cause, and the last good version goes on", a
 
 const MOODY = `import { execSync } from "node:child_process";
 import { writeSync } from "node:fs";
-import { eventually } from "../support/waiting.ts";
 const acts = {
   fine: () => "fine",
   throw() { throw new RangeError("too far"); },
