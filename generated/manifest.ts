@@ -913,6 +913,11 @@ export const manifest: readonly ToolListing[] = [
               quantityBought: { type: "number", unlisted: true },
               splitFrom: { type: "string", unlisted: true },
               macAddress: { type: "string", unlisted: true },
+              expires: { type: "string", unlisted: true },
+              lost: { type: "string", unlisted: true },
+              seen: { type: "string", unlisted: true },
+              replacementCost: { type: "number", unlisted: true },
+              usefulLife: { type: "string", unlisted: true },
               type: { type: "string", description: "An entity type's name", unlisted: true },
               location: { type: "string", description: "Same as parent", unlisted: true },
               maker: { type: "string", description: "Same as manufacturer", unlisted: true },
@@ -972,6 +977,11 @@ export const manifest: readonly ToolListing[] = [
             quantityBought: { type: "number", unlisted: true },
             splitFrom: { type: "string", unlisted: true },
             macAddress: { type: "string", unlisted: true },
+            expires: { type: "string", unlisted: true },
+            lost: { type: "string", unlisted: true },
+            seen: { type: "string", unlisted: true },
+            replacementCost: { type: "number", unlisted: true },
+            usefulLife: { type: "string", unlisted: true },
             tags: { type: "array", items: { type: "string" }, unlisted: true },
             fields: {
               type: "array",
@@ -1160,7 +1170,7 @@ export const manifest: readonly ToolListing[] = [
         where: {
           type: "string",
           description:
-            'Filter, e.g. in:"Living Room" tag:Tools price:>500 bought:2022..2023 (-is:insured OR no:serial). Keys: name quantity maker model serial price vendor bought warranty sold id added changed in parent tag type worth field.NAME is:insured|lent|low|sold|archived|place|any, has: no: (key|photo|receipt|manual)',
+            'Filter, e.g. in:"Living Room" tag:Tools price:>500 bought:2022..2023 (-is:insured OR no:serial). Keys: name quantity maker model serial price vendor bought warranty sold id added changed in parent tag type expires worth age replacement value field.NAME is:insured|lent|low|sold|archived|place|any, has: no: (key|photo|receipt|manual)',
         },
         sort: { type: "string", description: "Key; -price descends" },
         show: { type: "array", items: { type: "string" }, description: "Extra columns: keys or custom fields" },

@@ -11,25 +11,45 @@ export function isDay(text: string): boolean {
   return !Number.isNaN(time) && utcDay(time) === text;
 }
 
+const MONTHS = "january february march april may june july august september october november december".split(" ");
+
 /**
- * Reads `today`, or a day with its year first; a time after it is dropped. Other orders are refused, since
- * 03/04/2024 is two different days.
+ * Reads `today`, a day with its year first, or one with its month in words; a time after it is dropped. Other orders
+ * are refused, since 03/04/2024 is two different days.
  */
 export function parseDay(text: string): string | undefined {
   if (/^@?today$/i.test(text.trim())) return localDay();
   const [, year, month = "", date = ""] =
-    /^(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:[T ]\d\d(?::.*)?)?$/.exec(text.trim()) ?? [];
+    /^(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:[T ]\d\d(?::.*)?)?$/.exec(yearFirst(text)) ?? [];
+  if (!year) return undefined;
   const day = `${year}-${month.padStart(2, "0")}-${date.padStart(2, "0")}`;
   return isDay(day) ? day : undefined;
 }
 
 /** The first and last day of a year, a month or a single day. */
 export function parseDayRange(text: string): [first: string, last: string] | undefined {
-  const [, year, month] = /^(\d{4})(?:[-/](\d\d?))?$/.exec(text.trim()) ?? [];
+  const [, year, month] = /^(\d{4})(?:[-/](\d\d?))?$/.exec(yearFirst(text)) ?? [];
   const first = parseDay(year ? `${year}-${month ?? 1}-1` : text);
   if (!first) return undefined;
   if (!year) return [first, first];
   return [first, month ? addMonths(`${year}-01-31`, Number(month) - 1) : `${year}-12-31`];
+}
+
+/** A year, month or day as `2027`, `2027-05` or `2027-05-14`. */
+export function standardDate(text: string): string | undefined {
+  const [first, last] = parseDayRange(text) ?? [];
+  if (!first || !last || first === last) return first;
+  return first.slice(0, first.slice(0, 7) === last.slice(0, 7) ? 7 : 4);
+}
+
+/** Puts "March 2024", "03/2024", "5 Mar 2024" and "March 5th, 2024" in the order year, month, day. */
+function yearFirst(written: string): string {
+  const text = written.trim().replace(/^(\d\d?)[/.-](\d{4})$/, "$2-$1");
+  const [, before, name = "", after, year] =
+    /^(?:(\d\d?)(?:st|nd|rd|th)?[ -])?([a-z]{3,9})\.?[ -](?:(\d\d?)(?:st|nd|rd|th)?,? )?(\d{4})$/i.exec(text) ?? [];
+  if (!year || (before && after)) return text;
+  const month = MONTHS.findIndex((whole) => whole.startsWith(name.toLowerCase())) + 1;
+  return month > 0 ? [year, month, before ?? after].filter(Boolean).join("-") : text;
 }
 
 /** Like `parseDay`, for the argument `name`. `alternatives` tells the caller what else it takes. */

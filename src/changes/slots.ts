@@ -21,8 +21,11 @@ export type Slots = Record<string, Slot>;
 /** Worked out against the record as it is when the edit is applied. */
 export interface Edit {
   set?: Slots;
-  /** A null value removes the field. Without a `type`, a field keeps its own, and a new one is text. */
-  fields?: { name: string; value: FieldValue | null; type?: string }[];
+  /**
+   * A null value removes the field. Without a `type`, a field keeps its own, and a new one is text. If the
+   * thing lacks `name` and has one of `otherNames`, that one is meant.
+   */
+  fields?: { name: string; otherNames?: string[]; value: FieldValue | null; type?: string }[];
   /** Takes away every other tag. */
   onlyTags?: string[];
   adjustQuantity?: number;
@@ -113,7 +116,11 @@ export function edited(before: Slots, edit: Edit): Slots {
     for (const id of onlyTags) after[TAG + id] = true;
   }
   Object.assign(after, set);
-  for (const field of fields) after[fieldKey(field.name)] = withField(fieldsIn(before, fieldKey(field.name)), field);
+  for (const field of fields) {
+    const keys = [field.name, ...(field.otherNames ?? [])].map(fieldKey);
+    const key = keys.find((known) => before[known]) ?? fieldKey(field.name);
+    after[key] = withField(fieldsIn(before, key), field);
+  }
   if (adjustQuantity) after.quantity = adjusted(Number(after.quantity ?? 0), adjustQuantity);
   if (take) Object.assign(after, leftAfterTaking(after, take));
   if (appendNotes) after.notes = after.notes ? `${after.notes}\n${appendNotes}` : appendNotes;

@@ -1,7 +1,7 @@
 import type { MaintenanceEntryWithDetails } from "../../generated/types.ts";
 import { isDay } from "../base/dates.ts";
 import { conventionText, isLent } from "./conventions.ts";
-import { isSold, type Thing } from "./thing.ts";
+import { isLost, isSold, type Thing } from "./thing.ts";
 
 export interface Dated {
   thing: Thing;
@@ -14,7 +14,7 @@ export interface Chore extends Dated {
 
 /** Places count too: a room has its chores. */
 export function isKept(thing: Thing): boolean {
-  return !thing.archived && !isSold(thing);
+  return !thing.archived && !isSold(thing) && !isLost(thing);
 }
 
 /** Soonest first. A lifetime warranty has no end, whatever date was left beside it. */

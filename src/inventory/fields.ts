@@ -3,16 +3,35 @@
  * A new key is one row of `DECLARED`. A field that Homebox adds gets a row by itself, after `make regen`.
  */
 import { entityFields, entityListFields, entityUpdateFields } from "../../generated/fields.ts";
-import { localDay, parseDay } from "../base/dates.ts";
+import { localDay, standardDate } from "../base/dates.ts";
 import { Failure } from "../base/failure.ts";
 import { didYouMean, nameKey, quote } from "../base/text.ts";
 import { DAY_KEYS } from "../homebox/early-dates.ts";
 import { maxTextBytes } from "../homebox/limits.ts";
-import { CONVENTION_FIELDS, countIn, isLent, isLow } from "./conventions.ts";
-import { costOf, formatMoney, sumMoney } from "./money.ts";
+import {
+  CONVENTION_FIELDS,
+  countIn,
+  expiryText,
+  isExpired,
+  isLent,
+  isLow,
+  OTHER_EXPIRY_FIELDS,
+} from "./conventions.ts";
+import { costOf, formatMoney, formatPrice, spendOn, sumMoney } from "./money.ts";
 import { resolveContainer, resolveTypes } from "./references.ts";
 import type { Snapshot } from "./snapshot.ts";
-import { booleanIn, type FieldValue, fieldValues, hasPhoto, isSold, numberIn, type Thing } from "./thing.ts";
+import {
+  booleanIn,
+  type FieldValue,
+  fieldValues,
+  hasPhoto,
+  isLost,
+  isOwned,
+  isSold,
+  numberIn,
+  type Thing,
+} from "./thing.ts";
+import { ageInYears, estimatedValue, replacementOf, usefulLifeOf } from "./valuation.ts";
 
 /** `text` matches by whole words, a `code` by any part, and a `reference` names another record. */
 export type KeyType = "text" | "code" | "number" | "money" | "day" | "flag" | "reference";
@@ -32,12 +51,16 @@ export interface Key {
   property?: string;
   /** The custom field that stores it. A key with neither is computed. */
   customField?: string;
+  /** Owners' own names for that custom field. `set` writes the one that a thing has. */
+  otherFields?: string[];
+  /** A price for one unit, so a total multiplies it by the quantity. */
+  isPerUnit?: boolean;
   /** What `set` calls it, if it takes a plain value. */
   setAs?: string;
   /** Homebox's limit on its text. */
   maxBytes?: number;
   needs: Need[];
-  /** The value to compare, group and add up. A number that is unknown is undefined. */
+  /** The value to compare, group and add up. A number that is unknown is undefined. A day may be a month or a year. */
   read: Reader<KeyValue>;
   /** The value as a reply shows it. Empty if there is none. */
   display: Reader<string>;
@@ -47,7 +70,7 @@ export interface Key {
   sortBy?: Reader<string | number>;
   /** For a reference: looks up what was written, and gives the test of a thing. */
   match?(reference: string, snapshot: Snapshot): (thing: Thing) => boolean;
-  /** Which of its matches a filter on this key selects although they are places, sold or archived. */
+  /** Which of its matches a filter on this key selects although they are places, sold, lost or archived. */
   widensTo?(thing: Thing): boolean;
   /** Other keys that `clear` empties with it, when called by its `name`. */
   clearsToo?: string[];
@@ -72,7 +95,12 @@ const DECLARED: Key[] = [
   stored("manufacturer", "text", { ...advertised, name: "maker", aliases: ["brand"] }),
   stored("modelNumber", "code", { ...advertisedAndShown, name: "model" }),
   stored("serialNumber", "code", { ...advertisedAndShown, name: "serial" }),
-  stored("purchasePrice", "money", { ...advertised, name: "price", about: "Per unit. None counts as 0." }),
+  stored("purchasePrice", "money", {
+    ...advertised,
+    name: "price",
+    isPerUnit: true,
+    about: "Per unit. None counts as 0.",
+  }),
   stored("purchaseFrom", "text", { ...advertised, name: "vendor" }),
   stored("purchaseDate", "day", { ...advertisedAndShown, name: "bought" }),
   stored("insured", "flag"),
@@ -146,11 +174,54 @@ const DECLARED: Key[] = [
   convention("quantityBought", "number", CONVENTION_FIELDS.quantityBought),
   convention("splitFrom", "text", CONVENTION_FIELDS.splitFrom),
   convention("macAddress", "code", CONVENTION_FIELDS.macAddress),
+  convention("expires", "day", CONVENTION_FIELDS.expires, {
+    ...advertised,
+    aliases: ["expiry"],
+    otherFields: OTHER_EXPIRY_FIELDS,
+    about: `It also reads ${OTHER_EXPIRY_FIELDS.map((name) => `\`${name}\``).join(", ")}.`,
+    read: (thing) => standardDate(expiryText(thing)),
+    display: expiryText,
+    has: (thing) => expiryText(thing) !== "",
+  }),
+  convention("lost", "text", CONVENTION_FIELDS.lost, {
+    about: "How it was lost, such as `stolen`, and when. A lost thing is no longer owned.",
+    has: isLost,
+    widensTo: always,
+  }),
+  convention("seen", "day", CONVENTION_FIELDS.seen, { aliases: ["lastSeen"] }),
+  convention("replacementCost", "money", CONVENTION_FIELDS.replacementCost, { isPerUnit: true }),
+  convention("usefulLife", "text", CONVENTION_FIELDS.usefulLife, {
+    about: "Such as `8 years`. A tag's description may hold `Useful life 8 years` for its things.",
+    sortBy: (thing, snapshot) => usefulLifeOf(thing, snapshot) ?? "",
+  }),
 
   computed("worth", "money", (thing) => sumMoney([costOf(thing)]), {
     ...advertised,
     about: "Price times quantity.",
     needs: [],
+    display: rounded(costOf),
+  }),
+  computed("spent", "money", (thing) => sumMoney([spendOn(thing)]), {
+    about: "Price times the larger of the quantity and `Quantity bought`.",
+    isShownWhenFiltered: true,
+    display: rounded(spendOn),
+  }),
+  computed("age", "number", (thing) => ageInYears(thing), {
+    ...advertisedAndShown,
+    about: "Years since the purchase.",
+    display: (thing) => (thing.purchaseDate ? `${ageInYears(thing)?.toFixed(1)} years` : ""),
+  }),
+  computed("replacement", "money", replacementOf, {
+    ...advertisedAndShown,
+    isPerUnit: true,
+    about: "Per unit: the replacement cost, or else the price.",
+  }),
+  computed("value", "money", estimatedValue, {
+    ...advertisedAndShown,
+    isPerUnit: true,
+    about:
+      "An estimate per unit: `replacement`, less straight-line depreciation over the useful life, down to a tenth.",
+    display: rounded(estimatedValue),
   }),
   computed("isPlace", "flag", (thing) => thing.isPlace, { needs: [], widensTo: always }),
   computed("photo", "flag", hasPhoto, { aliases: ["photos"], needs: ["photos"] }),
@@ -163,6 +234,9 @@ const DECLARED: Key[] = [
 export const STATES: Key[] = [
   computed("lent", "flag", isLent),
   computed("low", "flag", isLow),
+  computed("empty", "flag", isEmpty, { widensTo: (thing) => thing.isPlace && !thing.archived }),
+  computed("expired", "flag", isExpired),
+  computed("lost", "flag", isLost, { widensTo: always }),
   computed("sold", "flag", isSold, { widensTo: always }),
   computed("place", "flag", (thing) => thing.isPlace, { aliases: ["location"], needs: [], widensTo: always }),
   computed("item", "flag", (thing) => !thing.isPlace, { needs: [] }),
@@ -229,7 +303,11 @@ export function jsonTypeOf({ type }: Key): "string" | "number" | "boolean" {
 
 /** Worked out from a thing, so it cannot be set. */
 function computed(name: string, type: KeyType, read: Reader<KeyValue>, options: Partial<Key> = {}): Key {
-  const display: Reader<string> = (thing, snapshot) => displayValue(read(thing, snapshot), type);
+  const display: Reader<string> = (thing, snapshot) => {
+    const value = read(thing, snapshot);
+    if (type !== "money") return displayValue(value);
+    return value ? formatPrice(Number(value), snapshot.currency) : "";
+  };
   const has: Reader<boolean> = (thing, snapshot) =>
     type === "flag" ? read(thing, snapshot) === true : display(thing, snapshot) !== "";
   return { name, aliases: [], type, needs: ["details"], read, display, has, ...options };
@@ -305,16 +383,28 @@ function typeFor(property: string, jsonType: string): KeyType {
 }
 
 function parseValue(text: string, type: KeyType): KeyValue {
-  if (type === "number" || type === "money") return countIn(text.replace(/^\p{Sc}\s*/u, ""));
-  if (type === "day") return parseDay(text);
+  if (type === "number" || type === "money") return countIn(text);
+  if (type === "day") return standardDate(text);
   return type === "flag" ? booleanIn(text) : text;
 }
 
-function displayValue(value: KeyValue, type?: KeyType): string {
+function displayValue(value: KeyValue): string {
   if (Array.isArray(value)) return value.join(", ");
   if (typeof value === "boolean") return value ? "yes" : "no";
-  if (type === "money") return value ? formatMoney(Number(value)) : "";
   return String(value ?? "");
+}
+
+/** An amount that we work out is shown with no more than the currency's decimals. */
+function rounded(amountOf: Reader<number>): Reader<string> {
+  return (thing, snapshot) => {
+    const amount = amountOf(thing, snapshot);
+    return amount ? formatMoney(amount, snapshot.currency) : "";
+  };
+}
+
+/** An item that has run out, or a place with nothing owned in it at any depth. */
+function isEmpty(thing: Thing, snapshot: Snapshot): boolean {
+  return thing.isPlace ? !snapshot.descendants(thing.id).some(isOwned) : thing.quantity === 0;
 }
 
 function customFieldText(thing: Thing, name: string): string {

@@ -77,8 +77,8 @@ export class Inventory {
   /** The mirror as it stands, without asking Homebox. */
   get snapshot(): Snapshot {
     const { contents } = this.mirror;
-    if (this.#latest?.version !== contents.version) {
-      this.#latest = { version: contents.version, snapshot: new Snapshot(contents, this.#shown) };
+    if (this.#latest?.version !== contents.version || this.#latest.snapshot.currency !== this.currency) {
+      this.#latest = { version: contents.version, snapshot: new Snapshot(contents, this.#shown, this.currency) };
     }
     return this.#latest.snapshot;
   }

@@ -4,7 +4,7 @@ import { didYouMean, nameKey, oneLine, quote } from "../base/text.ts";
 import { assetNumber, formatAssetId, isUuid } from "../homebox/ids.ts";
 import type { Tag, ThingType } from "./contents.ts";
 import type { ShownIds } from "./shown-ids.ts";
-import { isSold, type Thing } from "./thing.ts";
+import { isLost, isSold, type Thing } from "./thing.ts";
 
 export const MAX_QUERY_CHARACTERS = 1000;
 const MAX_NAMES_SHOWN = 50;
@@ -88,9 +88,12 @@ export function checkNotReassigned(snapshot: Lookups, reference: string): void {
 }
 
 export function statusOf(thing: Thing): string[] {
-  return [thing.isPlace && "place", isSold(thing) && "sold", thing.archived && "archived"].filter(
-    (word) => word !== false,
-  );
+  return [
+    thing.isPlace && "place",
+    isSold(thing) && "sold",
+    isLost(thing) && "lost",
+    thing.archived && "archived",
+  ].filter((word) => word !== false);
 }
 
 /** The parts of `Garage / Shelf 1` or `Garage > Shelf 1`. */

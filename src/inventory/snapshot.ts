@@ -2,6 +2,7 @@ import { finder } from "../base/groups.ts";
 import { oneLine } from "../base/text.ts";
 import type { Contents, Tag, ThingType } from "./contents.ts";
 import { type Kind, pathKey, type Resolved, resolve } from "./references.ts";
+import { roomFinder } from "./rooms.ts";
 import type { ShownIds } from "./shown-ids.ts";
 import type { Thing } from "./thing.ts";
 
@@ -17,19 +18,24 @@ export class Snapshot {
   /** How many things lack current details, as during a first sync. */
   readonly unread: number;
   readonly shown: ShownIds;
+  /** The collection's currency code. */
+  readonly currency: string;
+  readonly #placesByParent = new Map<string, readonly Thing[]>();
   readonly #fullPaths = new Map<string, string>();
   readonly #byParent: (id: string) => Thing[];
   readonly #byAssetId: (assetId: string) => Thing[];
   readonly #byName: (key: string) => Thing[];
   #cycles: Thing[][] | undefined;
+  #roomOf: ((thing: Thing) => Thing | undefined) | undefined;
 
-  constructor(contents: Contents, shown: ShownIds) {
+  constructor(contents: Contents, shown: ShownIds, currency: string) {
     this.things = new Map(contents.things);
     this.all = [...this.things.values()];
     this.tags = contents.tags;
     this.types = contents.types;
     this.unread = contents.unread.size;
     this.shown = shown;
+    this.currency = currency;
     this.#byParent = finder(this.all, (thing) => thing.parentId);
     this.#byAssetId = finder(this.all, (thing) => thing.assetId);
     this.#byName = finder(this.all, nameKeyOf);
@@ -64,9 +70,22 @@ export class Snapshot {
     return path;
   }
 
-  /** The top-level place that a thing is in, if it is in one. */
+  /** The places that a thing is in, from the top down. */
+  placesAbove(thing: Thing): readonly Thing[] {
+    let places = this.#placesByParent.get(thing.parentId);
+    if (!places) {
+      places = this.ancestors(thing)
+        .filter(({ isPlace }) => isPlace)
+        .reverse();
+      this.#placesByParent.set(thing.parentId, places);
+    }
+    return places;
+  }
+
+  /** The room that a thing is in, if it is in any place. `roomFinder` has the rule. */
   room(thing: Thing): Thing | undefined {
-    return this.ancestors(thing).findLast((ancestor) => ancestor.isPlace);
+    this.#roomOf ??= roomFinder(this.all, (inner) => this.placesAbove(inner));
+    return this.#roomOf(thing);
   }
 
   /** What is directly inside. The empty id gives the top level. */

@@ -1,4 +1,5 @@
 import type { EntityOut, EntitySummary, ItemAttachment } from "../../generated/types.ts";
+import { memoize } from "../base/memoize.ts";
 import { nameKey } from "../base/text.ts";
 import type { Field } from "../homebox/entity-writes.ts";
 import { LINK_TYPE } from "../homebox/records.ts";
@@ -96,9 +97,17 @@ export function isSold(thing: Thing): boolean {
   return thing.soldDate !== "" || thing.soldTo !== "" || thing.soldPrice > 0;
 }
 
+/** The custom field that says how and when a thing was lost. */
+export const LOST_FIELD = "Lost";
+
+/** An owner's own field of that name may hold a "no". */
+export function isLost(thing: Thing): boolean {
+  return fieldValues(thing, LOST_FIELD).some((value) => !/^(|0|-|no|false)$/i.test(String(value).trim()));
+}
+
 /** An item that counts towards worth. */
 export function isOwned(thing: Thing): boolean {
-  return !thing.isPlace && !thing.archived && !isSold(thing);
+  return !thing.isPlace && !thing.archived && !isSold(thing) && !isLost(thing);
 }
 
 /** A link attachment's `path` is its address. */
@@ -128,9 +137,12 @@ export function booleanIn(text: string): boolean | undefined {
   return /^(false|no)$/i.test(text.trim()) ? false : undefined;
 }
 
+/** A few names recur on thousands of things. */
+const fieldNameKey = memoize(nameKey);
+
 /** Homebox allows several custom fields with one name. */
 export function fieldValues(thing: Pick<Thing, "fields">, name: string): FieldValue[] {
   if (thing.fields.length === 0) return [];
-  const key = nameKey(name);
-  return thing.fields.filter((field) => nameKey(field.name) === key).map(fieldValue);
+  const key = fieldNameKey(name);
+  return thing.fields.filter((field) => fieldNameKey(field.name) === key).map(fieldValue);
 }

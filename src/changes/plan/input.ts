@@ -1,11 +1,13 @@
 import type { EntityUpdate } from "../../../generated/types.ts";
-import { addPeriod, localDay, parsePeriod, requireDay } from "../../base/dates.ts";
+import { addPeriod, localDay, parsePeriod, requireDay, standardDate } from "../../base/dates.ts";
 import { Failure } from "../../base/failure.ts";
 import { groupBy } from "../../base/groups.ts";
 import { didYouMean, nameKey, quote } from "../../base/text.ts";
 import { assetNumber, formatAssetId } from "../../homebox/ids.ts";
+import { lossText } from "../../inventory/conventions.ts";
 import { findKey, jsonTypeOf, type Key, SETTABLE_KEYS, withoutFieldPrefix } from "../../inventory/fields.ts";
-import type { FieldValue } from "../../inventory/thing.ts";
+import { booleanIn, type FieldValue } from "../../inventory/thing.ts";
+import { yearsIn } from "../../inventory/valuation.ts";
 import { type Edit, PLAIN_KEYS, type PlainKey, type Slots } from "../slots.ts";
 
 /** Values as a caller gives them: Homebox's own keys, with names in place of ids. */
@@ -21,6 +23,12 @@ export type ItemInput = Partial<Pick<EntityUpdate, Exclude<PlainKey, "parentId" 
   lentTo?: string;
   dueBack?: string;
   minStock?: number;
+  expires?: string;
+  /** How it was lost. */
+  lost?: string;
+  seen?: string;
+  replacementCost?: number;
+  usefulLife?: string;
   /** Slots as they are to be stored, for a caller that copies things exactly. */
   slots?: Slots;
 };
@@ -52,7 +60,7 @@ const OR_A_PERIOD = ', or a period such as "2 years"';
 export function valuesOf(input: ItemInput): Required<Pick<Edit, "set" | "fields">> & Pick<Edit, "warranty"> {
   checkLists(input);
   const set: Slots = {};
-  const fields = (input.fields ?? []).flatMap(({ name, value, ...rest }) =>
+  const fields: NonNullable<Edit["fields"]> = (input.fields ?? []).flatMap(({ name, value, ...rest }) =>
     value === undefined || value === "" ? [] : [{ ...rest, name: name.trim(), value }],
   );
   const warranty = parsePeriod(input.warrantyExpires ?? "");
@@ -61,7 +69,7 @@ export function valuesOf(input: ItemInput): Required<Pick<Edit, "set" | "fields"
     if (value === undefined || value === null || value === "") continue;
     if (key.name === "warranty" && warranty) continue;
     if (key.name === "warranty" && /^lifetime$/i.test(String(value))) set.lifetimeWarranty = true;
-    else if (key.customField) fields.push({ name: key.customField, value: checked(key, value) });
+    else if (key.customField) fields.push(conventionField(key.customField, key, checked(key, value)));
     else set[key.setAs] = checked(key, value);
   }
   for (const [, repeated] of groupBy(fields, ({ name }) => nameKey(name)).values()) {
@@ -70,14 +78,25 @@ export function valuesOf(input: ItemInput): Required<Pick<Edit, "set" | "fields"
   return { set: { ...set, ...input.slots }, fields, warranty };
 }
 
+function conventionField(name: string, key: Key, value: FieldValue): NonNullable<Edit["fields"]>[number] {
+  if (key.name !== "lost") return { name, value, ...(key.otherFields && { otherNames: key.otherFields }) };
+  return { name, value: booleanIn(String(value)) === false ? null : lossText(String(value)) };
+}
+
 function checked(key: Key & { setAs: string }, value: FieldValue): FieldValue {
   const name = key.setAs;
   if (typeof value !== jsonTypeOf(key)) throw new Failure(`${name} must be a ${jsonTypeOf(key)}.`);
   if (typeof value === "number" && !(value >= 0 && value < 1e15)) throw new Failure(`${name} cannot be ${value}.`);
   if (typeof value !== "string") return value;
   if (name === "assetId") return checkedAssetId(value);
+  if (name === "usefulLife" && !yearsIn(value.trim()))
+    throw new Failure(`usefulLife must be a period such as "8 years", not ${quote(value)}.`);
   if (key.type !== "day") return value.toWellFormed();
-  // The days that we keep in custom fields lie ahead, so a period counts from today.
+  if (name === "seen") return dayOf(name, value);
+  // Packets and bottles often give only a month or a year.
+  const expiry = name === "expires" && standardDate(value);
+  if (expiry) return expiry;
+  // The other days that we keep in custom fields lie ahead, so a period counts from today.
   const period = key.customField && parsePeriod(value);
   if (period) return addPeriod(localDay(), period);
   return dayOf(name, value, key.customField || key.name === "warranty" ? OR_A_PERIOD : "");
@@ -125,7 +144,8 @@ const RELATION_SLOTS: Record<string, string> = { in: "parentId", parent: "parent
 function clearKey(key: Key, given: string, clearing: Clearing): void {
   const slot = key.setAs ?? RELATION_SLOTS[key.name];
   if (key.name === "tag") clearing.onlyTags = [];
-  else if (key.customField) clearing.fields.push({ name: key.customField, value: null });
+  else if (key.customField)
+    clearing.fields.push(...[key.customField, ...(key.otherFields ?? [])].map((name) => ({ name, value: null })));
   else if (slot) clearSlot(slot, given, clearing);
   else throw new Failure(`clear: ${key.name} is worked out, not entered, so it cannot be cleared.`);
   if (given.toLowerCase() !== key.name.toLowerCase()) return;

@@ -1,0 +1,54 @@
+/** What a thing would cost to replace, and an estimate of what it is worth now. Amounts are per unit. */
+import { daysBetween, localDay, type Period, parsePeriod } from "../base/dates.ts";
+import type { Tag } from "./contents.ts";
+import { conventionText, countIn } from "./conventions.ts";
+import { sumMoney } from "./money.ts";
+import type { Snapshot } from "./snapshot.ts";
+import type { Thing } from "./thing.ts";
+
+/** The share of its cost that a thing keeps however old it is. */
+const RESIDUAL = 0.1;
+const UNITS_PER_YEAR: Record<Period["unit"], number> = { day: 365.25, week: 365.25 / 7, month: 12, year: 1 };
+const LIFE_IN_DESCRIPTION = /useful life\W{0,3}(?:of |is )?([\w.,]+[ -]?(?:year|month|week|day|yr))/i;
+
+/** Years since the purchase, to two decimals. */
+export function ageInYears({ purchaseDate }: Thing, today = localDay()): number | undefined {
+  if (!purchaseDate) return undefined;
+  return Math.max(0, Math.round((100 * daysBetween(purchaseDate, today)) / UNITS_PER_YEAR.day) / 100);
+}
+
+/** The replacement cost, or else the purchase price. */
+export function replacementOf(thing: Thing): number {
+  return countIn(conventionText(thing, "replacementCost")) ?? thing.purchasePrice;
+}
+
+/** The replacement cost, less straight-line depreciation if there is a useful life and a purchase date. */
+export function estimatedValue(thing: Thing, snapshot: Snapshot): number {
+  const life = usefulLifeOf(thing, snapshot);
+  const age = life && ageInYears(thing);
+  if (!life || !age) return replacementOf(thing);
+  return sumMoney([replacementOf(thing) * Math.max(RESIDUAL, 1 - age / life)]);
+}
+
+/** In years: the thing's own, or else the shortest that its tags give. */
+export function usefulLifeOf(thing: Thing, snapshot: Snapshot): number | undefined {
+  const own = yearsIn(conventionText(thing, "usefulLife"));
+  if (own) return own;
+  const lives = snapshot.tagsOf(thing).flatMap((tag) => lifeOfTag(tag, snapshot) ?? []);
+  return lives.length > 0 ? Math.min(...lives) : undefined;
+}
+
+/** A tag with no life of its own has that of the tag above it. */
+function lifeOfTag(tag: Tag, snapshot: Snapshot): number | undefined {
+  return [tag, ...snapshot.tagAncestors(tag)]
+    .map(({ description }) => yearsIn(LIFE_IN_DESCRIPTION.exec(description)?.[1] ?? ""))
+    .find(Boolean);
+}
+
+/** Reads "8 years", "18 months" or "2.5". */
+export function yearsIn(text: string): number | undefined {
+  if (text === "") return undefined;
+  if (/^\d+([.,]\d+)?\s*(y|yrs?|years?)?$/i.test(text)) return countIn(text) || undefined;
+  const period = parsePeriod(text);
+  return period && period.count / UNITS_PER_YEAR[period.unit];
+}
