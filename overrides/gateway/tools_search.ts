@@ -48,5 +48,5 @@ function findable({ catalogue, permissions }: Caller): HomeboxTool[] {
 }
 
 function withSchema(tool: HomeboxTool): string {
-  return `${tool.name}: ${describeTool(tool)}\n  ${JSON.stringify(publishSchema(tool.input, { unlisted: true }))}`;
+  return `${tool.name}: ${describeTool(tool)}\n  ${JSON.stringify(publishSchema(tool.input, "search"))}`;
 }

@@ -4,15 +4,17 @@ import { nameKey, quote } from "../../src/base/text.ts";
 import type { EditInput, ItemInput } from "../../src/changes/plan/input.ts";
 import { planRemoval } from "../../src/changes/plan/removal.ts";
 import type { Planner } from "../../src/changes/planner.ts";
-import { FIELD, fieldKey, slotsOf, TAG, typed } from "../../src/changes/slots.ts";
+import { FIELD, slotsOf, TAG } from "../../src/changes/slots.ts";
 import { NIL_ID } from "../../src/homebox/ids.ts";
 import { type FieldValue, fieldValue, type Thing } from "../../src/inventory/thing.ts";
 import type { Reply } from "../../src/mcp/tool.ts";
 import type { Context } from "../context.ts";
+import { checkWholeStack } from "../items/stacks.ts";
 import { cappedJson } from "../shared/capped-json.ts";
 import { copyFiles, copyMaintenance } from "../shared/copying.ts";
 import { recordOf } from "../shared/records.ts";
 import { applied, confirmed, newPlanner, submit } from "../shared/submit.ts";
+import { findTemplate, withDefaults } from "../shared/templates.ts";
 import type { Args } from "./request.ts";
 
 type Kind = "item" | "place";
@@ -36,7 +38,9 @@ export async function updateEntity(args: Args, context: Context, kind: Kind): Pr
   const planner = await newPlanner(context);
   const known = planner.target(String(args.id), kind);
   const thing = args.fields ? await (await context.workspace()).inventory.live(known) : known;
-  planner.edit(thing, editOf(args, planner, thing));
+  const edit = editOf(args, planner, thing);
+  checkWholeStack(thing, edit);
+  planner.edit(thing, edit);
   return recordReply(planner, `Edit ${thing.name}`, thing.id, context);
 }
 
@@ -71,32 +75,14 @@ export async function duplicateEntity(args: Args, context: Context): Promise<Rep
 /** Homebox's own route leaves out the template's tags and description. */
 export async function createFromTemplate({ id, ...args }: Args, context: Context): Promise<Reply> {
   const planner = await newPlanner(context);
-  const template = await (await context.workspace()).homebox.api.getTemplatesById({ id: String(id) }, context.signal);
-  const defaults: ItemInput = {
-    description: template.defaultDescription,
-    quantity: template.defaultQuantity || 1,
-    insured: template.defaultInsured,
-    manufacturer: template.defaultManufacturer,
-    modelNumber: template.defaultModelNumber,
-    lifetimeWarranty: template.defaultLifetimeWarranty,
-    warrantyDetails: template.defaultWarrantyDetails,
-    tags: template.defaultTags?.map((tag) => tag.id),
-    // As slots, since a field that is there to be filled in is blank.
-    slots: Object.fromEntries(
-      (template.fields ?? []).map((field) => [
-        fieldKey(field.name),
-        [{ ...typed(fieldValue(field), field.type), name: field.name }],
-      ]),
-    ),
-  };
-  const given = Object.entries(editOf(args, planner).set ?? {}).filter(([, value]) => value !== undefined);
-  return recordReply(planner, `Add ${args.name}`, planner.add({ ...defaults, ...Object.fromEntries(given) }), context);
+  const item = withDefaults(editOf(args, planner).set ?? {}, await findTemplate(String(id), context));
+  return recordReply(planner, `Add ${args.name}`, planner.add(item), context);
 }
 
 /** These tools take ids, so a parent or tag that does not exist is an error rather than something to make. */
 function editOf(args: Args, planner: Planner, thing?: Thing): EditInput {
   const { id: _id, parentId, tagIds, entityTypeId, fields, ...plain } = args as EntityArgs;
-  const isTopLevel = parentId === null || parentId === NIL_ID;
+  const isTopLevel = parentId === null || parentId === NIL_ID || parentId === "/";
   const given = fields?.map((field) => namedField(field, thing));
   const renamed = given?.flatMap(({ was, name }) => (was && nameKey(was) !== nameKey(name) ? [was] : [])) ?? [];
   const untagged =

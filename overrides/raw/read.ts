@@ -4,6 +4,7 @@ import { quote } from "../../src/base/text.ts";
 import type { Snapshot } from "../../src/inventory/snapshot.ts";
 import type { Reply } from "../../src/mcp/tool.ts";
 import type { Context } from "../context.ts";
+import { findTemplate } from "../shared/templates.ts";
 import { toReply } from "./reply.ts";
 import { type Args, buildRequest, resolveReferences } from "./request.ts";
 
@@ -12,6 +13,7 @@ export async function runRead(operation: Operation, given: Args, context: Contex
   const { homebox, inventory, folder } = await context.workspace();
   const snapshot = (): Promise<Snapshot> => inventory.read(context);
   const args = await resolveReferences(operation, given, snapshot);
+  if (operation.id === "getTemplatesById") args.id = (await findTemplate(String(args.id), context)).id;
   const walks = operation.tool?.walksParents;
   if (walks) refuseCycles(await snapshot(), walks === "one" ? String(args.id) : undefined);
   const result = await homebox.send(await buildRequest(operation, args, { signal: context.signal }));

@@ -1,5 +1,6 @@
 import { Failure } from "../../src/base/failure.ts";
 import { didYouMean, nameKey, plural, quote } from "../../src/base/text.ts";
+import { namesakesOf } from "../../src/changes/apply/namesakes.ts";
 import { RECORD_NOUNS, recordName } from "../../src/changes/describe.ts";
 import { dayOf } from "../../src/changes/plan/input.ts";
 import type { Planner } from "../../src/changes/planner.ts";
@@ -11,6 +12,7 @@ import type { Context } from "../context.ts";
 import { cappedJson } from "../shared/capped-json.ts";
 import { recordOf } from "../shared/records.ts";
 import { applied, newPlanner, submit } from "../shared/submit.ts";
+import { findTemplate } from "../shared/templates.ts";
 import type { Args } from "./request.ts";
 
 interface Found extends Stored {
@@ -21,7 +23,7 @@ interface Found extends Stored {
 export async function addRecord(kind: RecordKind, { id, ...args }: Args, context: Context): Promise<string> {
   const planner = await newPlanner(context);
   const owner = id === undefined ? undefined : planner.target(String(id)).id;
-  const values = checkedValues(kind, args, planner.snapshot);
+  const values = checkedValues(kind, await withTemplateId(args, context), planner.snapshot);
   if (kind === "maintenance" && !values.completedDate && !values.scheduledDate) {
     throw new Failure("A maintenance entry needs a scheduledDate or a completedDate.");
   }
@@ -37,7 +39,7 @@ export async function changeRecord(kind: RecordKind, args: Args, context: Contex
   const planner = await newPlanner(context);
   const { id, owner, label, values: existing } = await find(kind, args, planner, context);
   const { id: _id, entryId: _entryId, attachmentId: _attachmentId, ...given } = args;
-  const values = checkedValues(kind, given, planner.snapshot, { id, values: existing });
+  const values = checkedValues(kind, await withTemplateId(given, context), planner.snapshot, { id, values: existing });
   planner.steps.push({ kind: "change", record: kind, id, owner, label, values });
   return storedReply(kind, planner, `Edit ${recordName(kind, existing)}`, owner, context, () =>
     checkAgainstOthers(kind, values, id, context),
@@ -78,6 +80,11 @@ async function find(kind: RecordKind, args: Args, planner: Planner, context: Con
     );
   }
   return { ...found, owner, label: owner ? planner.labelOf(owner) : recordName(kind, found.values) };
+}
+
+async function withTemplateId(args: Args, context: Context): Promise<Args> {
+  const reference = idOrNone(args.defaultTemplateId as string | undefined);
+  return reference ? { ...args, defaultTemplateId: (await findTemplate(reference, context)).id } : args;
 }
 
 /** Resolves references, and refuses what Homebox would answer with a bare 500 or store as something else. */
@@ -131,21 +138,16 @@ async function checkAgainstOthers(
   }
   const records = await recordStore(kind, homebox).list("");
   const existing = records.find((record) => record.id === id);
-  const wanted = uniqueKeyOf({ ...existing?.values, ...values });
+  const namesakes = namesakesOf(kind, { ...existing?.values, ...values }, records);
   // Duplicates that were made in Homebox can still be edited.
-  if (existing && uniqueKeyOf(existing.values) === wanted) return;
-  const duplicate = records.find((record) => uniqueKeyOf(record.values) === wanted);
+  if (existing && namesakes.includes(existing)) return;
+  const [duplicate] = namesakes;
   if (!duplicate) return;
   const name = quote(String(duplicate.values.name));
   throw new Failure(
     `There is a ${RECORD_NOUNS[kind]} ${name} already (${duplicate.id}), and a second would make both ambiguous. ` +
       `Nothing was changed. ${adviceForDuplicate(kind, duplicate.id, id)}`,
   );
-}
-
-/** Tags of one name under different parents are told apart by their paths. */
-function uniqueKeyOf({ name, parentId }: Values): string {
-  return `${parentId || ""}/${nameKey(String(name))}`;
 }
 
 function adviceForDuplicate(kind: RecordKind, duplicateId: string, id: string | undefined): string {

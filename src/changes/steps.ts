@@ -59,6 +59,8 @@ export interface AddStep extends RecordStep {
   file?: string;
   /** Use an existing record instead, if it has the same values for these keys. */
   reuse?: string[];
+  /** Of a deleted tag, type or template: the others that had its name even then. */
+  namesakes?: string[];
 }
 
 export interface ChangeStep extends RecordStep {
@@ -139,7 +141,7 @@ export interface Outcome {
 }
 
 export function isPlaceholderId(id: string): boolean {
-  return id.startsWith("new:");
+  return /^new:\d+$/.test(id);
 }
 
 /** The slots that a step sets on a thing, if it creates or edits one. */

@@ -9,6 +9,8 @@ const DECIMAL = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
 const OPENS_LIKE_JSON_LIST = /^\s*\[\s*["'{[]/;
 const ADDING = /^(add(?!ress)|append|prepend|adjust|incre|extra$|more$|plus$|delta$)/;
 const REMOVING = /^(remov|delet|decre|subtract|reduc|drop|untag|minus$)/;
+/** n8n adds these to every call. */
+const CLIENT_ARGUMENTS = ["toolCallId", "sessionId", "action", "chatInput", "tool"];
 
 /** Brings a call's arguments to their declared types, or fails naming the first that cannot be. */
 export function coerceArguments(args: unknown, schema: Schema): Record<string, unknown> {
@@ -118,6 +120,7 @@ function toObject(value: unknown, schema: Schema, path: string): Record<string, 
   const result: Record<string, unknown> = {};
   for (const [key, entry] of Object.entries(given)) {
     const property = Object.hasOwn(properties, key) ? properties[key] : undefined;
+    if (!property && !path && CLIENT_ARGUMENTS.includes(key)) continue;
     if (!property) throw unknownArgument(key, prefix, schema);
     const coerced = coerce(entry, property, prefix + key);
     if (coerced !== undefined) result[key] = coerced;

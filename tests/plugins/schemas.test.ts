@@ -111,7 +111,7 @@ test("what fits a plug-in's schema passes the published one unchanged, which has
   const property = fc.property(typed, ([schema, value]) => {
     const input = portable(z.toJSONSchema(z.object({ value: schema }), { io: "input" }));
     expect(coerceArguments({ value }, input)).toEqual({ value });
-    expect(JSON.stringify(publishSchema(input, { unlisted: true }))).not.toMatch(
+    expect(JSON.stringify(publishSchema(input, "search"))).not.toMatch(
       /"(\$\w+|anyOf|oneOf|format|const|additionalProperties|prefixItems|keepNull)":|"type":\[/,
     );
   });

@@ -6,7 +6,9 @@ import { describeValues, recordName } from "../describe.ts";
 import { TAG } from "../slots.ts";
 import { type AddStep, type ChangeStep, isPlaceholderId, type Outcome, type Step } from "../steps.ts";
 import type { Batch } from "./batch.ts";
+import { sentences } from "./checked-write.ts";
 import { type Handler, type IntentOf, noLongerExists, notApplied, skipped } from "./handler.ts";
+import { namesakesOf, withFreeName } from "./namesakes.ts";
 import { isMadeBy, isStoredAs, keysNotStored, readBack } from "./record-checks.ts";
 
 type Target = Pick<ChangeStep, "record" | "id" | "owner">;
@@ -26,6 +28,7 @@ export const add: Handler<"add"> = {
       batch.made(step.id, existing.id);
       return { status: "unchanged", label: step.label, summary: "already there", id: existing.id };
     }
+    if (step.undoes) step.values = withFreeName(step, known, batch.idOf);
     const content = step.file ? await batch.files.read(step.file) : undefined;
     const intent = {
       kind: "add",
@@ -37,7 +40,11 @@ export const add: Handler<"add"> = {
     const made = await recordStore(step.record, batch.homebox).create(step.owner, step.values, content);
     // An upload's reply is read from the database. Any other may leave out what was stored.
     const values = step.record === "attachment" ? made.values : await readBack({ ...step, id: made.id }, batch);
-    return values ? added(intent, { id: made.id, values }, batch) : notApplied(intent);
+    if (!values) return notApplied(intent);
+    const outcome = await added(intent, { id: made.id, values }, batch);
+    if (step.values.name === planned.values.name) return outcome;
+    const remark = `Its name has been taken since, so it is now ${quote(String(step.values.name))}.`;
+    return { ...outcome, summary: sentences(outcome.summary, remark) };
   },
 
   async settle(intent, batch) {
@@ -72,6 +79,11 @@ export const change: Handler<"change"> = {
         : { status: "unchanged", label: planned.label, summary: "already so", id: target.id, reply: before };
 
     const step = { ...target, values: pickValues(wanted, keys) };
+    const others = known.filter(({ id }) => id !== step.id);
+    const [namesake] = namesakesOf(step.record, { ...before, ...step.values }, others);
+    if (planned.undoes && namesake && (keys.includes("name") || keys.includes("parentId")))
+      return skipped(planned.label, `Left alone, because there is a ${recordName(step.record, namesake.values)} now.`);
+
     const intent = {
       kind: "change",
       label: step.label,
@@ -102,7 +114,8 @@ export const drop: Handler<"drop"> = {
   async apply(planned, batch, intend) {
     const { label, record, expect } = planned;
     const step = { record, id: batch.idOf(planned.id), owner: ownerOf(planned, batch) };
-    const stored = (await listFor(step, batch)).find(({ id }) => id === step.id);
+    const known = await listFor(step, batch);
+    const stored = known.find(({ id }) => id === step.id);
     if (!stored) return { status: "unchanged", label, summary: "already deleted" };
     const name = recordName(record, stored.values);
     const expected = withIds(expect ?? {}, batch);
@@ -114,7 +127,9 @@ export const drop: Handler<"drop"> = {
     if (user)
       throw new Failure(`${quote(user.name)} is of this type. Give it another first; where type:NAME finds them all.`);
 
-    const undo = [await stepToRestore(record, stored, step.owner, label, batch), ...relinking];
+    const restore = await stepToRestore(record, stored, step.owner, label, batch);
+    const namesakes = namesakesOf(record, stored.values, known).flatMap(({ id }) => (id === step.id ? [] : id));
+    const undo = [namesakes.length > 0 ? { ...restore, namesakes } : restore, ...relinking];
     const intent = { kind: "drop", label, step, name, undo } as const;
     intend(intent);
     await recordStore(record, batch.homebox).remove(step.owner, stored);

@@ -102,7 +102,9 @@ export class Run {
     await this.#hooks.onLock();
     if (this.#resumes && !this.#writer) this.#resume(this.#resumes);
     const batch = new Batch(this.#services, this.#realIds, this.#plan);
-    const deadline = Date.now() + BATCH_MS;
+    // Another change in the middle of a take or a merge could leave it half done.
+    const isIndivisible = this.#plan.stopOnFailure && this.#plan.steps.length <= MAX_GROUP_STEPS;
+    const deadline = isIndivisible ? Infinity : Date.now() + BATCH_MS;
     while (this.#hasMore() && Date.now() < deadline) {
       const end = this.#endOfParallelGroup(batch);
       const work = async (): Promise<void> => {

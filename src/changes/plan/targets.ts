@@ -10,6 +10,9 @@ import { nearMisses } from "./near-miss.ts";
 /** Comparing is slow, and a preview has room for few notes. */
 const MAX_NAMES_COMPARED = 1000;
 
+/** A slash between two very short words is part of a name, as in "A/V", "AC/DC" or "1/2 inch". */
+const TAG_SEPARATOR = /(?<!\b\w{1,2})\/|\/(?!\w{1,2}\b)|\s[>›]\s/;
+
 export interface TargetOptions {
   /** `refuse` by default. `note` makes the new name all the same and says so, which suits a change that is previewed. */
   nearMisses?: "refuse" | "note";
@@ -45,8 +48,9 @@ export class Targets {
     if (!this.#added.get(key)?.push(id)) this.#added.set(key, [id]);
   }
 
-  /** An existing thing, one added earlier in this change, or a path whose missing end is made. */
+  /** An existing thing, one added earlier in this change, or a path whose missing end is made. "/" is the top level. */
   parent(reference: string): string {
+    if (reference.trim() === "/") return "";
     if (isPlaceholderId(reference)) return reference;
     const [added, duplicate] = this.#added.get(pathKey(reference)) ?? [];
     if (duplicate) throw new Failure(`${quote(reference)} is ambiguous: this change adds several things of that name.`);
@@ -61,14 +65,17 @@ export class Targets {
     );
   }
 
-  /** By name, path or id. A missing one is made; a slash makes it a child only of a tag that exists. */
+  /** By name, path or id. What is missing of a path is made. */
   tag(reference: string): string {
     return this.#cached(`tag ${nameKey(reference)}`, () => {
       const found = lookUp(this.#snapshot, reference, "tag");
       if (found || looksLikeId(reference)) return (found ?? this.#snapshot.resolve(reference, "tag")).id;
       const parts = pathParts(reference);
-      const parent = parts.length > 1 ? lookUp(this.#snapshot, parts.slice(0, -1).join("/"), "tag") : undefined;
-      return parent ? this.tagAt(parts.slice(-1), parent.id) : this.tagAt([reference.trim()]);
+      for (let length = parts.length - 1; length > 0; length--) {
+        const parent = lookUp(this.#snapshot, parts.slice(0, length).join("/"), "tag");
+        if (parent) return this.tagAt(tagNames(parts.slice(length).join("/")), parent.id);
+      }
+      return this.tagAt(tagNames(reference));
     });
   }
 
@@ -202,6 +209,11 @@ export class Targets {
     if (!this.#known.has(key)) this.#known.set(key, find());
     return this.#known.get(key) as string;
   }
+}
+
+function tagNames(path: string): string[] {
+  const names = path.split(TAG_SEPARATOR).flatMap((name) => name.trim() || []);
+  return names.length > 0 ? names : [path.trim()];
 }
 
 /** Such a reference is never taken for the name of something new, even when mistyped. */
