@@ -1,4 +1,5 @@
 import { type Api, apiFor, startHomebox } from "../tests/support/homebox.ts";
+import { startWithCopiedRows } from "./copied-rows.ts";
 import { otherHousehold } from "./household.ts";
 
 export interface Bench {
@@ -20,7 +21,11 @@ export async function* homeboxes(): AsyncGenerator<Bench> {
     yield { size: total, env: { HOMEBOX_URL: url, HOMEBOX_API_KEY: key }, api, close: async () => {} };
   }
   for (const size of process.env.LOADED ? [] : (process.env.SIZES ?? "240,2000,20000").split(",").map(Number)) {
-    const homebox = await startHomebox({ household: otherHousehold(size) });
+    // With the path of that real Homebox's SQLite file, rows are copied in it, which takes seconds.
+    const database = process.env.TEST_HOMEBOX_DB;
+    const homebox = await (database
+      ? startWithCopiedRows(database, size)
+      : startHomebox({ household: otherHousehold(size) }));
     yield { ...homebox, size };
     await homebox.close();
   }

@@ -1,5 +1,6 @@
 import type { EntityOut, EntitySummary, EntityTypeSummary, TagSummary } from "../../generated/types.ts";
 import { idOrNone } from "../homebox/ids.ts";
+import { SeenChanges } from "./seen.ts";
 import { type Thing, thingFromRecord, thingFromRow } from "./thing.ts";
 
 /** `parentId` is empty at the top level. */
@@ -14,6 +15,7 @@ export class Contents {
   readonly things = new Map<string, Thing>();
   /** Things whose details are missing or out of date. */
   readonly unread = new Set<string>();
+  readonly seen = new SeenChanges();
   tags: ReadonlyMap<string, Tag> = new Map();
   types: ReadonlyMap<string, ThingType> = new Map();
   /** Moves with every change. */
@@ -44,7 +46,7 @@ export class Contents {
 
   /** Takes the result of our own write, which outranks every read still under way. */
   takeWritten(id: string, record: EntityOut | undefined): void {
-    this.takeRecord(id, record, this.#clock);
+    this.seen.ignore(id, () => this.takeRecord(id, record, this.#clock));
     this.#writtenAt.set(id, ++this.#clock);
   }
 
@@ -56,16 +58,22 @@ export class Contents {
   set(thing: Thing): void {
     if (thing.readAt === 0) this.unread.add(thing.id);
     else this.unread.delete(thing.id);
-    if (this.things.get(thing.id) === thing) return;
+    const held = this.things.get(thing.id);
+    if (held === thing) return;
     this.things.set(thing.id, thing);
     this.version++;
+    this.seen.note(thing.id, held, thing);
   }
 
   /** Homebox leaves the children with no parent, and does not move their `updatedAt`. */
   remove(ids: readonly string[]): void {
-    const gone = new Set(ids.filter((id) => this.things.delete(id)));
+    const gone = new Set(ids.filter((id) => this.things.has(id)));
     if (gone.size === 0) return;
-    for (const id of gone) this.unread.delete(id);
+    for (const id of gone) {
+      this.seen.note(id, this.things.get(id), undefined);
+      this.things.delete(id);
+      this.unread.delete(id);
+    }
     for (const thing of this.things.values()) {
       if (gone.has(thing.parentId)) this.set({ ...thing, parentId: "" });
     }

@@ -137,6 +137,16 @@ export class Inventory {
     return { ...view, expression, filter: compile(expression, view.snapshot), isUncertain };
   }
 
+  /** These things with their files known, in the same order, without any that have since been deleted. */
+  async withFiles(things: readonly Thing[], task: Task): Promise<View & { things: Thing[] }> {
+    for (const { id } of things) {
+      task.signal.throwIfAborted();
+      await this.mirror.details.read(id);
+    }
+    const { snapshot } = this;
+    return { snapshot, caveats: [], things: things.flatMap(({ id }) => snapshot.things.get(id) ?? []) };
+  }
+
   search(snapshot: Snapshot, query: string): Results {
     return search(this.#index, snapshot, query);
   }

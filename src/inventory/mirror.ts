@@ -58,6 +58,7 @@ export class Mirror {
       this.contents.takeTypes(cached.types);
       for (const [index, list] of this.#lists.entries()) list.seenUpTo = cached.seenUpTo[index] ?? undefined;
       this.confirmedAt = cached.confirmedAt;
+      this.contents.seen.begin();
       this.#savedVersion = this.contents.version;
     }
     this.#events = new Events(this.#homebox, (signal) => this.#onSignal(signal));
@@ -133,7 +134,7 @@ export class Mirror {
           seenUpTo: this.#lists.map((list) => list.seenUpTo),
           tags: [...tags.values()],
           types: [...types.values()],
-          things: [...things.values()],
+          things: this.contents.seen.asReported(things.values()),
         });
         this.#savedVersion = version;
       } catch (error) {
@@ -171,6 +172,7 @@ export class Mirror {
       .then(
         () => {
           this.confirmedAt = startedAt;
+          this.contents.seen.begin();
           this.problem = undefined;
         },
         (error: unknown) => {
