@@ -6,7 +6,7 @@ import type { Box } from "../../src/media/images.ts";
 import type { Context } from "../context.ts";
 import type { ExcerptOptions } from "./excerpts.ts";
 import { type GalleryEntry, galleryBlocks, MAX_PICTURES, textBlock } from "./gallery.ts";
-import { storedContent, storedScan } from "./stored.ts";
+import { storedContent, storedPage } from "./stored.ts";
 
 export interface AttachmentArgs extends ExcerptOptions {
   includeAttachments?: "photos" | "documents" | "all";
@@ -51,7 +51,7 @@ export function galleryEntryOf(thing: Thing, file: Attachment, context: Context,
   return {
     heading: `${quote(file.title)} (${file.type}${file.primary ? ", primary" : ""})`,
     content: async () => (isLink(file) ? link : storedContent(thing, file, context, crop)),
-    scan: (page) => storedScan(thing, file, page, context),
+    draw: (page) => storedPage(thing, file, page, context, crop),
   };
 }
 

@@ -9,43 +9,51 @@ export interface ExcerptOptions {
 
 export interface Excerpt {
   text: string;
-  /** Pages without text, which are to be shown as pictures. */
-  scans: number[];
+  /** The pages to be shown as pictures. */
+  drawn: number[];
 }
 
 const CHARACTERS_BEFORE_MATCH = 300;
 const MAX_PAGES_SHOWN = 10;
 const MAX_SCANS_SHOWN = 2;
+const MAX_PAPERWORK_PAGES = 4;
 const MAX_PAGES_NAMED = 30;
 
 /** The part of a document that answers a request, in about `room` bytes. */
 export function excerptOf(document: Document, { find, page }: ExcerptOptions, room: number): Excerpt {
-  const { pages, pageCount } = document;
+  const { pages, pageCount, scans, isDrawable } = document;
   const size =
     plural(pageCount, "page") + (pages.length < pageCount ? `, too long to read past page ${pages.length}` : "");
-  if (page !== undefined && page > pages.length) return { text: `${size}. No page ${page} to show.`, scans: [] };
-  const hasText = pages.some(Boolean);
-  const isSearch = find !== undefined && hasText;
+  if (page !== undefined && page > pages.length) return { text: `${size}. No page ${page} to show.`, drawn: [] };
+  const hasText = scans.length < pages.length;
+  const found = find === undefined ? [] : findPages(pages, find).filter((hit) => hit.page >= (page ?? 1));
+  // A scan with no match is shown all the same, since the words may be in the picture.
+  const isSearch = find !== undefined && (hasText || found.length > 0);
   const hits = isSearch
-    ? findPages(pages, find).filter((hit) => hit.page >= (page ?? 1))
+    ? found
     : (page ? [page] : pages.map((_, index) => index + 1)).map((number) => ({
         page: number,
         depth: 0,
         hasEveryWord: true,
       }));
   const shown = fitting(hits.slice(0, hasText ? MAX_PAGES_SHOWN : MAX_SCANS_SHOWN), pages, room);
-  const summary = isSearch ? searchSummary(find, hits, pages, page) : readingSummary(shown.length, pages, find, page);
+  const summary = isSearch
+    ? searchSummary(find, hits, scans.length, page)
+    : readingSummary(shown.length, pages, find, page);
+  const numbers = shown.map((part) => part.page);
+  const isAskedFor = isDrawable && page !== undefined && !isSearch;
+  // In a long manual, a page without text is its cover or a gap. In a short file, it may be the receipt.
+  const scansMatter = !hasText || pages.length <= MAX_PAPERWORK_PAGES;
+  const shownScans = scansMatter ? numbers.filter((number) => scans.includes(number)).slice(0, MAX_SCANS_SHOWN) : [];
   return {
     text: [`${size}.${summary}`, ...shown.map(({ text }) => text)].join("\n"),
-    // In a manual that has text, a page without is its cover or a gap, and is shown only when asked for.
-    scans: hasText && !page ? [] : shown.map((part) => part.page).filter((number) => !pages[number - 1]),
+    drawn: isAskedFor ? numbers : shownScans,
   };
 }
 
-function searchSummary(find: string, hits: Hit[], pages: string[], from?: number): string {
+function searchSummary(find: string, hits: Hit[], scans: number, from?: number): string {
   const asked = quote(find) + (from ? ` from page ${from} on` : "");
-  const blank = pages.filter((text) => !text).length;
-  const unsearched = blank > 0 ? ` ${plural(blank, "page")} without text could not be searched.` : "";
+  const unsearched = scans > 0 ? ` ${plural(scans, "page")} without text could not be searched.` : "";
   if (hits.length === 0) return ` No match for ${asked}. Try another word, in the document's language.${unsearched}`;
   const whole = hits.filter((hit) => hit.hasEveryWord);
   const numbers = (whole.length > 0 ? whole : hits).map((hit) => hit.page);

@@ -14,7 +14,7 @@ const ROOM_FOR_ONE_PAGE = 24_000;
 export interface GalleryEntry {
   heading: string;
   content(): Promise<Content>;
-  scan(page: number): Promise<Content>;
+  draw(page: number): Promise<Content>;
 }
 
 /** Shows files within one reply's limits. A file that cannot be read is named with the cause, and the rest go on. */
@@ -26,16 +26,16 @@ export async function galleryBlocks(entries: GalleryEntry[], options: ExcerptOpt
   const room = Math.floor((options.page || documents > 2 ? ROOM_FOR_ONE_PAGE : ROOM_FOR_PAGES) / documents);
   let spare = MAX_PICTURES - loaded.filter(({ shown }) => "jpeg" in shown).length;
   const blocks: ContentBlock[] = [];
-  for (const { heading, shown, scan } of loaded) {
+  for (const { heading, shown, draw } of loaded) {
     if (!("document" in shown)) {
       blocks.push(...blocksOf(heading, shown));
       continue;
     }
-    const { text, scans } = (await import("./excerpts.ts")).excerptOf(shown.document, options, room);
+    const { text, drawn } = (await import("./excerpts.ts")).excerptOf(shown.document, options, room);
     blocks.push(textBlock(`${heading}: ${text}`));
-    for (const page of scans) {
+    for (const page of drawn) {
       const picture =
-        spare-- > 0 ? await orProblem(scan(page)) : { description: "the reply is full. Ask for it alone." };
+        spare-- > 0 ? await orProblem(draw(page)) : { description: "the reply is full. Ask for it alone." };
       blocks.push(...blocksOf(`Page ${page} as a picture`, picture));
     }
   }

@@ -6,7 +6,7 @@ import { defineTool } from "../define.ts";
 import { readGiven } from "../shared/given-files.ts";
 import { fileSource, viewOptions } from "./arguments.ts";
 import { galleryBlocks } from "./gallery.ts";
-import { contentOf, scanOf } from "./stored.ts";
+import { contentOf, pageOf } from "./stored.ts";
 
 export default defineTool({
   description: "Look at photos waiting in the inbox, or zoom in on a part. A PDF receipt comes as text.",
@@ -21,7 +21,7 @@ export default defineTool({
     const entries = files.map(({ name, bytes }) => ({
       heading: quote(name),
       content: () => contentOf(bytes, context, box),
-      scan: (page: number) => scanOf(bytes, page, context),
+      draw: (page: number) => pageOf(bytes, page, context, box),
     }));
     return galleryBlocks(entries, options);
   },

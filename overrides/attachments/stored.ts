@@ -9,6 +9,9 @@ import type { Context } from "../context.ts";
 /** What a model can be shown of a file. */
 export type Content = { jpeg: Buffer } | { document: Document } | { description: string };
 
+/** Twice the size shown, which keeps small print sharp. */
+const DRAWING_PIXELS = 2048;
+
 /** An attachment's bytes never change. Only a record just read from Homebox leads here, so access is still checked. */
 const contents = new LRUCache<string, Content>({ maxSize: 32 * MEGABYTE, sizeCalculation: sizeOf });
 
@@ -27,10 +30,16 @@ export function storedContent(thing: Thing, file: Attachment, context: Context, 
   );
 }
 
-/** The picture of a PDF page that has no text. */
-export function storedScan(thing: Thing, file: Attachment, page: number, context: Context): Promise<Content> {
-  return remembered(`${file.id} page ${page}`, context, async () =>
-    scanOf(await download(thing, file, context), page, context),
+/** A PDF's page as it looks. */
+export function storedPage(
+  thing: Thing,
+  file: Attachment,
+  page: number,
+  context: Context,
+  crop?: Box,
+): Promise<Content> {
+  return remembered(`${file.id} page ${page} ${crop}`, context, async () =>
+    pageOf(await download(thing, file, context), page, context, crop),
   );
 }
 
@@ -43,9 +52,10 @@ export async function contentOf(bytes: Buffer, { signal }: Context, crop?: Box):
   return { document: family === "pdf" ? await readPdf(bytes, signal) : readText(bytes) };
 }
 
-export async function scanOf(bytes: Buffer, page: number, { signal }: Context): Promise<Content> {
-  const pixels = await (await import("../../src/media/documents.ts")).readScan(bytes, page, signal);
-  if (!pixels) return { description: "it holds no picture that can be read." };
+export async function pageOf(bytes: Buffer, page: number, { signal }: Context, crop?: Box): Promise<Content> {
+  const { drawPages } = await import("../../src/media/documents.ts");
+  const [pixels] = (await drawPages(bytes, { pages: [page], longestSide: DRAWING_PIXELS, crop }, signal)).pictures;
+  if (!pixels) return { description: "there is no such page." };
   return { jpeg: await (await import("../../src/media/images.ts")).toPreview(pixels) };
 }
 

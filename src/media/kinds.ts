@@ -9,8 +9,9 @@ export interface Kind {
   extension: string;
 }
 
-/** Enough to tell every picture and a PDF. The sniffer would unpack parts of an archive if given more. */
+/** Enough to tell a PDF and every picture but TIFF. The sniffer would unpack parts of an archive if given more. */
 const OPENING_BYTES = 4100;
+const TIFF_HEADER = /^(II\*\0|MM\0\*)/;
 /** Drawings and cameras' raw files are images too, but Homebox cannot show them as photos. */
 export const PICTURE_EXTENSION = /^(jpe?g|a?png|webp|gif|hei[cf]|avif|tiff?|bmp|jxl|ico)$/i;
 
@@ -18,7 +19,9 @@ export async function kindOf(bytes: Uint8Array): Promise<Kind> {
   const opening = Buffer.from(bytes.subarray(0, OPENING_BYTES));
   // Readers accept a PDF whose header comes after some other bytes.
   const isPdf = /(^|[\r\n])\W*%PDF-\d/.test(opening.toString("latin1", 0, 1024));
-  const { mime = "", ext = "" } = (await fileTypeFromBuffer(opening).catch(() => undefined)) ?? {};
+  // Only its directory tells a TIFF from a camera's raw file, and scanners write that last.
+  const telling = TIFF_HEADER.test(opening.toString("latin1", 0, 4)) ? bytes : opening;
+  const { mime = "", ext = "" } = (await fileTypeFromBuffer(telling).catch(() => undefined)) ?? {};
   // Some signatures are only two or three letters, which a text file could also start with.
   const isText = !opening.includes(0) && isUtf8(bytes);
   if (PICTURE_EXTENSION.test(ext) && !isText) return { family: "picture", mimeType: mime, extension: ext };

@@ -1,52 +1,62 @@
-import { extractImages, getDocumentProxy } from "unpdf";
 import { Failure } from "../base/failure.ts";
 import { serveJob } from "../base/isolate.ts";
-import type { Document, PdfJob } from "./documents.ts";
-import type { Pixels } from "./images.ts";
-import { MAX_CHARACTERS, MAX_PIXELS } from "./limits.ts";
-
-type Pdf = Awaited<ReturnType<typeof getDocumentProxy>>;
+import type { Document, Drawing, DrawingOptions, PdfJob } from "./documents.ts";
+import { MAX_CHARACTERS } from "./limits.ts";
+import { draw, enteredText, type Pdf, pictureShare, printedText, withPage, withPdf } from "./pdfium.ts";
 
 const MAX_PAGES = 3000;
 /** Well within the thread's deadline, so that a long manual gives its first part instead of nothing. */
-const READING_MS = 15_000;
+const MAX_READING_MS = 15_000;
+/** A scanner's footer or a browser's header is shorter than this. */
+const MAX_STAMP_CHARACTERS = 300;
+/** A till receipt on a sheet of A4 covers about this much, and a logo less. */
+const MIN_SCAN_SHARE = 0.15;
 
-// PDF.js then unpacks by itself, in large buffers that go back to the system when a bomb ends the thread.
-Reflect.deleteProperty(globalThis, "DecompressionStream");
-
-async function readText(pdf: Pdf): Promise<Document> {
-  const until = Date.now() + READING_MS;
-  const pages: string[] = [];
+function read(pdf: Pdf): Document {
+  const until = Date.now() + MAX_READING_MS;
+  const document: Document = { pages: [], pageCount: pdf.pageCount, scans: [], isDrawable: true };
   let room = MAX_CHARACTERS;
-  while (pages.length < Math.min(pdf.numPages, MAX_PAGES) && room > 0 && Date.now() < until) {
-    const text = await textOf(pdf, pages.length + 1).catch(() => "");
-    pages.push(text.slice(0, room));
+  for (let number = 1; number <= Math.min(pdf.pageCount, MAX_PAGES) && room > 0 && Date.now() < until; number++) {
+    const { text, isScan } = readPage(pdf, number);
+    document.pages.push(text.slice(0, room));
+    if (isScan) document.scans.push(number);
     room -= text.length;
   }
-  return { pages, pageCount: pdf.numPages };
+  return document;
 }
 
-async function textOf(pdf: Pdf, number: number): Promise<string> {
-  const page = await pdf.getPage(number);
-  const items: { str?: string; hasEOL?: boolean }[] = (await page.getTextContent()).items;
-  page.cleanup();
-  const pieces = items.map(({ str = "", hasEOL }) => (hasEOL ? `${str}\n` : str));
-  return pieces.join("").trim();
+function readPage(pdf: Pdf, number: number): { text: string; isScan: boolean } {
+  const found = withPage(pdf, number, (page) => {
+    const printed = tidy(printedText(page));
+    const isScan = printed === "" || (printed.length <= MAX_STAMP_CHARACTERS && pictureShare(page) >= MIN_SCAN_SHARE);
+    return { text: [printed, ...enteredText(pdf, page).map(tidy)].join("\n").trim(), isScan };
+  });
+  return found ?? { text: "", isScan: true };
 }
 
-async function readScan(pdf: Pdf, number: number): Promise<Pixels | undefined> {
-  const [largest] = (await extractImages(pdf, number)).sort((a, b) => b.width * b.height - a.width * a.height);
-  if (!largest) return undefined;
-  const { data, width, height, channels } = largest;
-  return { data, width, height, channels, turn: (await pdf.getPage(number)).rotate };
+/** A font that does not say which letters it draws gives control characters. */
+function tidy(text: string): string {
+  return text
+    .replace(/\r\n?/g, "\n")
+    .replace(/[^\P{Cc}\n\t]/gu, "")
+    .trim();
 }
 
-await serveJob(async ({ bytes, scanOf }: PdfJob) => {
+function drawPages(pdf: Pdf, { pages, longestSide, crop = [0, 0, 100, 100] }: DrawingOptions): Drawing {
+  const pictures = pages
+    .filter((number) => number <= pdf.pageCount)
+    .map((number) => {
+      const pixels = withPage(pdf, number, (page) => draw(pdf, page, longestSide, crop));
+      if (!pixels) throw new Failure(`Page ${number} of the PDF is damaged, and cannot be drawn.`);
+      return pixels;
+    });
+  return { pictures, pageCount: pdf.pageCount };
+}
+
+await serveJob(async ({ bytes, drawing }: PdfJob) => {
   try {
-    const pdf = await getDocumentProxy(bytes, { verbosity: 0, maxImageSize: MAX_PIXELS });
-    return await (scanOf ? readScan(pdf, scanOf) : readText(pdf));
+    return withPdf(bytes, (pdf) => (drawing ? drawPages(pdf, drawing) : read(pdf)));
   } catch (error) {
-    const isLocked = (error as Error).name === "PasswordException";
-    throw new Failure(isLocked ? "The PDF is locked with a password." : "The PDF is damaged, and cannot be read.");
+    throw error instanceof Failure ? error : new Failure("The PDF is damaged, and cannot be read.");
   }
 });

@@ -25,7 +25,7 @@ test("a text file's pages are the whole file, and split no character", () => {
 test("an excerpt keeps to its room for any text and query", () => {
   fc.assert(
     fc.property(fc.array(longText, { maxLength: 4 }), fc.option(anyText, { nil: undefined }), (pages, find) => {
-      const { text } = excerptOf({ pages, pageCount: pages.length }, { find }, 2000);
+      const { text } = excerptOf({ pages, pageCount: pages.length, scans: [], isDrawable: false }, { find }, 2000);
       expect(Buffer.byteLength(text)).toBeLessThan(2400);
     }),
     seeded,
@@ -35,7 +35,9 @@ test("an excerpt keeps to its room for any text and query", () => {
 test("a match far down a long page, or a long line, is in the part that is shown", () => {
   for (const filler of ["Wipe it.\n", "Wipe it. "]) {
     const pages = [`${filler.repeat(2000)}Descale monthly.${filler.repeat(2000)}`];
-    expect(excerptOf({ pages, pageCount: 1 }, { find: "descaling" }, 2000).text).toContain("Descale monthly.");
+    expect(
+      excerptOf({ pages, pageCount: 1, scans: [], isDrawable: false }, { find: "descaling" }, 2000).text,
+    ).toContain("Descale monthly.");
   }
 });
 

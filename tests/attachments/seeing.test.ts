@@ -150,7 +150,7 @@ describe("documents", () => {
 
   test("a scanned or photographed receipt is shown as a picture, and a plain photo is not a document", async () => {
     const scanned = await server.item("Toaster", [
-      ["scan.pdf", await pdf([await marked().jpeg().toBuffer()]), "receipt"],
+      ["scan.pdf", await pdf([await marked().jpeg().toBuffer()], { size: [600, 300] }), "receipt"],
       ["till.png", await solid("green"), "receipt"],
       ["toaster.png", await solid("blue"), "photo"],
     ]);
@@ -198,7 +198,9 @@ describe("items_attachment_get", () => {
 
     const [part] = picturesIn(await server.call("items_attachment_get", { ...a, crop: [50, 0, 100, 50] }));
     expect(await look(part)).toMatchObject({ width: 100, height: 200, quarters: "red red red red" });
-    expect(await server.text("items_attachment_get", { ...b, page: 2 })).toMatch(/\[page 2\]\n> Two$/);
+    expect(await server.text("items_attachment_get", { ...b, page: 2 })).toMatch(
+      /\[page 2\]\n> Two\nPage 2 as a picture:$/,
+    );
     expect(await saved(c)).toEqual(firmware);
     expect(await saved({ id, attachmentId: "A.JPG", save: true })).toEqual(photo);
     expect((await server.call("items_attachment_get", { id, attachmentId: "b.pfd" })).text).toContain(
