@@ -5,6 +5,7 @@ import { type Attachment, isLink, type Thing } from "../../src/inventory/thing.t
 import type { Box } from "../../src/media/images.ts";
 import type { Context } from "../context.ts";
 import type { ExcerptOptions } from "./excerpts.ts";
+import { isPaperwork, isPicture } from "./file-roles.ts";
 import { type GalleryEntry, galleryBlocks, MAX_PICTURES, textBlock } from "./gallery.ts";
 import { storedContent, storedPage } from "./stored.ts";
 
@@ -13,7 +14,6 @@ export interface AttachmentArgs extends ExcerptOptions {
 }
 
 const MAX_DOCUMENTS = 12;
-const PAPERWORK = ["manual", "receipt", "warranty"];
 
 /** A thing's photos and the text of its documents. `page` is a page of its documents, or with "photos", of those. */
 export async function attachmentBlocks(thing: Thing, args: AttachmentArgs, context: Context): Promise<ContentBlock[]> {
@@ -21,9 +21,7 @@ export async function attachmentBlocks(thing: Thing, args: AttachmentArgs, conte
   checkLength(find ?? "", "find");
   const withDocuments = includeAttachments !== "photos" || find !== undefined;
   // A photographed receipt is a document too.
-  const pictures = picturesOf(thing).filter(
-    (file) => includeAttachments !== "documents" || PAPERWORK.includes(file.type),
-  );
+  const pictures = picturesOf(thing).filter((file) => includeAttachments !== "documents" || isPaperwork(file));
   const documents = withDocuments ? thing.attachments.filter((file) => !isPicture(file)) : [];
   if (pictures.length + documents.length === 0) {
     return [textBlock(`It has no ${includeAttachments === "all" ? "files" : includeAttachments}.`)];
@@ -53,10 +51,4 @@ export function galleryEntryOf(thing: Thing, file: Attachment, context: Context,
     content: async () => (isLink(file) ? link : storedContent(thing, file, context, crop)),
     draw: (page) => storedPage(thing, file, page, context, crop),
   };
-}
-
-/** Homebox records a type that it takes from the bytes, but it does not know HEIC, AVIF or TIFF. */
-function isPicture({ mimeType, type, title }: Attachment): boolean {
-  if (mimeType !== "" && mimeType !== "application/octet-stream") return mimeType.startsWith("image/");
-  return type === "photo" || /\.(hei[cf]|avif|tiff?|jpe?g|png|webp|gif)$/i.test(title);
 }
