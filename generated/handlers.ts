@@ -119,4 +119,10 @@ export const handlers = {
   tags: {
     tags_get: () => import("../overrides/tags/tags_get.ts"),
   },
+  views: {
+    view_cards: () => import("../overrides/views/view_cards.ts"),
+    view_item: () => import("../overrides/views/view_item.ts"),
+    view_picture: () => import("../overrides/views/view_picture.ts"),
+    view_upload: () => import("../overrides/views/view_upload.ts"),
+  },
 };

@@ -33,7 +33,8 @@ function withRetryAfterRefresh(tool: HomeboxTool): HomeboxTool {
 
 /** A write that is sent again after a cancel or a timeout finishes its job, and does nothing twice. */
 function withRepeatGuard(tool: HomeboxTool): HomeboxTool {
-  if (tool.risk === "read") return tool;
+  // A view marks its own retries.
+  if (tool.risk === "read" || tool.appOnly) return tool;
   const run: HomeboxTool["run"] = async (args, context) => {
     const { runOnce } = await import("./shared/repeats.ts");
     return runOnce(tool, args, context);

@@ -1,3 +1,5 @@
+import { manifest } from "../generated/manifest.ts";
+import { viewResources } from "../src/mcp/views.ts";
 import type { HomeboxResource } from "./context.ts";
 
 export const resources: HomeboxResource[] = [
@@ -15,4 +17,5 @@ export const resources: HomeboxResource[] = [
     mimeType: "text/plain",
     read: async (context) => (await import("./items/branches.ts")).tagsResource(context),
   },
+  ...viewResources(manifest),
 ];

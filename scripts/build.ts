@@ -1,11 +1,12 @@
 // Usage: tsx scripts/build.ts [output folder]
 // A package under `dependencies` stays outside the bundle. Those that start-up needs are `devDependencies`, and are
 // bundled, because Node takes several times as long to load their hundreds of files one by one.
-import { chmod, cp, readdir, readFile, rm, writeFile } from "node:fs/promises";
+import { chmod, cp, mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build, type Metafile } from "esbuild";
 import { COPIED_FONTS } from "../src/pdf/font-files.ts";
+import { bundlePage, pageNames } from "./pages.ts";
 import { writeDeclarations } from "./plugin-types.ts";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
@@ -79,13 +80,25 @@ async function bundle(entryPoints: string[] | Record<string, string>): Promise<M
   return metafile;
 }
 
+async function writePage(name: string): Promise<Metafile> {
+  const { metafile, ...page } = await bundlePage(name);
+  await mkdir(join(outdir, "pages"), { recursive: true });
+  await writeFile(join(outdir, "pages", `${name}.json`), JSON.stringify(page));
+  return metafile;
+}
+
 // A worker shares no memory with the server, so sharing chunks with it would only split the server's further.
 const builds = await Promise.all([bundle(["src/index.ts"]), bundle(await workerEntries())]);
 await removeOldChunks(builds);
 await chmod(join(outdir, "index.js"), 0o755);
 
+const pages = await Promise.all((await pageNames()).map(writePage));
+
 const fonts = Object.values(COPIED_FONTS).map((file) => `node_modules/${file}`);
 for (const font of fonts) await cp(join(root, font), join(outdir, "fonts", basename(font)));
 
 await writeDeclarations(join(outdir, "plugin-types"));
-await writeFile(join(outdir, "THIRD-PARTY-NOTICES.txt"), await notices([...builds.flatMap(bundledFiles), ...fonts]));
+await writeFile(
+  join(outdir, "THIRD-PARTY-NOTICES.txt"),
+  await notices([...[...builds, ...pages].flatMap(bundledFiles), ...fonts]),
+);

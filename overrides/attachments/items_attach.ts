@@ -1,19 +1,17 @@
 import { z } from "zod";
-import { saveToInbox } from "../../src/attachments/inbox.ts";
 import { type AttachOptions, prepareUpload } from "../../src/attachments/uploads.ts";
 import { Failure } from "../../src/base/failure.ts";
-import { background } from "../../src/base/task.ts";
 import { joinLines, plural, quote } from "../../src/base/text.ts";
 import { reportText } from "../../src/changes/report.ts";
 import type { Thing } from "../../src/inventory/thing.ts";
 import type { Reply } from "../../src/mcp/tool.ts";
-import type { NamedFile } from "../../src/media/source.ts";
 import type { Context } from "../context.ts";
 import { defineTool } from "../define.ts";
-import { reachOf, readGiven } from "../shared/given-files.ts";
+import { readGiven } from "../shared/given-files.ts";
 import { attachmentType } from "./arguments.ts";
 import { attachToAll } from "./attach.ts";
 import { textBlock } from "./gallery.ts";
+import { receiverFor } from "./receive.ts";
 import { requireSuccess, targetsOf } from "./targets.ts";
 
 export default defineTool({
@@ -21,6 +19,7 @@ export default defineTool({
   group: "attachments",
   risk: "write",
   listed: true,
+  view: "add-files",
   openWorld: true,
   input: z.object({
     ids: z.array(z.string()).optional(),
@@ -41,8 +40,12 @@ async function uploadLink(things: Thing[], options: AttachOptions, context: Cont
   const { openUploadLink, UPLOAD_MINUTES } = await import("../../src/attachments/upload-link.ts");
   const [first, second] = things;
   const destination = second ? plural(things.length, "thing") : (first && quote(first.name)) || "the inbox";
-  const receive = first ? attacher(things, options, context) : inboxSaver((await reachOf(context)).roots);
-  const { url, qr } = await openUploadLink(context.links, `Add to ${destination}`, receive);
+  const receive = await receiverFor(things, options, context);
+  const { url, qr } = await openUploadLink(
+    context.links,
+    `Add to ${destination}`,
+    async (file) => (await receive(file)).message,
+  );
   const lines = [
     `Give the owner this link for adding photos or files to ${destination}. It works once, within ${UPLOAD_MINUTES} minutes:`,
     url,
@@ -53,26 +56,4 @@ async function uploadLink(things: Thing[], options: AttachOptions, context: Cont
   ];
   const code = qr ? [{ type: "image", mimeType: "image/png", data: qr.toString("base64") } as const] : [];
   return [textBlock(joinLines(lines)), ...code];
-}
-
-function attacher(
-  things: Thing[],
-  { type, primary }: AttachOptions,
-  context: Context,
-): (file: NamedFile) => Promise<string> {
-  // The call that made the link has long been answered when a file comes.
-  const later = { ...context, ...background };
-  return async (file) => {
-    const upload = await prepareUpload(file, { type, primary });
-    const { plan } = requireSuccess(await attachToAll(things, upload, later));
-    if (upload.primary) primary = false;
-    return [...(plan.steps.length > 0 ? ["Added."] : []), ...plan.notes].join("\n");
-  };
-}
-
-function inboxSaver([inbox = ""]: readonly string[]): (file: NamedFile) => Promise<string> {
-  return async (file) => {
-    const { title, bytes } = await prepareUpload(file, {});
-    return `In the inbox as ${await saveToInbox({ name: title, bytes }, inbox)}`;
-  };
 }

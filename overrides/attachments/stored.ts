@@ -15,7 +15,11 @@ const DRAWING_PIXELS = 2048;
 /** An attachment's bytes never change. Only a record just read from Homebox leads here, so access is still checked. */
 const contents = new LRUCache<string, Content>({ maxSize: 32 * MEGABYTE, sizeCalculation: sizeOf });
 
-export async function download(thing: Thing, file: Attachment, context: Context): Promise<Buffer> {
+export async function download(
+  thing: Thing,
+  file: Pick<Attachment, "id" | "title">,
+  context: Context,
+): Promise<Buffer> {
   const { homebox } = await context.workspace();
   const wanted = { id: thing.id, attachmentId: file.id };
   const response = await homebox.api.getEntitiesByIdAttachmentsByAttachmentId(wanted, context.signal);

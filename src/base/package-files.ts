@@ -1,4 +1,5 @@
 // Where this package's own files are. That differs between the source and the build, and no other file knows how.
+import { readFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { basename } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -24,4 +25,19 @@ export function workerProgram(source: URL): { script: URL; execArgv: string[] } 
 export function copiedFontPath(file: string): string {
   if (isSource) return createRequire(import.meta.url).resolve(file);
   return fileURLToPath(new URL(`fonts/${basename(file)}`, import.meta.url));
+}
+
+/** All that a page needs to run in a browser. */
+export interface PageBundle {
+  script: string;
+  style: string;
+}
+
+/** The bundle of `src/views/<name>.page.ts`. */
+export async function pageBundle(name: string): Promise<PageBundle> {
+  if (!isSource) return JSON.parse(await readFile(new URL(`pages/${name}.json`, import.meta.url), "utf8"));
+  // The path is computed, which keeps the bundler out of the build.
+  const { bundlePage } = await import(new URL("../../scripts/pages.ts", import.meta.url).href);
+  const { script, style } = await bundlePage(name);
+  return { script, style };
 }

@@ -58,8 +58,9 @@ export class Catalogue<Context extends Permitted> {
     return [...this.#byName.values()];
   }
 
+  /** What this caller's model may find and call. */
   enabled(permissions: Permissions): Tool<Context>[] {
-    return this.all().filter((tool) => this.#existsFor(tool, permissions) && !refusal(tool, permissions));
+    return this.#permitted(permissions).filter((tool) => !tool.appOnly);
   }
 
   isListed(tool: Tool<Context>): boolean {
@@ -67,8 +68,8 @@ export class Catalogue<Context extends Permitted> {
   }
 
   list(permissions: Permissions): PublishedTool[] {
-    return this.enabled(permissions)
-      .filter((tool) => this.isListed(tool))
+    return this.#permitted(permissions)
+      .filter((tool) => tool.appOnly || this.isListed(tool))
       .map(publishTool);
   }
 
@@ -119,6 +120,10 @@ export class Catalogue<Context extends Permitted> {
   /** Resolves when the calls now running have ended. */
   async settled(): Promise<void> {
     await Promise.allSettled(this.#running);
+  }
+
+  #permitted(permissions: Permissions): Tool<Context>[] {
+    return this.all().filter((tool) => this.#existsFor(tool, permissions) && !refusal(tool, permissions));
   }
 
   #existsFor(tool: Tool<Context>, permissions: Permissions): boolean {

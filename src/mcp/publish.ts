@@ -1,6 +1,7 @@
 import type { Tool as PublishedTool, ToolAnnotations } from "@modelcontextprotocol/server";
 import type { Schema } from "./schema.ts";
 import type { Tool } from "./tool.ts";
+import { viewMeta } from "./views.ts";
 
 export type { PublishedTool };
 
@@ -14,6 +15,7 @@ export function publishTool<Context>(tool: Tool<Context>): PublishedTool {
     description: describeTool(tool),
     inputSchema: publishSchema(tool.input, "list") as PublishedTool["inputSchema"],
     annotations: annotate(tool),
+    _meta: viewMeta(tool),
   };
 }
 

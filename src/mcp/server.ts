@@ -17,6 +17,7 @@ import type { Catalogue, Permitted } from "./catalogue.ts";
 import { explain } from "./errors.ts";
 import { rising, throttled } from "./progress.ts";
 import type { Prompt, Resource } from "./tool.ts";
+import { VIEWS_EXTENSION } from "./views.ts";
 
 /** All that the server offers, whatever the transport. */
 export interface ServerDefinition<Context extends Permitted> {
@@ -43,7 +44,10 @@ export function createServer<Context extends Permitted>(
     definition.resources.filter((resource) => !(resource.hostOnly && caller.permissions.guest));
   const server = new Server(
     { name, version },
-    { instructions, capabilities: { tools: { listChanged: true }, resources: {}, prompts: {} } },
+    {
+      instructions,
+      capabilities: { tools: { listChanged: true }, resources: {}, prompts: {}, extensions: VIEWS_EXTENSION },
+    },
   );
   server.setRequestHandler("tools/list", () => {
     definition.onListed?.(caller);

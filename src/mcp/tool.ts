@@ -24,6 +24,10 @@ export interface ToolListing {
   risk: Risk;
   /** In `tools/list` by default. Any enabled tool can be called by name. */
   listed?: boolean;
+  /** The page that a chat may show with its reply: `src/views/<view>.page.ts`. */
+  view?: string;
+  /** Serves a view. It is always listed, and marked for hosts to keep from the model. That is no access control. */
+  appOnly?: boolean;
   /** Reaches hosts other than the owner's Homebox. */
   openWorld?: boolean;
   input: Schema;

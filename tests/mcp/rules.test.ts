@@ -9,11 +9,14 @@ const WRITES =
 const KEYWORDS = "type description enum minimum maximum maxLength maxItems items properties required".split(" ");
 const TYPES = ["string", "number", "integer", "boolean", "array", "object"];
 
+/** Hosts keep the views' own tools from the model. */
+const forModel = (tools) => tools.filter(({ _meta }) => !_meta?.ui?.visibility);
+
 async function listWith(env) {
   const server = await connect(env);
   const { tools } = await server.client.listTools();
   await server.close();
-  return tools;
+  return forModel(tools);
 }
 
 const names = (tools) => tools.map(({ name }) => name).sort();
@@ -106,7 +109,7 @@ describe("every tool", () => {
   });
 
   test("is among the first hits for the words of its name", async () => {
-    for (const name of names(tools).filter((name) => !name.startsWith("tools_"))) {
+    for (const name of names(forModel(tools)).filter((name) => !name.startsWith("tools_"))) {
       expect(await server.text("tools_search", { q: name.replaceAll("_", " ") })).toMatch(
         new RegExp(`^${name}: `, "m"),
       );

@@ -58,6 +58,13 @@ export async function argumentsFor({ api }: Pick<Account, "api">, inbox: string)
     tags_get: () => ({ id: tag }),
     templates_get: () => template,
     items_attachment_get: () => ({ id, attachmentId }),
+    "view_item view_picture": () => ({ id }),
+    view_cards: () => ({ ids: [id] }),
+    view_upload: async () => {
+      const bytes = await picture();
+      const part = { key: unique(), name: "new.jpg", size: bytes.length, offset: 0, data: bytes.toString("base64") };
+      return { ...part, ids: [await newItem()] };
+    },
     items_field_values: () => ({ field: "Colour" }),
     qrcode_generate: () => ({ data: "hello" }),
     reporting_export: () => ({ format: "csv" }),
