@@ -9,7 +9,7 @@ const browser = sharedBrowser();
 const photo = async (name: string) => ({
   name,
   mimeType: "image/jpeg",
-  buffer: await noise(320, 240).jpeg().toBuffer(),
+  buffer: await noise(320 + name.length, 240).jpeg().toBuffer(),
 });
 
 async function setUp(args, options = {}, transport = "memory") {
