@@ -85,6 +85,7 @@ export const handlers = {
     items_import: () => import("../overrides/import/items_import.ts"),
   },
   items: {
+    fields_rename: () => import("../overrides/items/fields_rename.ts"),
     inventory_overview: () => import("../overrides/items/inventory_overview.ts"),
     items_add: () => import("../overrides/items/items_add.ts"),
     items_edit: () => import("../overrides/items/items_edit.ts"),
@@ -118,6 +119,7 @@ export const handlers = {
   },
   tags: {
     tags_get: () => import("../overrides/tags/tags_get.ts"),
+    tags_merge: () => import("../overrides/tags/tags_merge.ts"),
   },
   views: {
     view_cards: () => import("../overrides/views/view_cards.ts"),

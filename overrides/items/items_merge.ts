@@ -2,10 +2,12 @@ import { z } from "zod";
 import { Failure } from "../../src/base/failure.ts";
 import { nameKey } from "../../src/base/text.ts";
 import {
+  BOUGHT,
   FIELD,
   fieldKey,
   fieldsIn,
   isSame,
+  quantityBought,
   type Slot,
   type Slots,
   slotsOf,
@@ -13,6 +15,7 @@ import {
   typed,
 } from "../../src/changes/slots.ts";
 import { FIELD_TEXT_BYTES, NOTES_BYTES } from "../../src/homebox/limits.ts";
+import { CONVENTION_FIELDS } from "../../src/inventory/conventions.ts";
 import type { Thing } from "../../src/inventory/thing.ts";
 import { defineTool } from "../define.ts";
 import { confirm } from "../shared/arguments.ts";
@@ -51,9 +54,14 @@ export default defineTool({
       planner.snapshot.ancestors(inner).some(({ id }) => id === outer.id);
     if (isInside(keep, duplicate) || (!keep.parentId && !isInside(duplicate, keep)))
       slots.parentId = duplicate.parentId;
+    const stacks = [slotsOf(keep), slotsOf(duplicate)];
+    const addsBought = args.addQuantities && stacks.some((stack) => stack[BOUGHT]);
+    const bought = stacks.reduce((sum, stack) => sum + quantityBought(stack), 0);
+    const fields = addsBought ? [{ name: CONVENTION_FIELDS.quantityBought, value: bought }] : [];
+    if (addsBought) delete slots[fieldKey(`${CONVENTION_FIELDS.quantityBought} (merged)`)];
     planner.edit(
       keep,
-      { set: { slots }, adjustQuantity: args.addQuantities ? duplicate.quantity : undefined },
+      { set: { slots, fields }, adjustQuantity: args.addQuantities ? duplicate.quantity : undefined },
       { skipUnchanged: true },
     );
     const keptEntries = await inventory.maintenance(keep.id);

@@ -3,9 +3,9 @@ import { plural, quote } from "../../src/base/text.ts";
 import { describeChange, namerFor } from "../../src/changes/describe.ts";
 import type { EditInput } from "../../src/changes/plan/input.ts";
 import type { Planner } from "../../src/changes/planner.ts";
-import { differingKeys, fieldKey, type Slots, slotsOf, TAG, typed } from "../../src/changes/slots.ts";
+import { BOUGHT, differingKeys, fieldKey, type Slots, slotsOf, TAG, typed } from "../../src/changes/slots.ts";
 import { CONVENTION_FIELDS, isLent } from "../../src/inventory/conventions.ts";
-import { isSold, type Thing } from "../../src/inventory/thing.ts";
+import { isLost, isSold, type Thing } from "../../src/inventory/thing.ts";
 import type { Context } from "../context.ts";
 import { copyFiles } from "../shared/copying.ts";
 
@@ -15,7 +15,7 @@ const STAYS_WITH_STACK = [
   "serialNumber",
   "syncChildEntityLocations",
   fieldKey(CONVENTION_FIELDS.minStock),
-  fieldKey(CONVENTION_FIELDS.quantityBought),
+  BOUGHT,
 ];
 
 /** The live record of the one thing that `take` is about. */
@@ -68,6 +68,13 @@ export async function planTake(
     : [];
 }
 
+/** For when the write lock is held: another take may have come first, and the new record is made before the stack shrinks. */
+export async function checkStillEnough(stack: Thing, take: number, context: Context): Promise<void> {
+  const { name, quantity } = await (await context.workspace()).inventory.live(stack);
+  if (take >= quantity)
+    throw new Failure(`The quantity of ${quote(name)} has just become ${quantity}, so nothing was changed.`);
+}
+
 /**
  * A lower quantity beside a sale or a loan means "this many of them", but would mark the whole record and drop the
  * rest, so it is refused. Beside a move it may be a recount, and gets a note.
@@ -76,10 +83,11 @@ export function checkWholeStack(thing: Thing, { set = {}, adjustQuantity = 0 }: 
   const quantity = set.quantity ?? thing.quantity + adjustQuantity;
   if (quantity <= 0 || quantity >= thing.quantity) return [];
   const part = set.quantity ?? -adjustQuantity;
-  const advice = `For only ${part} of the ${thing.quantity}, give take=${part} in place of ${adjustQuantity ? "adjustQuantity" : "quantity"}`;
+  const advice = `For only ${part} of the ${thing.quantity}, give items_edit take=${part} in place of ${adjustQuantity ? "adjustQuantity" : "quantity"}`;
   const becomes = {
     sold: (set.soldTo || set.soldPrice || set.soldDate) && !isSold(thing),
     lent: set.lentTo && !isLent(thing),
+    lost: set.lost && !isLost(thing),
     archived: set.archived && !thing.archived,
   };
   const [state] = Object.entries(becomes).find(([, isSo]) => isSo) ?? [];

@@ -2,7 +2,7 @@
 
 import { z } from "zod";
 import { Failure } from "../../src/base/failure.ts";
-import type { ItemInput } from "../../src/changes/plan/input.ts";
+import type { EditInput, ItemInput } from "../../src/changes/plan/input.ts";
 import { jsonTypeOf, KEYS, SETTABLE_KEYS } from "../../src/inventory/fields.ts";
 import { pathKey } from "../../src/inventory/references.ts";
 import { scalar, unlisted } from "./arguments.ts";
@@ -16,6 +16,8 @@ export const whereDescription =
 
 export type ItemArgs = ItemInput & { location?: string };
 
+type Shape = Record<string, z.ZodType>;
+
 const TYPES = { string: z.string(), number: z.number(), boolean: z.boolean() };
 
 /** The keys that `where` calls by a shorter name, which works here too. `id` would read as which thing is meant. */
@@ -27,37 +29,66 @@ const customField = z.object({
   type: unlisted(z.enum(["text", "number", "boolean"])),
 });
 
-const itemKeys: Record<string, z.ZodType> = {
-  ...Object.fromEntries(SETTABLE_KEYS.map((key) => [key.setAs, TYPES[jsonTypeOf(key)]])),
-  parent: z.string().describe("Place or container; a new path is made"),
+const plainKeys = (keys: typeof SETTABLE_KEYS): Shape =>
+  Object.fromEntries(keys.map((key) => [key.setAs, TYPES[jsonTypeOf(key)]]));
+
+/** With these a model that is held to the schema can set anything, since a convention is one of `fields` too. */
+const DECLARED: Shape = {
+  ...plainKeys(SETTABLE_KEYS.filter(({ customField }) => !customField)),
+  parent: z.string(),
   tags: z.array(z.string()),
-  warrantyExpires: z.string().describe('YYYY-MM-DD or "2 years"'),
   fields: z.array(customField),
+  type: z.string(),
+};
+
+const ALL_KEYS: Shape = {
+  ...DECLARED,
+  ...plainKeys(SETTABLE_KEYS.filter(({ customField }) => customField)),
   isPlace: z.boolean(),
-  type: z.string().describe("An entity type's name"),
   location: z.string().describe("Same as parent"),
   ...Object.fromEntries(SHORT_NAMED.map((key) => [key.name, TYPES[jsonTypeOf(key)].describe(`Same as ${key.setAs}`)])),
 };
 
-/** All keys work, and all are optional. Only those named are spelled out in the tool list, and they come first. */
-function itemSchema(listedKeys: string): z.ZodObject {
-  const shape: Record<string, z.ZodType> = {};
-  for (const key of listedKeys.split(" ")) shape[key] = (itemKeys[key] as z.ZodType).optional();
-  for (const [key, schema] of Object.entries(itemKeys)) shape[key] ??= unlisted(schema);
-  return z.object(shape);
+/** All keys work, and all are optional. The tool list spells out `DECLARED`, and the other keys that are named. */
+function itemShape(alsoListed: string[], notListed: string[] = []): Shape {
+  const isListed = (key: string): boolean => (key in DECLARED && !notListed.includes(key)) || alsoListed.includes(key);
+  return Object.fromEntries(
+    Object.entries(ALL_KEYS).map(([key, schema]) => [key, isListed(key) ? schema.optional() : unlisted(schema)]),
+  );
 }
 
-/** One of the `items` of items_add. */
-export const newItem: z.ZodType<ItemArgs> = itemSchema(
-  "name parent quantity tags manufacturer modelNumber serialNumber purchasePrice purchaseFrom purchaseDate warrantyExpires insured notes fields isPlace",
-).extend({ name: z.string() });
+/** One of the `items` of items_add. A new thing is seldom sold already, and items_edit can see to that. */
+export const newItem: z.ZodType<ItemArgs & { template?: string }> = z.object({
+  ...itemShape(
+    ["isPlace", "expires"],
+    ["lifetimeWarranty", "archived", "soldTo", "soldPrice", "soldDate", "soldNotes"],
+  ),
+  name: z.string(),
+  parent: z.string().optional().describe("Place or container; a new path is made"),
+  warrantyExpires: z.string().optional().describe('A day, "2 years" or "lifetime"'),
+  template: unlisted(z.string()),
+});
 
 /** The `set` of items_edit. `appendNotes` and `take` belong beside it, but are often put in it. */
-export const newValues: z.ZodType<ItemArgs & { appendNotes?: string; take?: number }> = itemSchema(
-  "parent lentTo dueBack minStock soldTo soldPrice soldDate archived",
-)
-  .extend({ appendNotes: unlisted(z.string()), take: unlisted(z.number()) })
-  .describe("Also any key of items_add");
+export const newValues: z.ZodType<ItemArgs & { appendNotes?: string; take?: number }> = z.object({
+  ...itemShape(["isPlace", "lentTo", "dueBack", "minStock", "expires", "replacementCost", "usefulLife"]),
+  lost: z.string().optional().describe('How: "stolen"'),
+  appendNotes: unlisted(z.string()),
+  take: unlisted(z.number()),
+});
+
+export type ItemEdit = ItemArgs & Omit<EditInput, "set"> & { id: string };
+
+/** One of the `items` of items_edit. What stands beside `set` in the call works here too. */
+export const itemEdit: z.ZodType<ItemEdit> = z.object({
+  id: z.string(),
+  ...itemShape([], ["lifetimeWarranty"]),
+  adjustQuantity: z.number().optional(),
+  appendNotes: unlisted(z.string()),
+  addTags: unlisted(z.array(z.string())),
+  removeTags: unlisted(z.array(z.string())),
+  clear: unlisted(z.array(z.string())),
+});
 
 /** Puts each alias under the key that it stands for. */
 export function inputOf({ location, ...input }: ItemArgs): ItemInput {

@@ -1,6 +1,7 @@
 import { Failure } from "../../src/base/failure.ts";
 import { Planner } from "../../src/changes/planner.ts";
 import { matching } from "../../src/changes/premises.ts";
+import type { Snapshot } from "../../src/inventory/snapshot.ts";
 import type { Thing } from "../../src/inventory/thing.ts";
 import type { Context } from "../context.ts";
 import { firstByPlace } from "./columns.ts";
@@ -13,10 +14,11 @@ export interface Selected {
   isFiltered: boolean;
 }
 
-/** The things that a write names, by `ids` or by `where`. */
+/** The things that a write names, by `ids` or by `where`. `narrow` picks among the matches of a filter. */
 export async function select(
   { ids = [], where }: { ids?: string[]; where?: string },
   context: Context,
+  narrow = (matches: Thing[]): Thing[] => matches,
 ): Promise<Selected> {
   const isFiltered = Boolean(where?.trim());
   if (isFiltered === ids.length > 0)
@@ -34,20 +36,35 @@ export async function select(
   }
   const { inventory, changes } = await context.workspace();
   await changes.snapshot(context);
-  const { snapshot, things, isUncertain, caveats } = await inventory.selectLive(where, context, changes.maxBulkItems);
+  const {
+    snapshot,
+    things: matches,
+    isUncertain,
+    caveats,
+  } = await inventory.selectLive(where, context, changes.maxBulkItems);
   if (isUncertain)
     throw new Failure(
       `where cannot be trusted to find everything just now, so nothing was changed. ${caveats.join(" ")}`,
     );
-  if (things.length === 0)
+  if (matches.length === 0)
     throw new Failure(
       "No match for that where, so nothing was changed. Places, sold and archived things need is:place, is:sold or is:archived.",
     );
+  const things = narrow(matches);
   await checkBulkSize(things.length, context);
   const planner = new Planner(snapshot);
   planner.targets.notes.push(...caveats);
   planner.targets.premises.push(...matching(where ?? "", things));
   return { planner, things: firstByPlace(things, things.length, snapshot), isFiltered };
+}
+
+/** For a change that goes by every thing's details, and would otherwise miss some. */
+export async function completeSnapshot(context: Context): Promise<Snapshot> {
+  const { inventory, changes } = await context.workspace();
+  await changes.snapshot(context);
+  const { snapshot, caveats } = await inventory.view(context);
+  if (snapshot.unread > 0) throw new Failure(`Nothing was changed. ${caveats.join(" ")}`);
+  return snapshot;
 }
 
 export async function checkBulkSize(count: number, context: Context): Promise<void> {

@@ -22,9 +22,15 @@ export async function applied(plan: Plan, context: Context, precondition?: () =>
   return checked(await changes.apply(plan, context, precondition));
 }
 
-/** Applies a plan, or with `preview` shows it and gives a token. */
-export async function submit(planner: Planner, plan: Plan, context: Context, preview = false): Promise<string> {
-  if (!preview || plan.steps.length === 0) return reportText(await applied(plan, context));
+/** Applies a plan, or with `preview` shows it and gives a token. A preview's premises do the work of `precondition`. */
+export async function submit(
+  planner: Planner,
+  plan: Plan,
+  context: Context,
+  preview = false,
+  precondition?: () => Promise<void>,
+): Promise<string> {
+  if (!preview || plan.steps.length === 0) return reportText(await applied(plan, context, precondition));
   await checkNoCollectionAsPlace(plan, context);
   const { changes } = await context.workspace();
   return changes.preview({ ...plan, premises: planner.targets.premises }, planner.snapshot);

@@ -2,7 +2,7 @@ import { Failure } from "../base/failure.ts";
 import { parentsFirst } from "../base/ordering.ts";
 import { oneLine, quote } from "../base/text.ts";
 import { checkTexts } from "../homebox/limits.ts";
-import type { RecordKind, Values } from "../homebox/records.ts";
+import type { RecordKind, Stored, Values } from "../homebox/records.ts";
 import { customFieldNames } from "../inventory/fields.ts";
 import { checkNotReassigned, type Kind } from "../inventory/references.ts";
 import type { Snapshot } from "../inventory/snapshot.ts";
@@ -37,6 +37,7 @@ export class Planner {
   readonly targets: Targets;
   readonly steps: Step[] = [];
   readonly #labels = new Map<string, string>();
+  readonly #notes = new Set<string>();
   #fieldNames: string[] | undefined;
   readonly #assetIds = new Set<string>();
   /** The parents that this change gives, so that two moves cannot form a cycle together. */
@@ -52,7 +53,7 @@ export class Planner {
       title,
       steps: inRunningOrder([...this.targets.steps, ...this.steps]),
       ...more,
-      notes: [...this.targets.notes, ...(more.notes ?? [])],
+      notes: [...this.targets.notes, ...this.#notes, ...(more.notes ?? [])],
     };
   }
 
@@ -118,6 +119,13 @@ export class Planner {
     return id;
   }
 
+  /** Changes a tag, type or template, if it still holds the values that it had. */
+  changeRecord(record: RecordKind, { id, values: before }: Stored, values: Values): void {
+    const expect = Object.fromEntries(Object.keys(values).map((key) => [key, before[key]]));
+    if (Object.keys(values).length > 0)
+      this.steps.push({ kind: "change", record, id, label: recordName(record, before), values, expect });
+  }
+
   labelOf(id: string): string {
     const thing = this.snapshot.things.get(id);
     return thing ? oneLine(`${this.snapshot.ref(thing)} ${thing.name}`) : (this.#labels.get(id) ?? id);
@@ -141,7 +149,16 @@ export class Planner {
 
   #editOf(input: EditInput, thing?: Thing): Edit & { set: Slots } {
     checkLists(input);
-    const { set = {}, clear = [], addTags = [], removeTags = [], adjustQuantity, appendNotes } = input;
+    const {
+      set = {},
+      clear = [],
+      addTags = [],
+      removeTags = [],
+      adjustQuantity,
+      appendNotes,
+      replace,
+      renameField,
+    } = input;
     const edit = this.#valuesOf(set, thing);
     const cleared = clearingOf(clear, () => this.#fieldsInUse());
     const setFields = new Set(edit.fields.map(({ name }) => fieldKey(name)));
@@ -159,12 +176,14 @@ export class Planner {
       onlyTags: edit.onlyTags ?? cleared.onlyTags,
       adjustQuantity,
       appendNotes: appendNotes?.toWellFormed(),
+      replace,
+      renameField,
     };
   }
 
   #valuesOf(input: ItemInput, thing?: Thing): Edit & ReturnType<typeof valuesOf> {
     const { parent, tags, type, isPlace } = input;
-    const edit = valuesOf(input);
+    const edit = valuesOf(input, this.#notes);
     if (parent) edit.set.parentId = this.targets.parent(parent);
     if (type) edit.set.entityTypeId = this.targets.type(type);
     else if (isPlace !== undefined && isPlace !== thing?.isPlace)

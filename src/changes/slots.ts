@@ -28,19 +28,31 @@ export interface Edit {
   fields?: { name: string; otherNames?: string[]; value: FieldValue | null; type?: string }[];
   /** Takes away every other tag. */
   onlyTags?: string[];
+  /** On a thing with a price, this also keeps `Quantity bought`, so that what was spent stays known. */
   adjustQuantity?: number;
   /** This many leave the stack for a record of their own, and take their share of `Quantity bought`. Below 0, they return. */
   take?: number;
   /** Goes on a new line after the notes. */
   appendNotes?: string;
+  replace?: Replacement;
+  renameField?: { from: string; to: string };
   /** The warranty ends this long after the purchase. */
   warranty?: Period;
+}
+
+/** Every `from` in the text of a slot becomes `to`. */
+export interface Replacement {
+  slot: string;
+  from: string;
+  to: string;
 }
 
 export const TAG = "tag:";
 export const FIELD = "field:";
 /** An edit may have to switch this off, so it never counts as a difference. */
 export const SYNC_FLAG = "syncChildEntityLocations";
+
+export const BOUGHT = fieldKey(CONVENTION_FIELDS.quantityBought);
 
 export type PlainKey = Exclude<keyof typeof entityUpdateFields, "id" | "fields" | "tagIds">;
 export const PLAIN_KEYS = Object.entries(entityUpdateFields).flatMap(([key, type]) =>
@@ -109,7 +121,7 @@ export function withIds(slots: Slots, idOf: (id: string) => string): Slots {
 
 /** The slots after an edit. Throws if Homebox would not store what changes. */
 export function edited(before: Slots, edit: Edit): Slots {
-  const { set, fields = [], onlyTags, adjustQuantity, take, appendNotes, warranty } = edit;
+  const { set, fields = [], onlyTags, adjustQuantity, take, appendNotes, replace, renameField, warranty } = edit;
   const after = { ...before };
   if (onlyTags) {
     for (const id of idsIn(before, TAG)) after[TAG + id] = null;
@@ -118,10 +130,16 @@ export function edited(before: Slots, edit: Edit): Slots {
   Object.assign(after, set);
   for (const field of fields) {
     const keys = [field.name, ...(field.otherNames ?? [])].map(fieldKey);
-    const key = keys.find((known) => before[known]) ?? fieldKey(field.name);
-    after[key] = withField(fieldsIn(before, key), field);
+    const key = keys.find((known) => after[known]) ?? fieldKey(field.name);
+    after[key] = withField(fieldsIn(after, key), field);
   }
-  if (adjustQuantity) after.quantity = adjusted(Number(after.quantity ?? 0), adjustQuantity);
+  if (adjustQuantity) {
+    const isBoughtGiven = after[BOUGHT] !== before[BOUGHT];
+    if (after.purchasePrice && !isBoughtGiven) Object.assign(after, boughtAfterAdjusting(after, adjustQuantity));
+    after.quantity = adjusted(Number(after.quantity ?? 0), adjustQuantity);
+  }
+  if (replace && after[replace.slot]) after[replace.slot] = replaced(after, replace);
+  if (renameField) Object.assign(after, withFieldRenamed(after, renameField));
   if (take) Object.assign(after, leftAfterTaking(after, take));
   if (appendNotes) after.notes = after.notes ? `${after.notes}\n${appendNotes}` : appendNotes;
   if (warranty) {
@@ -146,15 +164,62 @@ function adjusted(quantity: number, by: number): number {
 function leftAfterTaking(stack: Slots, take: number): Slots {
   const quantity = Number(stack.quantity ?? 0);
   if (take >= quantity) throw new Failure(`The quantity is ${quantity}, so ${take} cannot be split off.`);
-  const left: Slots = { quantity: adjusted(quantity, -take) };
-  const key = fieldKey(CONVENTION_FIELDS.quantityBought);
-  const [field] = fieldsIn(stack, key);
-  const bought = field && countIn(String(fieldValue(field)));
-  if (field && bought) {
-    const value = adjusted(bought, -Math.min(take, bought));
-    left[key] = withField(fieldsIn(stack, key), { name: field.name, value });
+  const left = { quantity: adjusted(quantity, -take) };
+  const bought = recordedBought(stack);
+  return bought ? { ...left, ...withBought(stack, adjusted(bought, -Math.min(take, bought))) } : left;
+}
+
+/** A fall first records how many there were. A rise is a purchase, which adds to that. */
+function boughtAfterAdjusting(stack: Slots, by: number): Slots {
+  const recorded = recordedBought(stack);
+  // Words that the owner typed there are not ours to overwrite.
+  if (recorded === undefined && (by > 0 || textsIn(stack, BOUGHT).some(Boolean))) return {};
+  const bought = adjusted(quantityBought(stack), Math.max(by, 0));
+  return bought === recorded ? {} : withBought(stack, bought);
+}
+
+/** How many were paid for. */
+export function quantityBought(stack: Slots): number {
+  return Math.max(Number(stack.quantity ?? 0), recordedBought(stack) ?? 0);
+}
+
+function recordedBought(stack: Slots): number | undefined {
+  return countIn(textsIn(stack, BOUGHT)[0] ?? "");
+}
+
+function withBought(stack: Slots, value: number): Slots {
+  return { [BOUGHT]: withField(fieldsIn(stack, BOUGHT), { name: CONVENTION_FIELDS.quantityBought, value }) };
+}
+
+/** A plain slot has one text, and a custom field one for each time that its name occurs. */
+export function textsIn(slots: Slots, key: string): string[] {
+  if (!key.startsWith(FIELD)) return [String(slots[key] ?? "")];
+  return fieldsIn(slots, key).map((field) => String(fieldValue(field)));
+}
+
+function replaced(slots: Slots, { slot, from, to }: Replacement): Slot {
+  const replaceIn = (text: string): string => (text.includes(from) ? text.split(from).join(to).trim() : text);
+  if (!slot.startsWith(FIELD)) return replaceIn(String(slots[slot]));
+  return fieldsIn(slots, slot).map((field) => {
+    const text = String(fieldValue(field));
+    return text.includes(from) ? { ...field, ...typed(replaceIn(text), field.type) } : field;
+  });
+}
+
+/** Where a thing has both fields they become one, if no value is lost by that. */
+function withFieldRenamed(slots: Slots, { from, to }: NonNullable<Edit["renameField"]>): Slots {
+  const [fromKey, toKey] = [fieldKey(from), fieldKey(to)];
+  if (!slots[fromKey]) return {};
+  const values = textsIn(slots, fromKey).filter(Boolean);
+  const held = fromKey === toKey ? [] : textsIn(slots, toKey).filter(Boolean);
+  const differing = held.length > 0 ? values.find((value) => !held.includes(value)) : undefined;
+  if (differing) {
+    throw new Failure(
+      `${quote(String(slots.name))} has ${quote(differing)} in ${quote(from)} and ${quote(held.join(", "))} in ${quote(to)}. Clear one of the two first.`,
+    );
   }
-  return left;
+  const kept = fieldsIn(slots, held.length > 0 ? toKey : fromKey);
+  return { [fromKey]: null, [toKey]: kept.map((field) => ({ ...field, name: to })) };
 }
 
 function withField(

@@ -75,6 +75,12 @@ export async function argumentsFor({ api }: Pick<Account, "api">, inbox: string)
     items_edit: async () => ({ ids: [await newItem()], adjustQuantity: -1, set: { notes: unique() } }),
     items_remove: async () => ({ ids: [await newItem()], permanent: true }),
     items_merge: async () => ({ keep: await newItem(), duplicate: await newItem() }),
+    tags_merge: async () => ({ keep: tag, duplicate: (await made("/tags", named("Twin"))).id }),
+    fields_rename: async () => {
+      const { name } = named("Hue");
+      await api("POST", "/templates", { ...named("Form"), fields: [{ name, type: "text" }] });
+      return { from: name, to: `${name} 2` };
+    },
     items_shift_dates: () => ({ ids: [id], days: 1 }),
     maintenance_log: () => ({ id, ...named("Task"), completedDate: "2026-01-01", repeatEvery: "1 year" }),
     actions_tag_subtree: async () => ({ rootId: await newItem(), tagId: tag }),

@@ -5,6 +5,7 @@ import { isPatch, wouldDisplaceContents } from "../../homebox/entity-writes.ts";
 import { thingFromRecord } from "../../inventory/thing.ts";
 import { describeChange, slotName, slotText } from "../describe.ts";
 import {
+  BOUGHT,
   changesFor,
   differingKeys,
   edited,
@@ -117,6 +118,9 @@ async function conflictsOf(
       : await reasonNotToSet(key, wanted, record, batch, step.undoes !== undefined);
     if (reason) conflicts.set(key, `Left ${name} alone: ${reason}.`);
   }
+  // Without it, the things used up since would no longer count as paid for.
+  if (conflicts.has("quantity") && BOUGHT in expected && !conflicts.has(BOUGHT))
+    conflicts.set(BOUGHT, "Left Quantity bought alone with it.");
   return conflicts;
 }
 

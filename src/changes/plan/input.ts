@@ -1,14 +1,22 @@
 import type { EntityUpdate } from "../../../generated/types.ts";
-import { addPeriod, localDay, parsePeriod, requireDay, standardDate } from "../../base/dates.ts";
+import { addPeriod, localDay, parseDayRange, parsePeriod, requireDay, standardDate } from "../../base/dates.ts";
 import { Failure } from "../../base/failure.ts";
 import { groupBy } from "../../base/groups.ts";
 import { didYouMean, nameKey, quote } from "../../base/text.ts";
 import { assetNumber, formatAssetId } from "../../homebox/ids.ts";
 import { lossText } from "../../inventory/conventions.ts";
-import { findKey, jsonTypeOf, type Key, SETTABLE_KEYS, withoutFieldPrefix } from "../../inventory/fields.ts";
+import {
+  findKey,
+  jsonTypeOf,
+  type Key,
+  keyOrCustomField,
+  SETTABLE_KEYS,
+  withoutFieldPrefix,
+} from "../../inventory/fields.ts";
+import type { Snapshot } from "../../inventory/snapshot.ts";
 import { booleanIn, type FieldValue } from "../../inventory/thing.ts";
 import { yearsIn } from "../../inventory/valuation.ts";
-import { type Edit, PLAIN_KEYS, type PlainKey, type Slots } from "../slots.ts";
+import { type Edit, fieldKey, PLAIN_KEYS, type PlainKey, type Replacement, type Slots } from "../slots.ts";
 
 /** Values as a caller gives them: Homebox's own keys, with names in place of ids. */
 export type ItemInput = Partial<Pick<EntityUpdate, Exclude<PlainKey, "parentId" | "entityTypeId">>> & {
@@ -41,6 +49,9 @@ export interface EditInput {
   removeTags?: string[];
   adjustQuantity?: number;
   appendNotes?: string;
+  /** From `replacementIn`. */
+  replace?: Replacement;
+  renameField?: Edit["renameField"];
 }
 
 /** Far more fields or tags than one thing has, and few enough to plan for every thing of a bulk change at once. */
@@ -57,7 +68,10 @@ export function checkLists(args: object): void {
 const OR_A_PERIOD = ', or a period such as "2 years"';
 
 /** The plain values and custom fields of an input, checked. References are the planner's business. */
-export function valuesOf(input: ItemInput): Required<Pick<Edit, "set" | "fields">> & Pick<Edit, "warranty"> {
+export function valuesOf(
+  input: ItemInput,
+  notes: Set<string>,
+): Required<Pick<Edit, "set" | "fields">> & Pick<Edit, "warranty"> {
   checkLists(input);
   const set: Slots = {};
   const fields: NonNullable<Edit["fields"]> = (input.fields ?? []).flatMap(({ name, value, ...rest }) =>
@@ -69,8 +83,8 @@ export function valuesOf(input: ItemInput): Required<Pick<Edit, "set" | "fields"
     if (value === undefined || value === null || value === "") continue;
     if (key.name === "warranty" && warranty) continue;
     if (key.name === "warranty" && /^lifetime$/i.test(String(value))) set.lifetimeWarranty = true;
-    else if (key.customField) fields.push(conventionField(key.customField, key, checked(key, value)));
-    else set[key.setAs] = checked(key, value);
+    else if (key.customField) fields.push(conventionField(key.customField, key, checked(key, value, notes)));
+    else set[key.setAs] = checked(key, value, notes);
   }
   for (const [, repeated] of groupBy(fields, ({ name }) => nameKey(name)).values()) {
     if (repeated) throw new Failure(`The custom field ${quote(repeated.name)} is given twice.`);
@@ -83,7 +97,7 @@ function conventionField(name: string, key: Key, value: FieldValue): NonNullable
   return { name, value: booleanIn(String(value)) === false ? null : lossText(String(value)) };
 }
 
-function checked(key: Key & { setAs: string }, value: FieldValue): FieldValue {
+function checked(key: Key & { setAs: string }, value: FieldValue, notes: Set<string>): FieldValue {
   const name = key.setAs;
   if (typeof value !== jsonTypeOf(key)) throw new Failure(`${name} must be a ${jsonTypeOf(key)}.`);
   if (typeof value === "number" && !(value >= 0 && value < 1e15)) throw new Failure(`${name} cannot be ${value}.`);
@@ -99,7 +113,9 @@ function checked(key: Key & { setAs: string }, value: FieldValue): FieldValue {
   // The other days that we keep in custom fields lie ahead, so a period counts from today.
   const period = key.customField && parsePeriod(value);
   if (period) return addPeriod(localDay(), period);
-  return dayOf(name, value, key.customField || key.name === "warranty" ? OR_A_PERIOD : "");
+  const [first, last] = parseDayRange(value) ?? [];
+  if (first !== last) notes.add(`${name} needs a day, so ${quote(value)} became ${first}.`);
+  return dayOf(name, first ?? value, key.customField || key.name === "warranty" ? OR_A_PERIOD : "");
 }
 
 function checkedAssetId(text: string): string {
@@ -113,6 +129,17 @@ export function dayOf(name: string, text: string, alternatives = ""): string {
   const day = requireDay(name, text, alternatives);
   if (day < "1000") throw new Failure(`${name} must be a real day from the year 1000 on, not ${quote(text)}.`);
   return day;
+}
+
+/** Finds the slot that a key or a custom field's name stands for. */
+export function replacementIn(word: string, from: string, to: string, snapshot: Snapshot): Replacement {
+  const key = keyOrCustomField(word, snapshot);
+  const slot = key.customField ? fieldKey(key.customField) : key.setAs;
+  if (slot && (key.type === "text" || key.type === "code")) return { slot, from, to: to.toWellFormed() };
+  const advice = key.name === "tag" ? "tags_update renames a tag, and tags_merge joins two." : "Use set instead.";
+  throw new Failure(
+    `replace works on text, such as name, maker, notes or a custom field, not on ${key.name}. ${advice}`,
+  );
 }
 
 type Clearing = Required<Pick<Edit, "set" | "fields">> & Pick<Edit, "onlyTags">;
