@@ -493,7 +493,7 @@ export const manifest: readonly ToolListing[] = [
     description: "Run one of the owner's Home Assistant scene presets. It cannot be undone.",
     risk: "destructive",
     openWorld: true,
-    input: { type: "object", properties: { scene: { type: "string" } }, required: ["scene"] },
+    input: { type: "object", properties: { scene: { type: "string" }, name: { type: "string", unlisted: true } } },
   },
   {
     name: "homelab_status",

@@ -42,7 +42,10 @@ async function withSceneChoices(input: Schema, lab: Lab): Promise<Schema> {
   // A faulty file does not stop the server: the scene tools read it again, and report the fault.
   const presets = await readPresets(lab.scenesPath).catch(() => []);
   if (presets.length === 0) return input;
-  return { ...input, properties: { scene: { type: "string", enum: presets.map(({ name }) => name) } } };
+  return {
+    ...input,
+    properties: { ...input.properties, scene: { type: "string", enum: presets.map(({ name }) => name) } },
+  };
 }
 
 function servicesResource(lab: Lab): HomeboxResource {

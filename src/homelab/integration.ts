@@ -22,9 +22,13 @@ export interface Device {
   room?: string[];
   floor?: string;
   homeAssistantIds?: string[];
+  /** How its service tells it from others that have the same serial and no MAC. */
+  localId?: string;
+  /** A visitor's phone or a virtual machine, for all that its service knows. It is matched, but never added. */
+  isUnlikelyOwned?: boolean;
 }
 
-export type Health = "UP" | "DEGRADED" | "DOWN";
+export type Health = "UP" | "DEGRADED" | "DOWN" | "UNKNOWN";
 
 export interface Check {
   service: string;

@@ -12,7 +12,7 @@ import { askIntegrations, type Integration } from "./integration.ts";
 import { Matcher, serialsDiffer } from "./reconcile/match.ts";
 
 const PAGE_ROWS = 100;
-const WORST_FIRST: Health[] = ["DOWN", "DEGRADED", "UP"];
+const WORST_FIRST: Health[] = ["DOWN", "DEGRADED", "UNKNOWN", "UP"];
 
 function warrantyOf({ lifetimeWarranty, warrantyExpires }: Thing): string {
   if (lifetimeWarranty) return "lifetime warranty";
@@ -60,7 +60,10 @@ export async function homelabStatus(
     inTime(view, context.lab.timeoutMs),
   ]);
   const byHealth = WORST_FIRST.map((health) => checks.filter((check) => check.health === health));
-  const counts = byHealth.map((some, at) => `${some.length} ${WORST_FIRST[at]?.toLowerCase()}`).join(", ");
+  const counts = byHealth
+    .map((some, at) => `${some.length} ${WORST_FIRST[at]?.toLowerCase()}`)
+    .filter((count) => count !== "0 unknown")
+    .join(", ");
   const pages = Math.max(1, Math.ceil(checks.length / PAGE_ROWS));
   if (page > pages) throw new Failure(`The last page is ${pages}.`);
   const rows = byHealth

@@ -16,7 +16,8 @@ const KEY_ADVICE = "It refused UNIFI_API_KEY. Make a key under Integrations in U
 const ADVICE = { 401: KEY_ADVICE, 403: KEY_ADVICE, 404: "UniFi OS with Network 9 or later is needed." };
 
 interface Entry {
-  id: string;
+  /** A gateway, and a device that is not adopted, may have none. */
+  id?: string;
   name: string;
   macAddress?: string;
   ipAddress?: string;
@@ -46,14 +47,18 @@ function get<T>(connection: Connection, path: string): Promise<T> {
   });
 }
 
-async function allPages<T extends { id: string }>(connection: Connection, path: string): Promise<T[]> {
-  const entries = new Map<string, T>();
+async function allPages<T extends Pick<Entry, "id" | "macAddress">>(
+  connection: Connection,
+  path: string,
+): Promise<T[]> {
+  // Pages overlap if the list changes between them.
+  const entries = new Map<unknown, T>();
   for (let offset = 0; ; ) {
     const page = await get<{ data: T[]; totalCount: number }>(
       connection,
       `${path}?offset=${offset}&limit=${PAGE_SIZE}`,
     );
-    for (const entry of page.data) entries.set(entry.id, entry);
+    for (const entry of page.data) entries.set(entry.macAddress || entry.id || entry, entry);
     offset += page.data.length;
     if (page.data.length === 0 || offset >= page.totalCount) return [...entries.values()];
   }
@@ -109,7 +114,7 @@ function equipmentRow({
 }
 
 function nameById(equipment: Equipment[], id: string | undefined): string | undefined {
-  return equipment.find((device) => device.id === id)?.name;
+  return id ? equipment.find((device) => device.id === id)?.name : undefined;
 }
 
 function clientRow(client: Client, equipment: Equipment[]): object {
@@ -172,6 +177,7 @@ export function deviceDetails(context: LabContext, wanted: string): Promise<obje
   return askController(context, async (connection) => {
     const { equipment, clients } = await network(connection, true);
     const device = find(equipment, wanted, "UniFi device");
+    if (!device.id) return equipmentRow(device);
     const path = `sites/${device.site.id}/devices/${device.id}`;
     const [details, statistics] = await Promise.all([
       get<{ adoptedAt?: string; uplink?: { deviceId: string }; interfaces?: object }>(connection, path),

@@ -85,7 +85,7 @@ test("four services' devices become one change, which a second run agrees with, 
     "Television | Cabinet | tv 1000-2000",
   ]);
   expect(await report()).toBe(
-    "Nothing to change.\n17 devices seen, 6 matched to items. 11 ignored, having no serial and no lasting MAC.",
+    "Nothing to change.\n17 devices seen, 6 matched to items. 11 ignored, being virtual or having no serial and no lasting MAC.",
   );
 
   const confirm = /confirm="(\w+)"/.exec(await text("changes_undo", { change }))?.[1];

@@ -24,6 +24,8 @@ interface ContainerSummary {
   Image: string;
   State: string;
   Status: string;
+  /** From API 1.52. Podman gives health only here. */
+  Health?: { Status?: string } | null;
   Ports: { IP?: string; PublicPort?: number; PrivatePort: number; Type: string }[] | null;
 }
 
@@ -89,9 +91,14 @@ function nameOf({ Names, Id }: ContainerSummary): string {
   return Names[0]?.replace(/^\//, "") ?? Id.slice(0, 12);
 }
 
-/** Codes 137 and 143 are what `docker stop` leaves. */
-function isTroubled({ State, Status }: ContainerSummary): boolean {
-  return ["restarting", "dead"].includes(State) || /unhealthy|^Exited \((?!(0|137|143)\))/.test(Status);
+/** What is wrong with a container, if anything. */
+async function problemOf(engine: Engine, { Id, State, Status, Health }: ContainerSummary): Promise<string | undefined> {
+  if (["restarting", "dead"].includes(State) || Status.includes("unhealthy")) return Status;
+  if (State === "running") return Health?.Status === "unhealthy" ? `${Status} (unhealthy)` : undefined;
+  const exitCode = /^Exited \((-?\d+)\)/.exec(Status)?.[1] ?? "0";
+  // `docker stop` leaves 143 or 137. So does running out of memory, which only the details tell.
+  if (exitCode === "137") return (await inspect(engine, Id)).State.OOMKilled ? `${Status}, out of memory` : undefined;
+  return ["0", "143"].includes(exitCode) ? undefined : Status;
 }
 
 async function inspect(engine: Engine, container: string): Promise<ContainerDetails> {
@@ -239,8 +246,10 @@ export function containerLogs(
 
 export async function checks(context: LabContext): Promise<Check[]> {
   return checkEach(context, await engineHosts(context), async (connection) => {
-    const all = await containers(await open(connection));
-    const troubled = all.filter(isTroubled).map((container) => `${nameOf(container)}: ${container.Status}`);
+    const engine = await open(connection);
+    const all = await containers(engine);
+    const problems = await Promise.all(all.map((container) => problemOf(engine, container)));
+    const troubled = all.flatMap((container, at) => (problems[at] ? [`${nameOf(container)}: ${problems[at]}`] : []));
     const running = `${all.filter(({ State }) => State === "running").length} of ${all.length} containers running`;
     return [{ health: troubled.length > 0 ? "DEGRADED" : "UP", detail: [running, ...troubled].join("; ") }];
   });

@@ -6,12 +6,16 @@ import { type CheckResult, type Connection, checkEach, devicesOfEach } from "../
 import { hostsOf } from "../hosts.ts";
 import type { Check, Device, LabContext } from "../integration.ts";
 import { KINDS } from "../kinds.ts";
-import { clusters, macOf } from "../reconcile/identity.ts";
+import { clusters, isRandomised, macOf } from "../reconcile/identity.ts";
 import type { State } from "./rest.ts";
 import { runCommands } from "./socket.ts";
 
 const REGISTRIES = ["config/device_registry/list", "config/area_registry/list", "config/floor_registry/list"];
 const HARDWARE_LINKS = ["mac", "bluetooth", "zigbee"];
+/** The models that the Proxmox and Portainer integrations give to what is no hardware. */
+const VIRTUAL_MODEL = /^(vm|virtual machine|qemu|lxc|container|storage|stack|volume|endpoint)$/i;
+/** States that do not show that a device answers. A button is `unknown` until pressed. */
+const NO_SIGN_OF_LIFE = ["unavailable", "unknown", "not_home"];
 
 /** A child, such as one outlet of a power strip, has a parent and none of the hardware's facts. */
 interface Entry {
@@ -48,6 +52,12 @@ function addressesOf({ connections = [] }: Entry): string[] {
   return connections.flatMap(([type, address]) => (HARDWARE_LINKS.includes(type) ? [address] : []));
 }
 
+/** A router's integration lists every phone that joins the network, under the address that the phone made up. */
+function isVisitor(entries: Entry[]): boolean {
+  const connections = entries.flatMap((entry) => entry.connections ?? []);
+  return connections.length > 0 && connections.every(([type, address]) => type === "mac" && isRandomised(address));
+}
+
 /** One device for each piece of hardware, with the ids of all the entries that stand for it, its children's too. */
 function hardware([entries, areas, floors = []]: Registries): { device: Device; entryIds: string[] }[] {
   if (!entries || !areas)
@@ -77,6 +87,7 @@ function hardware([entries, areas, floors = []]: Registries): { device: Device; 
       room: area && [area.name, ...(area.aliases ?? [])],
       floor: floors.find(({ floor_id }) => floor_id === area?.floor_id)?.name,
       homeAssistantIds: ids,
+      isUnlikelyOwned: VIRTUAL_MODEL.test(first("model") ?? "") || (!first("serial_number") && isVisitor(same)),
     };
     return { device, entryIds: ids.flatMap((id) => [id, ...(children.get(id) ?? []).map((child) => child.id)]) };
   });
@@ -88,7 +99,15 @@ export async function devices(context: LabContext): Promise<(Device[] | Error)[]
   );
 }
 
-/** A device is down when every entity of it is unavailable. */
+/** Nothing, if a device's entities tell neither way. */
+function availabilityOf(states: State[]): CheckResult | undefined {
+  const links = states.filter(({ attributes }) => attributes.device_class === "connectivity");
+  if (links.length > 0 && links.every(({ state }) => state === "off"))
+    return { health: "DOWN", detail: "disconnected" };
+  if (states.some(({ state }) => !NO_SIGN_OF_LIFE.includes(state))) return { health: "UP", detail: "available" };
+  return states.some(({ state }) => state === "unavailable") ? { health: "DOWN", detail: "unavailable" } : undefined;
+}
+
 async function checkDevices(connection: Connection): Promise<CheckResult[]> {
   const { version, results } = await runCommands(connection, [
     ...REGISTRIES,
@@ -104,9 +123,8 @@ async function checkDevices(connection: Connection): Promise<CheckResult[]> {
   const all = hardware(results as Registries);
   const reporting = all.flatMap(({ device, entryIds }): CheckResult[] => {
     const own = entryIds.flatMap((id) => statesByEntry.get(id) ?? []);
-    if (own.length === 0) return [];
-    const down = own.every(({ state }) => state === "unavailable");
-    return [{ health: down ? "DOWN" : "UP", detail: down ? "unavailable" : "available", device }];
+    const result = availabilityOf(own);
+    return result ? [{ ...result, device }] : [];
   });
   return [{ health: "UP", detail: `version ${version}, ${plural(all.length, "device")}` }, ...reporting];
 }

@@ -3,7 +3,7 @@ import { squash } from "../../base/text.ts";
 import { statusOf } from "../../inventory/references.ts";
 import type { Snapshot } from "../../inventory/snapshot.ts";
 import { isOwned, type Thing } from "../../inventory/thing.ts";
-import { macOf, serialKey } from "./identity.ts";
+import { isVirtual, macOf, serialKey } from "./identity.ts";
 import { Lookup, Matcher, makersAgree, serialsDiffer, trustedMacs } from "./match.ts";
 import type { ObservedDevice } from "./merge.ts";
 import { type Room, Rooms } from "./rooms.ts";
@@ -19,7 +19,7 @@ export interface Ambiguity {
 
 export interface Comparison {
   matched: number;
-  /** Devices with nothing to know them by, such as a phone with a made-up MAC. */
+  /** Virtual machines, and devices with nothing to know them by, such as a phone with a made-up MAC. */
   anonymous: number;
   missing: { device: ObservedDevice; room?: Room }[];
   misplaced: { device: ObservedDevice; item: Thing; room: Room }[];
@@ -97,6 +97,13 @@ function compareMatched(byItem: Map<Thing, Pair[]>, snapshot: Snapshot, rooms: R
   }
 }
 
+/** Hardware that is plausibly the owner's, and that a later run can know again. */
+function isWorthAdding(device: ObservedDevice): boolean {
+  const macs = trustedMacs(device);
+  if (device.isUnlikelyOwned || (macs.length > 0 && macs.every(isVirtual))) return false;
+  return Boolean(device.serial || device.sharedSerial || macs.length > 0 || device.homeAssistantIds?.length);
+}
+
 export function compare(devices: ObservedDevice[], snapshot: Snapshot): Comparison {
   const matcher = Matcher.of(snapshot);
   const rooms = new Rooms(snapshot);
@@ -124,9 +131,8 @@ export function compare(devices: ObservedDevice[], snapshot: Snapshot): Comparis
   for (const device of unmatched) {
     const ambiguity = suggest(device);
     if (ambiguity) comparison.ambiguities.push(ambiguity);
-    else if (device.serial || trustedMacs(device).length > 0 || device.homeAssistantIds?.length) {
-      comparison.missing.push({ device, room: rooms.of(device) });
-    } else comparison.anonymous++;
+    else if (isWorthAdding(device)) comparison.missing.push({ device, room: rooms.of(device) });
+    else comparison.anonymous++;
   }
   return comparison;
 }

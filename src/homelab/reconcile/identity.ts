@@ -26,6 +26,24 @@ export function isRandomised(mac: string): boolean {
   return (Number.parseInt(mac.slice(0, 2), 16) & 2) !== 0;
 }
 
+/** The blocks from which hypervisors give out addresses. QEMU's and Docker's are randomised ones. */
+const VIRTUAL_PREFIXES = [
+  "bc:24:11", // Proxmox
+  "00:15:5d", // Hyper-V
+  "00:05:69", // VMware
+  "00:0c:29",
+  "00:1c:14",
+  "00:50:56",
+  "08:00:27", // VirtualBox
+  "00:16:3e", // Xen and LXC
+  "00:1c:42", // Parallels
+  "58:9c:fc", // bhyve
+];
+
+export function isVirtual(mac: string): boolean {
+  return VIRTUAL_PREFIXES.some((prefix) => mac.startsWith(prefix));
+}
+
 /** The form in which serials are compared, or nothing for what firmware gives when it has none. */
 export function serialKey(serial: string | undefined): string | undefined {
   const key = squash(serial ?? "");

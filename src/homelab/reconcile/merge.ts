@@ -13,11 +13,16 @@ export interface ObservedDevice extends Device {
   roomIsHomeAssistants?: boolean;
 }
 
-/** Cheap firmware gives a whole batch one serial. It shows as one service reporting it under different MACs. */
+function addressesOf(observed: ObservedDevice): string[] {
+  const macs = trustedMacs(observed);
+  return macs.length === 0 && observed.localId ? [observed.localId] : macs;
+}
+
+/** Cheap firmware gives a whole batch one serial. It shows as one service reporting it at different addresses. */
 function sharedSerials(observations: ObservedDevice[]): Set<string | undefined> {
-  const withBoth = observations.filter((observed) => serialKey(observed.serial) && trustedMacs(observed).length > 0);
+  const withBoth = observations.filter((observed) => serialKey(observed.serial) && addressesOf(observed).length > 0);
   const groups = [...groupBy(withBoth, ({ sources, serial }) => `${sources} ${serialKey(serial)}`).values()];
-  const shared = groups.filter((same) => same.length > 1 && clusters(same, trustedMacs, () => undefined).length > 1);
+  const shared = groups.filter((same) => same.length > 1 && clusters(same, addressesOf, () => undefined).length > 1);
   return new Set(shared.map(([first]) => serialKey(first?.serial)));
 }
 
@@ -36,7 +41,7 @@ export function mergeObservations(observations: ObservedDevice[]): ObservedDevic
   });
   const linksOf = (observed: ObservedDevice): string[] => [...trustedMacs(observed), ...serialLink(observed)];
   return clusters(vetted, linksOf, ({ serial }) => serial).map((same) => {
-    const first = <Key extends keyof Device | "sharedSerial">(key: Key): ObservedDevice[Key] | undefined =>
+    const first = <Key extends Exclude<keyof Device, "isUnlikelyOwned"> | "sharedSerial">(key: Key): ObservedDevice[Key] | undefined =>
       same.find((observed) => observed[key]?.length)?.[key];
     const rooms = new Set(same.flatMap(({ room, homeAssistantIds }) => (homeAssistantIds && room ? room[0] : [])));
     return {
@@ -50,6 +55,7 @@ export function mergeObservations(observations: ObservedDevice[]): ObservedDevic
       room: rooms.size > 1 ? undefined : first("room"),
       roomIsHomeAssistants: rooms.size === 1,
       floor: first("floor"),
+      isUnlikelyOwned: same.some((observed) => observed.isUnlikelyOwned),
       homeAssistantIds: same.flatMap(({ homeAssistantIds = [] }) => homeAssistantIds),
       sources: [...new Set(same.flatMap(({ sources }) => sources))],
     };

@@ -127,7 +127,7 @@ export async function reconcile(
   const { matched, anonymous } = comparison;
   const lines = [
     `${plural(devices.length, "device")} seen, ${matched} matched to items.` +
-      (anonymous > 0 ? ` ${anonymous} ignored, having no serial and no lasting MAC.` : ""),
+      (anonymous > 0 ? ` ${anonymous} ignored, being virtual or having no serial and no lasting MAC.` : ""),
     ...errors.map(({ message }) => oneLine(`Incomplete: ${message}`)),
     ...caveats,
     ...sections(proposal, request.page ?? 1),

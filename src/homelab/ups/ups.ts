@@ -143,7 +143,7 @@ function hardwareOf({ name, description, variables }: Ups): Device {
   };
 }
 
-function failedCheck(ups: Ups, host: string): CheckResult {
+function checkOf(ups: Ups, host: string): CheckResult {
   const device = hardwareOf(ups);
   const where = `${ups.name}@${host}`;
   if (ups.error) return { health: "DOWN", detail: `${where}: ${ups.error}`, device };
@@ -151,20 +151,27 @@ function failedCheck(ups: Ups, host: string): CheckResult {
   const charge = numberOf(ups, "battery.charge");
   const minutes = runtimeMinutes(ups);
   const parts = [
-    ...flags.map(([meaning]) => meaning),
+    flags.length > 0 ? flags.map(([meaning]) => meaning) : "no status",
     charge === undefined ? [] : `${charge}% charged`,
     minutes === undefined ? [] : `${minutes} min left`,
   ];
   const worst = (["DOWN", "DEGRADED"] as const).find((health) => flags.some((flag) => flag[1] === health));
-  return { health: worst ?? "UP", detail: `${where}: ${parts.flat().join(", ")}`, device };
+  const isOnMains = flags.some((flag) => flag === FLAGS.OL);
+  const health = worst ?? (isOnMains ? "UP" : "UNKNOWN");
+  return { health, detail: `${where}: ${parts.flat().join(", ")}`, device };
 }
 
 export async function checks(context: LabContext): Promise<Check[]> {
   return checkEach(context, await hostsOf(context.lab, KINDS.ups), async (connection) => {
     const all = await readAll(connection);
     if (all.length === 0) throw new Failure("It serves no UPS.");
-    return all.map((ups) => failedCheck(ups, connection.host.name));
+    return all.map((ups) => checkOf(ups, connection.host.name));
   });
+}
+
+/** A repeater, whose port is another server's `ups@host`, is no UPS of its own. */
+function localIdOf({ name, variables }: Ups, host: string): string | undefined {
+  return variables["driver.parameter.port"]?.includes("@") ? undefined : `${name}@${host}`;
 }
 
 export async function devices(context: LabContext): Promise<(Device[] | Error)[]> {
@@ -173,7 +180,8 @@ export async function devices(context: LabContext): Promise<(Device[] | Error)[]
     const all = await readAll(connection);
     for (const { name, error } of all)
       if (error) unread.push(new Failure(`NUT ${name}@${connection.host.name}: ${error}`));
-    return all.filter(({ error }) => !error).map(hardwareOf);
+    const read = all.filter(({ error }) => !error);
+    return read.map((ups) => ({ ...hardwareOf(ups), localId: localIdOf(ups, connection.host.name) }));
   });
   return [...lists, ...unread];
 }

@@ -76,6 +76,10 @@ function lookUpWord(index: TermIndex, word: Word, joins: string[]): Lookup {
   const lookup: Lookup = { word, terms: [...word.forms, ...joins], scores: new Map() };
   for (const form of word.forms) index.collect(form, form === word.text ? 1 : 0.9, lookup.scores);
   for (const join of joins) index.collect(join, 1.2, lookup.scores);
+  for (const compound of word.forms.flatMap((form) => index.compounds.endingIn(form))) {
+    index.collect(compound, 0.6, lookup.scores);
+    lookup.terms.push(compound);
+  }
   if (isCode(word.text)) {
     for (const entry of entriesWithCode(index, word.text)) if (!lookup.scores.has(entry)) lookup.scores.set(entry, 1);
   }

@@ -1,6 +1,7 @@
 import { squash } from "../../base/text.ts";
 import type { Snapshot } from "../snapshot.ts";
 import type { Thing } from "../thing.ts";
+import { Compounds } from "./compounds.ts";
 import { indexTerms } from "./terms.ts";
 import { BOOSTS, type Text, textsOf } from "./texts.ts";
 
@@ -25,6 +26,7 @@ const MAX_CACHED_TEXTS = 2000;
 /** Which things hold each term, and how prominently. Follows the mirror by indexing only what changed. */
 export class TermIndex {
   readonly entries = new Map<string, Entry>();
+  readonly compounds = new Compounds();
   readonly #postings = new Map<string, Postings>();
   #snapshot: Snapshot | undefined;
   #staleEntries = 0;
@@ -82,6 +84,7 @@ export class TermIndex {
     const texts = textsOf(thing, snapshot);
     const entry = { thing, context: contextOf(thing, snapshot), codes: codesOf(texts), isLive: true };
     this.entries.set(thing.id, entry);
+    this.compounds.add(thing.name);
     const weights = new Map<string, number>();
     for (const { section, text } of texts) {
       const isJoined = section !== "other" || text.length < 60;

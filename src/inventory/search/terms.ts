@@ -1,5 +1,6 @@
 import { stemmer } from "stemmer";
 import { fold } from "../../base/text.ts";
+import { fullSpelling, isSemitic, plainSpelling, semiticStem } from "./semitic.ts";
 
 const CJK = "\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Hangul}\\p{sc=Thai}ー";
 const WORD = new RegExp(`[${CJK}]+|(?:(?![${CJK}])[\\p{L}\\p{N}\\p{M}])+`, "gu");
@@ -58,7 +59,7 @@ export function stem(word: string): string {
   if (word.length < 4 || /\d/.test(word)) return word;
   let known = stems.get(word);
   if (known === undefined) {
-    known = /^[a-z]+$/.test(word) ? stemmer(word) : withoutSlavicEnding(word);
+    known = /^[a-z]+$/.test(word) ? stemmer(word) : semiticStem(withoutSlavicEnding(word));
     if (stems.size > 20_000) stems.clear();
     stems.set(word, known);
   }
@@ -79,8 +80,9 @@ function irregularForms(word: string): string[] {
   return word === "mouse" ? ["mice"] : [];
 }
 
-/** Folded, and with umlauts spelled out as well if there are any. */
-function spellings(text: string): string[] {
+/** Folded, and also with its umlauts or Hebrew vowels spelled out. */
+export function spellings(text: string): string[] {
+  if (isSemitic(text)) return [plainSpelling(fold(text)), fullSpelling(fold(text))];
   if (!/[äöüøå]|\u0308/i.test(text)) return [fold(text)];
   const spelledOut = text
     .normalize()

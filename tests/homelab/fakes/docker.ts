@@ -4,6 +4,8 @@ export interface Container {
   name: string;
   state?: string;
   status?: string;
+  health?: string;
+  outOfMemory?: boolean;
   tty?: boolean;
   env?: string[];
   log?: [stream: 1 | 2, text: string][];
@@ -24,7 +26,12 @@ function inspected(container: Container) {
     Args: ["--requirepass", "hunter2hunter2"],
     Created: "2026-01-01T00:00:00Z",
     RestartCount: 2,
-    State: { Status: container.state ?? "running", ExitCode: 0, OOMKilled: false, StartedAt: "2026-01-02T00:00:00Z" },
+    State: {
+      Status: container.state ?? "running",
+      ExitCode: 0,
+      OOMKilled: container.outOfMemory ?? false,
+      StartedAt: "2026-01-02T00:00:00Z",
+    },
     Config: {
       Image: "example/app:1",
       Tty: container.tty ?? false,
@@ -53,6 +60,7 @@ export function fakeDocker(containers: Container[], { api = "1.52", ...where }: 
           Image: "example/app:1",
           State: container.state ?? "running",
           Status: container.status ?? "Up 2 hours",
+          Health: container.health ? { Status: container.health, FailingStreak: 3 } : undefined,
           Ports: ["127.0.0.1", "::1"].map((IP) => ({ IP, PublicPort: 8080, PrivatePort: 80, Type: "tcp" })),
         }));
     }
