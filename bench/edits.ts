@@ -18,7 +18,11 @@ for await (const { size, env, api } of homeboxes()) {
   const rows: { id: string }[] = (await api("GET", `/entities?page=1&pageSize=${MAX_EDITS}`)).items;
   const bareEdit = async ({ id }: { id: string }): Promise<void> => {
     const { parent, entityType, tags, ...record } = await api("GET", `/entities/${id}`);
-    const links = { parentId: parent?.id, entityTypeId: entityType.id, tagIds: tags.map((tag: { id: string }) => tag.id) };
+    const links = {
+      parentId: parent?.id,
+      entityTypeId: entityType.id,
+      tagIds: tags.map((tag: { id: string }) => tag.id),
+    };
     await api("PUT", `/entities/${id}`, { ...record, ...links });
   };
   const inTurn = await timed(() => pLimit(1).map(rows, bareEdit));

@@ -2,7 +2,18 @@
 import { spawnSync } from "node:child_process";
 import { cpus } from "node:os";
 
-const PARTS = ["answers", "speed", "every-tool", "reports", "attachments", "import", "load", "homelab", "plugins"];
+const PARTS = [
+  "answers",
+  "speed",
+  "edits",
+  "every-tool",
+  "reports",
+  "attachments",
+  "import",
+  "load",
+  "homelab",
+  "plugins",
+];
 const asked = process.argv.slice(2);
 const parts = asked.includes("all") ? PARTS : asked.length > 0 ? asked : ["answers", "speed"];
 

@@ -9,7 +9,6 @@ import { checkTexts } from "../../src/homebox/limits.ts";
 import { repeatOf, withRepeat } from "../../src/inventory/conventions.ts";
 import type { Context } from "../context.ts";
 import { defineTool } from "../define.ts";
-import { unlisted } from "../shared/arguments.ts";
 import { newPlanner, submit } from "../shared/submit.ts";
 
 /** Work finishes a task that is not yet due if it was done lately, or not long before the due day. */
@@ -23,7 +22,7 @@ const input = z.object({
   scheduledDate: z.string().optional().describe("With completedDate: the next one"),
   cost: z.number().min(0).optional(),
   repeatEvery: z.string().optional().describe('"6 months"'),
-  description: unlisted(z.string()),
+  description: z.string().optional(),
 });
 
 export default defineTool({

@@ -65,7 +65,7 @@ export interface Inventory {
 /** The built-in write tools. Each gives that tool's reply: a report, or a preview that ends in a token. */
 export interface Changes {
   add(items: (ItemValues & { name: string })[]): Promise<string>;
-  edit(edit: Selection & Edit): Promise<string>;
+  edit(edit: (Selection | { items: (ItemValues & { id: string })[] }) & Edit): Promise<string>;
   remove(removal: Selection & { permanent?: boolean; moveContentsTo?: string }): Promise<string>;
   logMaintenance(entry: MaintenanceValues): Promise<string>;
   undo(change: string): Promise<string>;
@@ -104,6 +104,12 @@ export interface ItemValues extends Partial<Omit<EntityUpdate, Unnamed>> {
   lentTo?: string;
   dueBack?: string;
   minStock?: number;
+  expires?: string;
+  /** How it was lost, such as `stolen`. */
+  lost?: string;
+  replacementCost?: number;
+  /** Such as `8 years`. */
+  usefulLife?: string;
   isPlace?: boolean;
 }
 
@@ -117,6 +123,10 @@ export interface Edit {
   addTags?: string[];
   removeTags?: string[];
   adjustQuantity?: number;
+  appendNotes?: string;
+  replace?: { key: string; from: string; to?: string };
+  /** The edit is for only this many of a stack. */
+  take?: number;
 }
 
 export interface MaintenanceValues {

@@ -186,6 +186,16 @@ const edits: Maker[] = [
       },
     };
   },
+  (dice, { ids }) => {
+    const one = dice.subject("item");
+    const edits = [one, dice.record("item", (key) => key !== one)].map((key) => ({ key, values: someValues(dice) }));
+    return {
+      args: { items: edits.map(({ key, values }) => ({ id: ids[key], ...values })) },
+      means: (state) => {
+        for (const { key, values } of edits) set(key, values)(state);
+      },
+    };
+  },
 ];
 
 const removals: Maker[] = [
@@ -443,6 +453,22 @@ export const makers: Record<string, Maker[]> = {
     },
   ],
   tags_delete: [deleting("tag")],
+  tags_merge: [
+    (dice, { ids }) => {
+      const keep = dice.record("tag");
+      const duplicate = dice.record("tag", (key) => key !== keep);
+      return {
+        args: { keep: ids[keep], duplicate: ids[duplicate] },
+        means: (state) => {
+          the(state, keep).description = [...new Set([state[keep].description, the(state, duplicate).description])]
+            .filter(Boolean)
+            .join("\n");
+          for (const values of Object.values(state)) if (values[`tag ${duplicate}`]) values[`tag ${keep}`] = true;
+          drop(duplicate)(state);
+        },
+      };
+    },
+  ],
   entity_types_create: [creating("type")],
   entity_types_update: [renaming("type")],
   entity_types_delete: [deleting("type")],
