@@ -1424,7 +1424,7 @@ export const manifest: readonly ToolListing[] = [
         scheduledDate: { type: "string", description: "With completedDate: the next one" },
         cost: { type: "number", minimum: 0 },
         repeatEvery: { type: "string", description: '"6 months"' },
-        description: { type: "string", unlisted: true },
+        description: { type: "string" },
       },
       required: ["id", "name"],
     },
