@@ -38,8 +38,9 @@ export async function findInFiles(find: string, args: FindArgs, context: Context
     return joinLines(["No thing matches, so no file was searched. find also works alone.", ...caveats]);
 
   const library = await libraryOf(context);
-  await library.forgetDeleted(snapshot);
   const files = things.flatMap((thing) => thing.attachments.filter(isDocument).map((file) => ({ thing, file })));
+  // Only a search of everything shows which files are gone.
+  if (!args.q && !args.alternateNames?.length && !args.where && caveats.length === 0) await library.keepOnly(files);
   const reading = await library.read(files, context);
   const matches = matchesOf(reading.read, words);
   const limit = Math.min(MAX_FILES, args.limit ?? USUAL_FILES);

@@ -5,7 +5,6 @@ import { formatSize } from "../../src/base/bytes.ts";
 import { Failure } from "../../src/base/failure.ts";
 import type { Workspace } from "../../src/changes/workspace.ts";
 import { errorKindOf } from "../../src/homebox/errors.ts";
-import type { Snapshot } from "../../src/inventory/snapshot.ts";
 import type { Attachment, Thing } from "../../src/inventory/thing.ts";
 import type { Document } from "../../src/media/documents.ts";
 import type { Context } from "../context.ts";
@@ -51,7 +50,7 @@ export class Library {
   /** Reads what is new among these files, for as long as one call may take. The next call goes on from there. */
   async read(files: Filed[], context: Context): Promise<Reading> {
     const until = Date.now() + MAX_PASS_MS;
-    const needed = new Set(files.map(({ file }) => keyOf(file)));
+    const needed = keysOf(files);
     const reading: Reading = { read: [], unreadable: [] };
     for (const [done, filed] of files.entries()) {
       let outcome = await this.#known(filed);
@@ -75,8 +74,8 @@ export class Library {
     return (await this.#cache.pages(keyOf(filed.file))) ?? (await documentOf(filed, context)).pages;
   }
 
-  async forgetDeleted({ all, unread }: Snapshot): Promise<void> {
-    if (unread === 0) await this.#cache.keepOnly(new Set(all.flatMap(({ attachments }) => attachments.map(keyOf))));
+  keepOnly(files: Filed[]): Promise<void> {
+    return this.#cache.keepOnly(keysOf(files));
   }
 
   async #known({ file }: Filed): Promise<Summary | { cause: string } | undefined> {
@@ -106,4 +105,8 @@ async function documentOf({ thing, file }: Filed, context: Context): Promise<Doc
   const content = await contentOf(await download(thing, file, context), context);
   if ("document" in content) return content.document;
   throw new Failure("It is no PDF or UTF-8 text.");
+}
+
+function keysOf(files: Filed[]): Set<string> {
+  return new Set(files.map(({ file }) => keyOf(file)));
 }
