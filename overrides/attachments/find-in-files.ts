@@ -95,8 +95,9 @@ function nearMisses(read: (Filed & Summary)[], words: Wanted[]): { heading: stri
   const byWord = words.map((word) => ({ word: quote(word.text), matches: matchesOf(read, [word]) }));
   const pageCount = ({ matches }: { matches: Match[] }): number => matches.flatMap(({ pages }) => pages).length;
   const [rarest] = byWord.filter(pageCount).sort((a, b) => pageCount(a) - pageCount(b));
-  if (!rarest) return { heading: [], guesses: [] };
   const absent = byWord.filter(({ matches }) => matches.length === 0).map(({ word }) => word);
+  // Without its code, a question is another one.
+  if (!rarest || absent.some((word) => /\d/.test(word))) return { heading: [], guesses: [] };
   const reason = absent.length > 0 ? `No file has ${absent.join(" or ")}` : "No page has every word";
   return { heading: [`${reason}. Guesses, with ${rarest.word}:`], guesses: rarest.matches.slice(0, MAX_GUESSES) };
 }

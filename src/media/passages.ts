@@ -15,8 +15,9 @@ export interface Wanted {
   pattern: RegExp;
 }
 
-/** A manual may print "E05" as "E-05", "E:05" or "E 05". */
-export const CODE_SEPARATOR = "[ .:-]";
+/** A code, a model or an amount, such as "E-24", "E 24", "CA6707/10" or "49,99". Its parts count only together. */
+const CODE =
+  /(?<![\p{L}\p{N}])(?:[B-HJ-Z] (?=\d))?(?=[A-Za-z.,:/-]*\d)[A-Za-z\d]+(?:[.,:/-][A-Za-z\d]+)*(?![\p{L}\p{N}])/gu;
 /** Shorter words would match inside too many others. */
 const MIN_SUBSTRING_CHARACTERS = 4;
 const CHARACTERS_BEFORE_MATCH = 60;
@@ -27,7 +28,10 @@ const foldedPages = new WeakMap<readonly string[], string[]>();
 export function findPages(pages: readonly string[], query: string): Hit[] {
   const texts = foldedPages.get(pages) ?? pages.map(searchable);
   foldedPages.set(pages, texts);
-  const words = wantedBy(query)
+  const wanted = wantedBy(query);
+  // The whole phrase counts as one more word, and the rarest.
+  const phrase = wanted.length > 1 ? [{ pattern: phraseOf(wanted) }] : [];
+  const words = [...phrase, ...wanted]
     .map(({ pattern }) => {
       const counts = texts.map((text) => text.match(pattern)?.length ?? 0);
       return { pattern, counts, rarity: Math.log(1 + texts.length / counts.filter(Boolean).length) };
@@ -38,7 +42,7 @@ export function findPages(pages: readonly string[], query: string): Hit[] {
     if (!found[0]) return [];
     const score = found.reduce((sum, { counts, rarity }) => sum + rarity * (2 + Math.log(counts[index] ?? 1)), 0);
     const depth = text.search(found[0].pattern) / text.length;
-    return { page: index + 1, depth, hasEveryWord: found.length === words.length, score };
+    return { page: index + 1, depth, hasEveryWord: found.length >= wanted.length, score };
   });
   return hits.sort((a, b) => Number(b.hasEveryWord) - Number(a.hasEveryWord) || b.score - a.score);
 }
@@ -47,7 +51,9 @@ export function findPages(pages: readonly string[], query: string): Hit[] {
 export function passageOf(page: string, words: readonly Wanted[]): string {
   const flat = rejoined(page).replace(/\s+/g, " ");
   const text = fold(flat);
-  const matches = words.map(({ pattern }) => Array.from(text.matchAll(pattern), ({ index }) => index).slice(0, 100));
+  const matches = [phraseOf(words), ...words.map(({ pattern }) => pattern)].map((pattern) =>
+    Array.from(text.matchAll(pattern), ({ index }) => index).slice(0, 100),
+  );
   const wordsFrom = (from: number): number =>
     matches.filter((places) => places.some((at) => at >= from && at < from + PASSAGE_CHARACTERS / 2)).length;
   const [best = 0] = matches.flat().sort((a, b) => wordsFrom(b) - wordsFrom(a) || a - b);
@@ -61,11 +67,10 @@ export function passageOf(page: string, words: readonly Wanted[]): string {
 }
 
 export function wantedBy(query: string): Wanted[] {
-  // Apart, the letter and the number of "E-24" would be found on almost any page.
-  const joined = query.replace(/(?<![\p{L}\p{N}])(?:(\p{L})[.:-]|([B-HJ-Z]) )(?=\d)/gu, "$1$2");
-  return queryWords(joined)
-    .filter((word) => !word.isStop)
-    .map((word) => ({ text: word.text, pattern: patternOf(word) }));
+  const codes = (query.match(CODE) ?? []).map(fold).map((text) => ({ text, pattern: codePattern(text) }));
+  // A 0 keeps each code's place, since stop words count in a query that has nothing else.
+  const words = queryWords(query.replace(CODE, "0")).filter(({ text, isStop }) => !isStop && text !== "0");
+  return [...words.map((word) => ({ text: word.text, pattern: wordPattern(word) })), ...codes];
 }
 
 export function searchable(page: string): string {
@@ -89,14 +94,27 @@ function placeBeforeFolding(text: string, foldedPlace: number): number {
   return place;
 }
 
-function patternOf({ forms }: Word): RegExp {
+function wordPattern({ forms }: Word): RegExp {
   const choices = forms.map((form) => {
     // The stemmer writes "battery" as "batteri".
     const start = form.length > MIN_SUBSTRING_CHARACTERS ? form.replace(/i$/, "") : form;
-    const body = start.replace(/(?<=\d)(?=\D)|(?<=\D)(?=\d)/gu, `${CODE_SEPARATOR}?`);
-    if (!/^[a-z\d]+$/.test(form)) return body;
-    if (/\d/.test(form)) return `\\b${body}(?!\\d)`;
-    return form.length < MIN_SUBSTRING_CHARACTERS ? `\\b${body}s?\\b` : body;
+    return /^[a-z]+$/.test(form) && form.length < MIN_SUBSTRING_CHARACTERS ? `\\b${start}s?\\b` : start;
   });
   return new RegExp([...new Set(choices)].join("|"), "gu");
+}
+
+/** A manual may print "E05" as "E-05", "E:05" or "E 05", and a receipt "49.99" as "49,99". */
+function codePattern(code: string): RegExp {
+  const parts = code.match(/[a-z]+|\d+(?:[.,]\d+)*/g) ?? [];
+  const joined = parts.map((part, at) => {
+    const isChangeOfKind = /\d/.test(part) !== /\d/.test(parts[at - 1] ?? "");
+    const separator = at === 0 ? "\\b" : isChangeOfKind ? "[ .,:/-]?" : "[.,:/-]?";
+    return separator + part.replace(/[.,]/g, "[.,]");
+  });
+  return new RegExp(`${joined.join("")}(?!\\d)`, "gu");
+}
+
+/** The words one after another. */
+function phraseOf(words: readonly Wanted[]): RegExp {
+  return new RegExp(words.map(({ pattern }) => `(?:${pattern.source})`).join("\\p{L}{0,8}[\\s-]{1,3}"), "gu");
 }

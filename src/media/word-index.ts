@@ -1,4 +1,4 @@
-import { CODE_SEPARATOR, searchable, type Wanted } from "./passages.ts";
+import { searchable, type Wanted } from "./passages.ts";
 
 /**
  * A document's words, each once on a line with a tab and the numbers of its pages. Being one string, it takes little
@@ -6,11 +6,8 @@ import { CODE_SEPARATOR, searchable, type Wanted } from "./passages.ts";
  */
 export type WordIndex = string;
 
-/** Letters and digits stay together across one separator, so that a code is found however it is printed. */
-const WORD = new RegExp(
-  `(?:[\\p{L}\\p{N}\\p{M}_]|(?<=\\p{L})${CODE_SEPARATOR}(?=\\d)|(?<=\\d)${CODE_SEPARATOR}(?=\\p{L}))+`,
-  "gu",
-);
+/** A word runs on across one mark, and across a space between a letter and a digit, so that a code stays whole. */
+const WORD = /(?:[\p{L}\p{N}\p{M}_]|\b[.,:/-]\b|(?<=[a-z]) (?=\d)|(?<=\d) (?=[a-z]))+/gu;
 
 export function indexOf(pages: readonly string[]): WordIndex {
   const pagesByWord = new Map<string, number[]>();
