@@ -89,6 +89,7 @@ export const handlers = {
     inventory_overview: () => import("../overrides/items/inventory_overview.ts"),
     items_add: () => import("../overrides/items/items_add.ts"),
     items_edit: () => import("../overrides/items/items_edit.ts"),
+    items_field_values: () => import("../overrides/items/items_field_values.ts"),
     items_get: () => import("../overrides/items/items_get.ts"),
     items_list: () => import("../overrides/items/items_list.ts"),
     items_merge: () => import("../overrides/items/items_merge.ts"),

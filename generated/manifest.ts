@@ -1120,6 +1120,17 @@ export const manifest: readonly ToolListing[] = [
     },
   },
   {
+    name: "items_field_values",
+    group: "items",
+    description: "The values that a custom field has. items_search with groupBy counts them too.",
+    risk: "read",
+    input: {
+      type: "object",
+      properties: { field: { type: "string", description: "The field's name, from items_fields" } },
+      required: ["field"],
+    },
+  },
+  {
     name: "items_get",
     group: "items",
     description: "An item's or place's whole record, contents, files and maintenance.",
@@ -1243,7 +1254,7 @@ export const manifest: readonly ToolListing[] = [
   {
     name: "items_search",
     group: "items",
-    description: "Find things by q, where or both. Gives each one's place, and the count and worth of all matches.",
+    description: "Find, count, group and total things. Gives each one's place, and the count and worth of all matches.",
     risk: "read",
     listed: true,
     input: {
@@ -1264,6 +1275,11 @@ export const manifest: readonly ToolListing[] = [
         },
         sort: { type: "string", description: "Key; -price descends" },
         show: { type: "array", items: { type: "string" }, description: "Extra columns: keys or custom fields" },
+        groupBy: {
+          type: "string",
+          description: "Key, field.NAME, room, place, year or month; sort and limit then pick each group's things",
+        },
+        sum: { type: "string", description: "Key or field.NAME to total and average" },
         limit: { type: "integer", minimum: 0 },
         page: { type: "integer", minimum: 1 },
       },
@@ -1471,15 +1487,14 @@ export const manifest: readonly ToolListing[] = [
   {
     name: "reporting_spend_summary",
     group: "reporting",
-    description:
-      "Money spent, on sold and archived things too. Always give where (vendor:Acme bought:2023), groupBy or both.",
+    description: "Money spent, on sold, lost and used-up things too, e.g. where=vendor:Acme bought:2023",
     risk: "read",
     listed: true,
     input: {
       type: "object",
       properties: {
         where: { type: "string" },
-        groupBy: { type: "string", enum: ["vendor", "room", "place", "tag", "month", "year"] },
+        groupBy: { type: "string", description: "As in items_search" },
         charts: { type: "boolean" },
         startDate: { type: "string", description: "First day of purchase, YYYY-MM-DD", unlisted: true },
         endDate: { type: "string", description: "Last day of purchase, YYYY-MM-DD", unlisted: true },

@@ -8,7 +8,10 @@ import { rawWriteTools } from "./raw/writes.ts";
 // The home lab's tools depend on the settings, so homelab/index.ts chooses among them.
 const { homelab: _homelab, gateway, ...areas } = handlers;
 
-const handWritten = Object.values(areas).flatMap((area) => lazyTools<Caller>(area));
+// Models lean towards the first tools of a list, and most requests begin with a search.
+const handWritten = Object.values(areas)
+  .flatMap((area) => lazyTools<Caller>(area))
+  .sort((a, b) => Number(b.name === "items_search") - Number(a.name === "items_search"));
 const handWrittenNames = new Set(handWritten.map((tool) => tool.name));
 // A hand-written tool takes the place of the raw tool with its name.
 const raw = [...rawReadTools, ...rawWriteTools].filter((tool) => !handWrittenNames.has(tool.name));

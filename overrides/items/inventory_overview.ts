@@ -2,7 +2,8 @@ import { z } from "zod";
 import { groupBy } from "../../src/base/groups.ts";
 import { oneLine, plural, quote } from "../../src/base/text.ts";
 import { describeWorth, formatMoney, worthOf } from "../../src/inventory/money.ts";
-import { isOwned, isSold } from "../../src/inventory/thing.ts";
+import { isOpened } from "../../src/inventory/rooms.ts";
+import { isLost, isOwned, isSold } from "../../src/inventory/thing.ts";
 import { defineTool } from "../define.ts";
 import { type Branch, placeBranches, tagBranches } from "./branches.ts";
 
@@ -25,6 +26,7 @@ export default defineTool({
     const worth = worthOf(snapshot.all);
     const items = snapshot.all.filter((thing) => !thing.isPlace);
     const sold = items.filter(isSold).length;
+    const lost = items.filter((thing) => isLost(thing) && !isSold(thing)).length;
     const homeless = items.filter((thing) => isOwned(thing) && !thing.parentId).length;
     const fields = groupBy(
       items.filter(isOwned).flatMap((thing) => [...new Set(thing.fields.map(({ name }) => name))]),
@@ -36,14 +38,12 @@ export default defineTool({
     const others = identity.otherCollections.map(({ name }) => quote(name));
     const places = placeBranches(snapshot);
     return [
-      `${plural(worth.count, "item")} owned, ${describeWorth(worth, inventory.currency)}. Not counted: ${sold} sold, ${items.length - worth.count - sold} archived.`,
+      `${plural(worth.count, "item")} owned, ${describeWorth(worth, inventory.currency)}. Not counted: ${sold} sold, ${lost > 0 ? `${lost} lost, ` : ""}${items.length - worth.count - sold - lost} archived.`,
       ...caveats,
       `Collection ${quote(identity.collection.name)}${others.length > 0 ? ` (others: ${others.join(", ")})` : ""}. ` +
         `Writing is ${context.permissions.write ? "on" : "off (it needs READONLY=N)"}.`,
       `Places, with items at any depth${cutNote(places, "homebox://tree")}:`,
-      ...places
-        .slice(0, MAX_NAMES)
-        .map((room) => `${inline(room, depthThatFits(places))} | ${formatMoney(worthOf(room.items).total)}`),
+      ...roomLines(places, worth.count, snapshot.currency).slice(0, MAX_NAMES),
       ...(homeless > 0 ? [`(no place) ${homeless}`] : []),
       tagLine(tagBranches(snapshot)),
       `Custom fields: ${fieldBranches.slice(0, MAX_NAMES).join(", ") || "none"}${fields.size > MAX_NAMES ? ", …" : ""}`,
@@ -52,6 +52,16 @@ export default defineTool({
       .join("\n");
   },
 });
+
+/** A line for each room. The rooms of an opened place follow it, indented. */
+function roomLines(places: Branch[], ownedCount: number, currency: string, depth = depthThatFits(places)): string[] {
+  return places.flatMap((place) => {
+    const worth = formatMoney(worthOf(place.items).total, currency);
+    if (!isOpened(place.items.length, ownedCount) || depth < 2) return `${inline(place, depth)} | ${worth}`;
+    const rooms = roomLines(place.branches, ownedCount, currency, depth - 1);
+    return [`${inline(place, 1)} | ${worth}`, ...rooms.map((line) => `  ${line}`)];
+  });
+}
 
 function tagLine(tags: Branch[]): string {
   const names = tags.slice(0, MAX_NAMES).map((tag) => inline(tag, depthThatFits(tags)));

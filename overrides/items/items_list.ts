@@ -8,7 +8,7 @@ import type { Thing } from "../../src/inventory/thing.ts";
 import type { Context } from "../context.ts";
 import { defineTool } from "../define.ts";
 import { page } from "../shared/arguments.ts";
-import { cappedJson } from "../shared/capped-json.ts";
+import { cappedJson, MAX_REPLY_BYTES } from "../shared/capped-json.ts";
 import { sorted } from "../shared/columns.ts";
 import { recordOf, summaryOf, withCaveats } from "../shared/records.ts";
 import { deepSearchInput, deepTest } from "./deep-search.ts";
@@ -22,6 +22,9 @@ const SYNONYMS = [
   ["phone", "cellphone", "smartphone", "teléfono", "móvil"],
   ["television", "tv", "televisor"],
 ];
+
+/** Leaves room for what a reply holds besides its rows. */
+const MAX_PAGE_BYTES = MAX_REPLY_BYTES - 3000;
 
 const terms = z.array(z.string()).max(12).optional();
 
@@ -50,7 +53,7 @@ async function listItems(given: Args, context: Context): Promise<string> {
   const args: Args = Object.fromEntries(
     Object.entries(given).filter(([, value]) => !Array.isArray(value) || value.length > 0),
   );
-  const { q, deepSearch, page = 1, pageSize = 50 } = args;
+  const { q, deepSearch, page = 1, pageSize: wanted = 50 } = args;
   const { inventory } = await context.workspace();
   const { snapshot, caveats } = await inventory.view(context);
   const searchTerms = q ? [...new Set([q, ...(args.alternateNames ?? [])].flatMap(withSynonyms))] : [];
@@ -75,19 +78,42 @@ async function listItems(given: Args, context: Context): Promise<string> {
   const unordered = deepSearch ? scanned.filter(deepTest(deepSearch, snapshot)) : scanned;
   const matches = isSearch ? unordered : sorted(unordered, "name", snapshot);
 
+  const jsonOf = (thing: Thing): object => (deepSearch ? recordOf : summaryOf)(thing, snapshot);
+  const pageSize = pageSizeThatFits(
+    matches.map((thing) => Buffer.byteLength(JSON.stringify(jsonOf(thing))) + 1),
+    wanted,
+  );
   const rows = matches.slice((page - 1) * pageSize, page * pageSize);
   const reply = {
-    items: rows.map((thing) => (deepSearch ? recordOf : summaryOf)(thing, snapshot)),
+    items: rows.map(jsonOf),
     page,
     pageSize,
+    ...(page * pageSize < matches.length && { nextPage: page + 1 }),
+    ...(pageSize < wanted && {
+      note: `Pages hold ${pageSize}, since ${wanted} would not fit a reply. Follow nextPage.`,
+    }),
     total: matches.length,
-    totalPrice: Number(formatMoney(worthOf(matches).total)),
+    totalPrice: Number(formatMoney(worthOf(matches).total, snapshot.currency)),
     searchTerms,
     matchedTags: matchedTags.map(({ id, name }) => ({ id, name })),
     searchedTagIds,
     ...(deepSearch && { scanned: scanned.length, deepSearch: true }),
   };
   return cappedJson(withCaveats(reply, caveats));
+}
+
+/** The largest size at which every page fits a reply. It is the same for all pages, so each row is on exactly one. */
+function pageSizeThatFits(rowBytes: number[], wanted: number): number {
+  const fits = (size: number): boolean => {
+    let bytes = 0;
+    return rowBytes.every((row, at) => {
+      bytes = (at % size === 0 ? 0 : bytes) + row;
+      return bytes <= MAX_PAGE_BYTES;
+    });
+  };
+  let size = wanted;
+  while (size > 1 && !fits(size)) size--;
+  return size;
 }
 
 function scopeOf({ tags, parentIds, deepSearch }: Args, snapshot: Snapshot): (thing: Thing) => boolean {

@@ -1,23 +1,27 @@
 import { z } from "zod";
-import { clip, plural, quote } from "../../src/base/text.ts";
+import { clip, oneLine, quote } from "../../src/base/text.ts";
 import { hasMinimums, NO_MINIMUMS } from "../../src/inventory/conventions.ts";
-import { findKey, type Key, keyOrCustomField } from "../../src/inventory/fields.ts";
-import { costOf, describeWorth, formatMoney, sumMoney, worthOf } from "../../src/inventory/money.ts";
+import { findKey, type Key, keyOrCustomField, needsOfKeys } from "../../src/inventory/fields.ts";
+import { groupingBy } from "../../src/inventory/grouping.ts";
 import type { Results } from "../../src/inventory/search/search.ts";
 import type { Snapshot } from "../../src/inventory/snapshot.ts";
 import { isOwned, type Thing } from "../../src/inventory/thing.ts";
-import { selects } from "../../src/inventory/where/filter.ts";
+import { sumOf } from "../../src/inventory/totals.ts";
+import { fieldOf, selects, uncomparedNotes } from "../../src/inventory/where/filter.ts";
 import { type Expression, termsOf } from "../../src/inventory/where/syntax.ts";
 import type { Context } from "../context.ts";
 import { defineTool } from "../define.ts";
 import { page } from "../shared/arguments.ts";
-import { firstByPlace, parseOrder, sorted } from "../shared/columns.ts";
+import { firstByPlace, firstSorted, parseOrder } from "../shared/columns.ts";
 import { whereDescription } from "../shared/item-keys.ts";
+import { noMatchHint } from "../shared/no-match.ts";
 import { rowOf, rowsThatFit } from "../shared/rows.ts";
 import { alternativesMet } from "./alternatives.ts";
+import { groupLines, sortsGroups } from "./groups.ts";
 import { alternateHits, reasonsOf } from "./matches.ts";
+import { describeSum, summaryOf } from "./summary.ts";
 
-const ROWS_FOR_WORDS = 10;
+const FEW_ROWS = 10;
 const ROWS_FOR_FILTER = 100;
 const MAX_ROWS = 500;
 const MAX_GUESSES = 4;
@@ -34,6 +38,11 @@ const input = z.object({
   where: z.string().optional().describe(whereDescription),
   sort: z.string().optional().describe("Key; -price descends"),
   show: z.array(z.string()).optional().describe("Extra columns: keys or custom fields"),
+  groupBy: z
+    .string()
+    .optional()
+    .describe("Key, field.NAME, room, place, year or month; sort and limit then pick each group's things"),
+  sum: z.string().optional().describe("Key or field.NAME to total and average"),
   limit: z.int().min(0).optional(),
   page,
 });
@@ -41,7 +50,7 @@ const input = z.object({
 type Args = z.output<typeof input>;
 
 export default defineTool({
-  description: "Find things by q, where or both. Gives each one's place, and the count and worth of all matches.",
+  description: "Find, count, group and total things. Gives each one's place, and the count and worth of all matches.",
   risk: "read",
   listed: true,
   input,
@@ -53,43 +62,62 @@ async function searchItems(args: Args, context: Context): Promise<string> {
   const [q, ...alternateNames] = [args.q ?? "", ...(args.alternateNames ?? [])].filter(
     (text) => !/^[\s*]*$/.test(text),
   );
-  const { snapshot, expression, filter, caveats } = await inventory.filter(args.where, context);
+  const needs = needsOfKeys([args.sort, args.groupBy, args.sum, ...(args.show ?? [])]);
+  const { snapshot, expression, filter, caveats } = await inventory.filter(args.where, context, needs);
   const results = q === undefined ? undefined : inventory.search(snapshot, q);
-  const inScope = (thing: Thing): boolean => selects(filter, thing);
+  const grouping = args.groupBy ? groupingBy(args.groupBy, snapshot) : undefined;
+  const isCounted = scopeFor(
+    [...(grouping?.keys ?? []), ...(args.sum ? [keyOrCustomField(args.sum, snapshot)] : [])],
+    snapshot,
+  );
+  const inScope = (thing: Thing): boolean => selects(filter, thing, isCounted);
   const candidates = results ? results.confident.map(({ thing }) => thing) : snapshot.all;
   let matches = candidates.filter(inScope);
   // A filter alone matches the places in a room too easily for them to be what was meant.
   if (matches.length === 0)
     matches = candidates.filter((thing) => filter.matches(thing) && (results || !thing.isPlace));
 
-  const limit = Math.min(MAX_ROWS, args.limit ?? (results ? ROWS_FOR_WORDS : ROWS_FOR_FILTER));
-  const skipped = ((args.page ?? 1) - 1) * limit;
-  const columns = columnsFor(args, expression, snapshot);
+  const sum = args.sum ? sumOf(args.sum, matches, snapshot) : undefined;
+  const sort = args.sort && grouping && sortsGroups(args.sort, grouping) ? undefined : args.sort;
+  const columns = columnsFor(args.show ?? [], [sort && parseOrder(sort).name, args.sum], expression, snapshot);
   const met = alternativesMet(expression, snapshot);
-  const ordered = args.sort
-    ? sorted(matches, args.sort, snapshot)
-    : results
-      ? matches
-      : firstByPlace(matches, limit && skipped + limit, snapshot);
-  const onPage = ordered.slice(skipped, skipped + limit);
-  const rows = rowsThatFit(
-    onPage.map((thing) => rowOf(thing, snapshot, columns, [...met(thing), ...reasonsOf(thing, results)])),
-  );
+  const row = (thing: Thing): string => rowOf(thing, snapshot, columns, [...met(thing), ...reasonsOf(thing, results)]);
+  const limit = Math.min(MAX_ROWS, args.limit ?? (results || sum ? FEW_ROWS : ROWS_FOR_FILTER));
+  const skipped = ((args.page ?? 1) - 1) * limit;
 
-  const lines = [
-    matches.length > 0
-      ? `${summary(matches, inventory.currency)}${corrections(results)}.${part(matches.length, skipped, rows.length, limit, onPage.length)}`
-      : `No match${q === undefined ? "" : ` for ${quote(q)}`}${args.where ? ` with ${clip(args.where, 200)}` : ""}.`,
+  const lines: string[] = [];
+  let rows: string[] = [];
+  if (matches.length === 0) {
+    const asked = `${q === undefined ? "" : ` for ${quote(q)}`}${args.where ? ` with ${clip(args.where, 200)}` : ""}`;
+    lines.push(oneLine(`No match${asked}.${results ? "" : noMatchHint({ snapshot, filter, expression })}`));
+    if (asksForLowStock(expression) && !hasMinimums(snapshot.all)) lines.push(`There are ${NO_MINIMUMS}`);
+  } else {
+    let paging = "";
+    if (grouping) rows = groupLines(matches, { ...args, grouping, sum }, snapshot, row);
+    else {
+      const count = limit && skipped + limit;
+      const ordered = sort
+        ? firstSorted(matches, count, sort, snapshot)
+        : results
+          ? matches
+          : firstByPlace(matches, count, snapshot);
+      const onPage = ordered.slice(skipped, skipped + limit);
+      rows = rowsThatFit(onPage.map(row));
+      paging = part(matches.length, skipped, rows.length, limit, onPage.length);
+    }
+    lines.push(`${summaryOf(matches, snapshot.currency)}${corrections(results)}.${paging}`);
+    if (sum) lines.push(oneLine(`${describeSum(sum, matches, snapshot.currency)}.`));
+  }
+  lines.push(
     ...caveats,
-    ...(matches.length === 0 && asksForLowStock(expression) && !hasMinimums(snapshot.all)
-      ? [`There are ${NO_MINIMUMS}`]
-      : []),
+    ...uncomparedNotes(expression, snapshot),
+    ...namesakeNotes([args.groupBy, args.sum], snapshot),
     ...rows,
-  ];
+  );
   if (!results || skipped > 0 || limit === 0) return lines.join("\n");
 
   const alternates = alternateHits(alternateNames, results, inScope, inventory, snapshot);
-  const shownAlternates = alternates.slice(0, Math.min(ROWS_FOR_WORDS, Math.max(3, limit - rows.length)));
+  const shownAlternates = alternates.slice(0, Math.min(FEW_ROWS, Math.max(3, limit - rows.length)));
   if (alternates.length > 0) {
     const some =
       alternates.length > shownAlternates.length ? ` (${shownAlternates.length} of ${alternates.length})` : "";
@@ -110,15 +138,35 @@ async function searchItems(args: Args, context: Context): Promise<string> {
   return lines.join("\n");
 }
 
-function columnsFor({ show = [], sort }: Args, expression: Expression, snapshot: Snapshot): Key[] {
-  const filtered = termsOf(expression).flatMap(({ key: word, field }) => {
-    if (word === "field" && snapshot.unread === 0) return keyOrCustomField(`field.${field}`, snapshot);
-    const key = findKey(word);
+/** To group or add up by a key of the sale or the loss is to ask about the things that have one. */
+function scopeFor(keys: Key[], snapshot: Snapshot): (thing: Thing) => boolean {
+  const widening = keys.filter(({ type, widensTo }) => widensTo && type !== "reference" && type !== "flag");
+  if (widening.length === 0) return isOwned;
+  return (thing) => isOwned(thing) || (!thing.isPlace && widening.some(({ has }) => has(thing, snapshot)));
+}
+
+/** A wine's `Year` is not the year in which it was bought. */
+function namesakeNotes(words: (string | undefined)[], snapshot: Snapshot): string[] {
+  return words.flatMap((word = "") => {
+    const isOurs = findKey(word)?.name === word || /^(year|month|room)$/.test(word);
+    const field =
+      isOurs && !findKey(word)?.customField && [...snapshot.fieldNames].find((name) => name.toLowerCase() === word);
+    return field ? `${word} is the built-in key. The custom field of that name is field.${field}.` : [];
+  });
+}
+
+/** `used` are the keys that order or add up the rows, which then show them too. */
+function columnsFor(show: string[], used: (string | undefined)[], expression: Expression, snapshot: Snapshot): Key[] {
+  const filtered = termsOf(expression).flatMap((term) => {
+    const field = term.key === "has" || term.key === "no" ? undefined : fieldOf(term, snapshot);
+    if (field !== undefined) return keyOrCustomField(`field.${field}`, snapshot);
+    const isExpiry = term.key === "is" && term.values.some(({ text }) => /^expired$/i.test(text));
+    const key = findKey(isExpiry ? "expires" : term.key);
     return key?.isShownWhenFiltered ? key : [];
   });
-  const shown = show.map((name) => keyOrCustomField(name, snapshot));
-  const sortedBy = sort ? [keyOrCustomField(parseOrder(sort).name, snapshot)] : [];
-  const columns = [...shown, ...filtered, ...sortedBy];
+  const keysOf = (words: (string | undefined)[]): Key[] =>
+    words.flatMap((word) => (word ? keyOrCustomField(word, snapshot) : []));
+  const columns = [...keysOf(show), ...filtered, ...keysOf(used)];
   const isInEveryRow = ({ name }: Key, at: number): boolean =>
     name === "name" || name === "in" || (name === "id" && at >= show.length);
   return columns.filter((column, at) => !isInEveryRow(column, at));
@@ -126,25 +174,6 @@ function columnsFor({ show = [], sort }: Args, expression: Expression, snapshot:
 
 function asksForLowStock(expression: Expression): boolean {
   return termsOf(expression).some(({ key, values }) => key === "is" && values.some(({ text }) => /^low$/i.test(text)));
-}
-
-/** The count and worth of all matches. What is no longer owned is counted apart. */
-function summary(matches: Thing[], currency: string): string {
-  const worth = worthOf(matches);
-  const owned = `${plural(worth.count, "item")}, ${describeWorth(worth, currency)}`;
-  if (worth.count === matches.length) return owned;
-  const places = matches.filter((thing) => thing.isPlace).length;
-  const gone = matches.filter((thing) => !thing.isPlace && !isOwned(thing));
-  const paid = `${formatMoney(sumMoney(gone.map(costOf)))} ${currency}`;
-  const proceeds = sumMoney(gone.map(({ soldPrice }) => soldPrice));
-  const sales = proceeds > 0 ? `, with sales of ${formatMoney(proceeds)} ${currency}` : "";
-  return [
-    worth.count > 0 && owned,
-    gone.length > 0 && `${plural(gone.length, "sold or archived item")}, bought for ${paid}${sales}`,
-    places > 0 && plural(places, "place"),
-  ]
-    .filter(Boolean)
-    .join("; ");
 }
 
 function corrections(results: Results | undefined): string {

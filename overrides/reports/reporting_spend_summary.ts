@@ -2,29 +2,31 @@ import type { ContentBlock } from "@modelcontextprotocol/server";
 import { z } from "zod";
 import { requireDay } from "../../src/base/dates.ts";
 import { Failure, messageOf } from "../../src/base/failure.ts";
-import { clip, oneLine, plural } from "../../src/base/text.ts";
-import { findKey } from "../../src/inventory/fields.ts";
-import { costOf, formatMoney, sumMoney } from "../../src/inventory/money.ts";
+import { clip, joinLines, oneLine, plural } from "../../src/base/text.ts";
+import { findKey, needsOfKeys } from "../../src/inventory/fields.ts";
+import { groupingBy } from "../../src/inventory/grouping.ts";
+import { costOf, formatMoney, spendOn, sumMoney } from "../../src/inventory/money.ts";
 import type { Snapshot } from "../../src/inventory/snapshot.ts";
-import { isOwned, type Thing } from "../../src/inventory/thing.ts";
+import { isLost, isOwned, type Thing } from "../../src/inventory/thing.ts";
 import { compile } from "../../src/inventory/where/filter.ts";
 import { type Expression, termsOf } from "../../src/inventory/where/syntax.ts";
-import { type Bucket, bucketsOf, type Dimension, isOverTime, withOthers } from "../../src/reports/spend.ts";
-import { guard } from "../../src/spreadsheet/format.ts";
+import { bucketsOf, SHARING_RULE, withOthers } from "../../src/reports/spend.ts";
 import type { Context } from "../context.ts";
 import { defineTool } from "../define.ts";
 import { unlisted } from "../shared/arguments.ts";
-import { cappedJson } from "../shared/capped-json.ts";
 import { rowOf } from "../shared/rows.ts";
 
 const FEW_ITEMS = 20;
 const DEAREST_ITEMS = 10;
 const MAX_GROUPS = 50;
-const TAG_RULE = "A thing with several tags is shared equally among them; where tag:NAME gives a tag's whole spend.";
+const MAX_PERIODS = 600;
+/** The breakdowns for a call that names neither a filter nor a grouping. */
+const OVERVIEW = ["room", "vendor", "tag", "year"];
+const GROUPS_IN_OVERVIEW = 10;
+const CHARTED = ["room", "vendor", "month"];
 
 interface Spend {
   snapshot: Snapshot;
-  currency: string;
   /** What was selected and has a price. */
   bought: Thing[];
   total: number;
@@ -34,7 +36,7 @@ interface Spend {
 
 const input = z.object({
   where: z.string().optional(),
-  groupBy: z.enum(["vendor", "room", "place", "tag", "month", "year"]).optional(),
+  groupBy: z.string().optional().describe("As in items_search"),
   charts: z.boolean().optional(),
   startDate: unlisted(z.string().describe("First day of purchase, YYYY-MM-DD")),
   endDate: unlisted(z.string().describe("Last day of purchase, YYYY-MM-DD")),
@@ -46,23 +48,14 @@ const input = z.object({
 type Args = z.output<typeof input>;
 
 export default defineTool({
-  description:
-    "Money spent, on sold and archived things too. Always give where (vendor:Acme bought:2023), groupBy or both.",
+  description: "Money spent, on sold, lost and used-up things too, e.g. where=vendor:Acme bought:2023",
   risk: "read",
   listed: true,
   input,
-  // With neither `where` nor `groupBy`, the reply is the older JSON of four breakdowns, which programs read.
   async run(args, context) {
     const spend = await gather(args, context);
-    if (args.where === undefined && args.groupBy === undefined) {
-      const charts = args.charts === false ? {} : await drawCharts(["vendor", "place", "tag", "month"], args, spend);
-      return [{ type: "text", text: await asJson(spend, args.topN ?? 20, charts.error) }, ...(charts.images ?? [])];
-    }
-    const charts = args.charts
-      ? await drawCharts(args.groupBy ? [args.groupBy] : ["room", "vendor", "month"], args, spend)
-      : {};
-    const lines = [...asText(spend, args), ...(charts.error ? [`No chart could be drawn: ${charts.error}`] : [])];
-    return [{ type: "text", text: lines.join("\n") }, ...(charts.images ?? [])];
+    const text = joinLines(asText(spend, args));
+    return [{ type: "text", text }, ...(args.charts ? await drawCharts(spend, args) : [])];
   },
 });
 
@@ -72,7 +65,11 @@ async function gather(args: Args, context: Context): Promise<Spend> {
   if (start && end && start > end) throw new Failure(`startDate ${start} is after endDate ${end}.`);
   const { inventory } = await context.workspace();
   const isItem = (thing: Thing): boolean => !thing.isPlace;
-  const { snapshot, expression, things, caveats } = await inventory.select(args.where, context, { scope: isItem });
+  const { snapshot, expression, things, caveats } = await inventory.select(args.where, context, {
+    scope: isItem,
+    needs: needsOfKeys([args.groupBy]),
+  });
+  const money = (some: Thing[]): string => formatMoney(totalOf(some), snapshot.currency);
   const isWithin = withinTest(args, snapshot);
   const isInTime = ({ purchaseDate: day }: Thing): boolean =>
     day ? day >= (start ?? "") && day <= (end ?? day) : !start && !end;
@@ -82,22 +79,23 @@ async function gather(args: Args, context: Context): Promise<Spend> {
   const isByDate = start || end || termsOf(expression).some(({ key }) => findKey(key)?.name === "bought");
   const undated = isByDate ? undatedMatches(expression, bought, snapshot).filter(isWithin) : [];
   const gone = bought.filter((thing) => isItem(thing) && !isOwned(thing));
-  const none = bought.filter((thing) => thing.quantity === 0);
+  const none = bought.filter((thing) => spendOn(thing) === 0);
   const leftOut = [
     selected.length > bought.length && `${selected.length - bought.length} with no price`,
-    undated.length > 0 && `${undated.length} with no purchase date (${formatMoney(totalOf(undated))})`,
+    undated.length > 0 && `${undated.length} with no purchase date (${money(undated)})`,
   ].filter(Boolean);
   const counting = [
-    gone.length > 0 && `Includes ${gone.length} sold or archived (${formatMoney(totalOf(gone))}).`,
+    gone.length > 0 &&
+      `Includes ${gone.length} ${gone.some(isLost) ? "sold, lost" : "sold"} or archived (${money(gone)}).`,
     none.length > 0 && `${none.length} with quantity 0 count as 0.`,
     leftOut.length > 0 && `Not counted: ${leftOut.join(", ")}.`,
   ].filter(Boolean);
   const notes = [...(counting.length > 0 ? [counting.join(" ")] : []), ...caveats];
-  return { snapshot, currency: inventory.currency, bought, total: totalOf(bought), notes };
+  return { snapshot, bought, total: totalOf(bought), notes };
 }
 
 function totalOf(things: Thing[]): number {
-  return sumMoney(things.map(costOf));
+  return sumMoney(things.map(spendOn));
 }
 
 function withinTest({ locationIds = [], tagIds = [] }: Args, snapshot: Snapshot): (thing: Thing) => boolean {
@@ -124,92 +122,52 @@ function withoutPurchaseDates(expression: Expression): Expression {
   return findKey(expression.key)?.name === "bought" ? { kind: "and", parts: [] } : expression;
 }
 
-function asText({ snapshot, currency, bought, total, notes }: Spend, { groupBy, topN }: Args): string[] {
-  const lines = [`Spent ${formatMoney(total)} ${currency} on ${plural(bought.length, "item")}.`, ...notes];
+function asText(spend: Spend, { where, groupBy, topN }: Args): string[] {
+  const { snapshot, bought, total, notes } = spend;
+  const { currency } = snapshot;
+  const lines = [`Spent ${formatMoney(total, currency)} ${currency} on ${plural(bought.length, "item")}.`, ...notes];
   if (bought.length === 0) return lines;
-  if (groupBy) {
-    const buckets = bucketsOf(bought, groupBy, snapshot);
-    const shown = isOverTime(groupBy) ? buckets : withOthers(buckets, topN ?? MAX_GROUPS);
-    if (groupBy === "tag") lines.push(TAG_RULE);
-    lines.push(
-      `By ${groupBy} (items):`,
-      ...shown.map(({ label, total, count }) => `${oneLine(label)}: ${formatMoney(total)} (${count})`),
-    );
-    if (bought.length > DEAREST_ITEMS) return lines;
-  }
+  if (groupBy) lines.push(...breakdown(spend, groupBy, topN));
+  else if (!where) lines.push(...OVERVIEW.flatMap((word) => breakdown(spend, word, topN ?? GROUPS_IN_OVERVIEW)));
+  if (groupBy && bought.length > DEAREST_ITEMS) return lines;
   const most = (!groupBy && topN) || (bought.length > FEW_ITEMS ? DEAREST_ITEMS : FEW_ITEMS);
-  const dearest = bought.toSorted((a, b) => costOf(b) - costOf(a)).slice(0, most);
-  const heading = dearest.length < bought.length ? [`The dearest ${dearest.length}:`] : groupBy ? ["Items:"] : [];
+  const dearest = bought
+    .map((thing) => ({ thing, paid: spendOn(thing) }))
+    .sort((a, b) => b.paid - a.paid)
+    .slice(0, most);
+  if (dearest.length < bought.length) lines.push(`The dearest ${dearest.length}:`);
+  else if (groupBy || !where) lines.push("Items:");
+  for (const { thing, paid } of dearest) {
+    const usedUp = paid === costOf(thing) ? "" : `${formatMoney(paid, currency)} for all that were bought`;
+    lines.push(rowOf(thing, snapshot, [], [usedUp, thing.purchaseFrom, thing.purchaseDate]));
+  }
+  return lines;
+}
+
+function breakdown({ snapshot, bought }: Spend, groupBy: string, maxGroups = MAX_GROUPS): string[] {
+  const grouping = groupingBy(groupBy, snapshot);
+  const buckets = withOthers(bucketsOf(bought, grouping), grouping.scale === "time" ? MAX_PERIODS : maxGroups);
   return [
-    ...lines,
-    ...heading,
-    ...dearest.map((thing) => rowOf(thing, snapshot, [], [thing.purchaseFrom, thing.purchaseDate])),
+    ...(grouping.overlaps ? [`${SHARING_RULE}; where tag:NAME gives a tag's whole spend.`] : []),
+    `By ${grouping.name} (items):`,
+    ...buckets.map(
+      ({ label, total, count }) => `${clip(label, 200)}: ${formatMoney(total, snapshot.currency)} (${count})`,
+    ),
   ];
 }
 
-async function asJson(
-  { snapshot, currency, bought, total, notes }: Spend,
-  topN: number,
-  chartsError?: string,
-): Promise<string> {
-  const { csvOf } = await import("../../src/spreadsheet/csv.ts");
-  const rounded = (amount: number): number => Number(formatMoney(amount));
-  const list = (dimension: Dimension): Bucket[] =>
-    bucketsOf(bought, dimension, snapshot).map((bucket) => ({
-      ...bucket,
-      key: dimension === "vendor" || !bucket.key ? bucket.label : bucket.key,
-      total: rounded(bucket.total),
-    }));
-  const lists = {
-    vendor: list("vendor").slice(0, topN),
-    location: list("place").slice(0, topN),
-    tag: list("tag").slice(0, topN),
-    month: list("month").filter(({ key }) => /^\d/.test(key)),
-  };
-  const rows = Object.entries(lists).flatMap(([dimension, buckets]) =>
-    buckets.map(({ label, total, count }) => [dimension, guard(label), formatMoney(total), count]),
-  );
-  const undated = bought.filter((thing) => !thing.purchaseDate);
-  return cappedJson({
-    scanned: snapshot.all.filter((thing) => !thing.isPlace).length,
-    matched: bought.length,
-    totalSpend: rounded(total),
-    currency,
-    notes: [...notes, ...(undated.length > 0 ? [`byMonth leaves out ${undated.length} with no date.`] : []), TAG_RULE],
-    byVendor: lists.vendor,
-    byLocation: lists.location,
-    byTag: lists.tag,
-    byMonth: lists.month,
-    csv: csvOf([["dimension", "key", "total", "count"], ...rows], "\n").trimEnd(),
-    chartsError,
-  });
-}
-
 /** The figures stand without their charts, so a failure to draw is only reported. */
-async function drawCharts(
-  dimensions: Dimension[],
-  args: Args,
-  { bought, snapshot, currency }: Spend,
-): Promise<{ images?: ContentBlock[]; error?: string }> {
-  const about = [args.where, args.startDate && `from ${args.startDate}`, args.endDate && `to ${args.endDate}`];
+async function drawCharts({ bought, snapshot }: Spend, args: Args): Promise<ContentBlock[]> {
+  const filters = [args.where, args.startDate && `from ${args.startDate}`, args.endDate && `to ${args.endDate}`];
+  const about = clip(filters.filter(Boolean).join(" "), 200);
+  const groupings = (args.groupBy ? [args.groupBy] : CHARTED).map((word) => groupingBy(word, snapshot));
   try {
     const { spendChart } = await import("../../src/reports/charts.ts");
     const charts = await Promise.all(
-      dimensions.map((dimension) =>
-        spendChart(
-          bucketsOf(bought, dimension, snapshot),
-          dimension,
-          currency,
-          clip(about.filter(Boolean).join(" "), 200),
-        ),
-      ),
+      groupings.map((grouping) => spendChart(bucketsOf(bought, grouping), grouping, snapshot.currency, about)),
     );
-    return {
-      images: charts.flatMap((png) =>
-        png ? { type: "image", mimeType: "image/png", data: png.toString("base64") } : [],
-      ),
-    };
+    return charts.flatMap((png) => (png ? { type: "image", mimeType: "image/png", data: png.toString("base64") } : []));
   } catch (error) {
-    return { error: messageOf(error) };
+    return [{ type: "text", text: oneLine(`No chart could be drawn: ${messageOf(error)}`) }];
   }
 }

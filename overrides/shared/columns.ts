@@ -19,16 +19,36 @@ export function parseOrder(order: string): { name: string; isDescending: boolean
 
 /** Things with no value come last, in either direction. */
 export function sorted(things: readonly Thing[], order: string, snapshot: Snapshot): Thing[] {
+  return firstSorted(things, things.length, order, snapshot);
+}
+
+/** The first `count` of `sorted`. For a few of many, most things cost one comparison. */
+export function firstSorted(things: readonly Thing[], count: number, order: string, snapshot: Snapshot): Thing[] {
   const { name, isDescending } = parseOrder(order);
   const sign = isDescending ? -1 : 1;
   const key = keyOrCustomField(name, snapshot);
-  return things
-    .map((thing) => ({ thing, key: sortValue(key, thing, snapshot) }))
-    .sort(({ key: a }, { key: b }) => {
-      if (a === "" || b === "") return Number(a === "") - Number(b === "");
-      return sign * (typeof a === "number" && typeof b === "number" ? a - b : compareText(String(a), String(b)));
-    })
+  const compare = ({ value: a }: Ranked, { value: b }: Ranked): number => {
+    if (a === "" || b === "") return Number(a === "") - Number(b === "");
+    return sign * (typeof a === "number" && typeof b === "number" ? a - b : compareText(String(a), String(b)));
+  };
+  let best: Ranked[] = [];
+  let last: Ranked | undefined;
+  for (const thing of count > 0 ? things : []) {
+    const ranked = { thing, value: sortValue(key, thing, snapshot) };
+    if (last && compare(ranked, last) >= 0) continue;
+    if (best.push(ranked) < 2 * count) continue;
+    best = best.sort(compare).slice(0, count);
+    last = best.at(-1);
+  }
+  return best
+    .sort(compare)
+    .slice(0, count)
     .map(({ thing }) => thing);
+}
+
+interface Ranked {
+  thing: Thing;
+  value: string | number;
 }
 
 function sortValue(key: Key, thing: Thing, snapshot: Snapshot): string | number {

@@ -1,7 +1,7 @@
 import { clip, oneLine } from "../../src/base/text.ts";
 import { conventionText, isLent, isLow, minStock } from "../../src/inventory/conventions.ts";
 import type { Key } from "../../src/inventory/fields.ts";
-import { formatMoney } from "../../src/inventory/money.ts";
+import { formatMoney, formatPrice } from "../../src/inventory/money.ts";
 import { statusOf } from "../../src/inventory/references.ts";
 import type { Snapshot } from "../../src/inventory/snapshot.ts";
 import type { Thing } from "../../src/inventory/thing.ts";
@@ -10,24 +10,34 @@ import { MAX_REPLY_BYTES } from "./capped-json.ts";
 /** One line of a listing: id, name and path, then only what there is to say. */
 export function rowOf(thing: Thing, snapshot: Snapshot, columns: Key[] = [], remarks: string[] = []): string {
   const cells = columns.flatMap(({ name, customField, display }) => {
-    // The row already gives the price and the sale.
-    const value = name === "price" || name === "sold" ? "" : display(thing, snapshot);
+    // The row already gives the price, the sale and the loss.
+    const value = ["price", "sold", "lost"].includes(name) ? "" : display(thing, snapshot);
     return value === "" ? [] : [`${customField ?? name}: ${clip(value, 300)}`];
   });
-  const status = statusOf(thing).map((word) => (word === "sold" ? saleOf(thing) : word));
-  const parts = [snapshot.label(thing), amountOf(thing), ...status, ...stateOf(thing), ...cells, ...remarks];
+  const status = statusOf(thing).map((word) => {
+    if (word === "lost") return `lost (${clip(conventionText(thing, "lost"), 100)})`;
+    return word === "sold" ? saleOf(thing, snapshot.currency) : word;
+  });
+  const parts = [
+    snapshot.label(thing),
+    amountOf(thing, snapshot.currency),
+    ...status,
+    ...stateOf(thing),
+    ...cells,
+    ...remarks,
+  ];
   return oneLine([...new Set(parts)].filter(Boolean).join(" | "));
 }
 
-function amountOf({ isPlace, quantity, purchasePrice }: Thing): string {
-  const price = purchasePrice === 0 ? "" : formatMoney(purchasePrice);
+function amountOf({ isPlace, quantity, purchasePrice }: Thing, currency: string): string {
+  const price = purchasePrice === 0 ? "" : formatPrice(purchasePrice, currency);
   if (isPlace || quantity === 1) return price;
   return price ? `${quantity} × ${price}` : `qty ${quantity}`;
 }
 
 /** Else the purchase price beside it would read as the sale's. */
-function saleOf({ soldPrice, soldDate }: Thing): string {
-  return `sold${soldPrice > 0 ? ` for ${formatMoney(soldPrice)}` : ""}${soldDate && ` on ${soldDate}`}`;
+function saleOf({ soldPrice, soldDate }: Thing, currency: string): string {
+  return `sold${soldPrice > 0 ? ` for ${formatMoney(soldPrice, currency)}` : ""}${soldDate && ` on ${soldDate}`}`;
 }
 
 /** Whoever asks where a thing is needs to know that it is lent. */

@@ -17,21 +17,13 @@ import {
   isLow,
   OTHER_EXPIRY_FIELDS,
 } from "./conventions.ts";
+import { measureIn } from "./measures.ts";
 import { costOf, formatMoney, formatPrice, spendOn, sumMoney } from "./money.ts";
-import { resolveContainer, resolveTypes } from "./references.ts";
+import { lookUp, resolveContainer, resolveTypes } from "./references.ts";
 import type { Snapshot } from "./snapshot.ts";
-import {
-  booleanIn,
-  type FieldValue,
-  fieldValues,
-  hasPhoto,
-  isLost,
-  isOwned,
-  isSold,
-  numberIn,
-  type Thing,
-} from "./thing.ts";
+import { booleanIn, type FieldValue, fieldValues, hasPhoto, isLost, isOwned, isSold, type Thing } from "./thing.ts";
 import { ageInYears, estimatedValue, replacementOf, usefulLifeOf } from "./valuation.ts";
+import { textTest } from "./where/values.ts";
 
 /** `text` matches by whole words, a `code` by any part, and a `reference` names another record. */
 export type KeyType = "text" | "code" | "number" | "money" | "day" | "flag" | "reference";
@@ -55,6 +47,8 @@ export interface Key {
   otherFields?: string[];
   /** A price for one unit, so a total multiplies it by the quantity. */
   isPerUnit?: boolean;
+  /** Groups, and a filter for one number, go by its whole part: a thing of 5.7 years is 5 years old. */
+  isCountedWhole?: boolean;
   /** What `set` calls it, if it takes a plain value. */
   setAs?: string;
   /** Homebox's limit on its text. */
@@ -126,7 +120,7 @@ const DECLARED: Key[] = [
     about: "One thing, by any reference. It sorts by asset ID, and shows the UUID.",
     display: (thing) => thing.id,
     match(reference, snapshot) {
-      const { id } = snapshot.resolve(reference, "entity");
+      const { id } = thingNamed(reference, snapshot);
       return (thing) => thing.id === id;
     },
     widensTo: always,
@@ -144,9 +138,10 @@ const DECLARED: Key[] = [
     },
   }),
   relation("parent", (thing, snapshot) => snapshot.things.get(thing.parentId)?.name, {
-    about: "What is directly in a place or container.",
+    about: "What is directly in a place or container. `parent:/` is the top level.",
     has: hasParent,
     match(reference, snapshot) {
+      if (reference.trim() === "/") return (thing) => !hasParent(thing);
       const { id } = resolveContainer(snapshot, reference);
       return (thing) => thing.parentId === id;
     },
@@ -205,10 +200,12 @@ const DECLARED: Key[] = [
     about: "Price times the larger of the quantity and `Quantity bought`.",
     isShownWhenFiltered: true,
     display: rounded(spendOn),
+    widensTo: (thing) => !thing.isPlace,
   }),
   computed("age", "number", (thing) => ageInYears(thing), {
     ...advertisedAndShown,
     about: "Years since the purchase.",
+    isCountedWhole: true,
     display: (thing) => (thing.purchaseDate ? `${ageInYears(thing)?.toFixed(1)} years` : ""),
   }),
   computed("replacement", "money", replacementOf, {
@@ -275,6 +272,12 @@ export function keyOrCustomField(word: string, snapshot: Snapshot): Key {
   );
 }
 
+/** What must be current to sort, show, group or add up by these keys, each as a caller wrote it. */
+export function needsOfKeys(written: (string | undefined)[]): Need[] {
+  const words = written.flatMap((text) => text?.match(/\w+/g) ?? []);
+  return ["details", ...words.flatMap((word) => findKey(word)?.needs ?? [])];
+}
+
 /** `field."Min stock"` is `Min stock`. */
 export function withoutFieldPrefix(word: string): string {
   return word.replace(/^fields?\./i, "").replace(/^"(.*)"$/, "$1");
@@ -282,9 +285,7 @@ export function withoutFieldPrefix(word: string): string {
 
 /** The custom fields in use, and the conventional ones even before they are. */
 export function customFieldNames(snapshot: Snapshot): string[] {
-  const names = new Set(KEYS.flatMap(({ customField }) => customField ?? []));
-  for (const thing of snapshot.all) for (const field of thing.fields) names.add(field.name);
-  return [...names];
+  return [...new Set([...KEYS.flatMap(({ customField }) => customField ?? []), ...snapshot.fieldNames])];
 }
 
 /** A property just as Homebox stores it. Homebox leaves some out when they are empty. */
@@ -361,7 +362,9 @@ function convention(name: string, type: KeyType, customField: string, options: P
 /** Most custom fields are text, and as text 1.25 would sort after 1.5. */
 function customFieldKey(customField: string): Key {
   const display = (thing: Thing): string => customFieldText(thing, customField);
-  return computed(customField, "text", (thing) => numberIn(display(thing)) ?? display(thing), { customField, display });
+  const sortBy = (thing: Thing): string | number =>
+    measureIn(display(thing))?.amount ?? standardDate(display(thing)) ?? display(thing);
+  return computed(customField, "text", display, { customField, display, sortBy });
 }
 
 /** Rows for the properties in Homebox's description that have none above. */
@@ -400,6 +403,15 @@ function rounded(amountOf: Reader<number>): Reader<string> {
     const amount = amountOf(thing, snapshot);
     return amount ? formatMoney(amount, snapshot.currency) : "";
   };
+}
+
+/** By any reference, or else by words that only one thing has in its name. */
+function thingNamed(reference: string, snapshot: Snapshot): Thing {
+  const exact = lookUp(snapshot, reference, "entity");
+  if (exact) return exact;
+  const hasWords = textTest({ operator: "", text: reference, quoted: true }, "id");
+  const [only, other] = /\p{L}/u.test(reference) ? snapshot.all.filter(({ name }) => hasWords(name)) : [];
+  return only && !other ? only : snapshot.resolve(reference, "entity");
 }
 
 /** An item that has run out, or a place with nothing owned in it at any depth. */

@@ -15,9 +15,12 @@ export function roomFinder(all: readonly Thing[], placesAbove: PlacesAbove): (th
     for (const place of placesAbove(siblings[0] as Thing))
       counts.set(place, (counts.get(place) ?? 0) + siblings.length);
   }
-  const isOpened = (place: Thing): boolean => (counts.get(place) ?? 0) > owned.length / 2;
   return (thing) => {
     const places = placesAbove(thing);
-    return places.find((place) => !isOpened(place)) ?? places.at(-1);
+    return places.find((place) => !isOpened(counts.get(place) ?? 0, owned.length)) ?? places.at(-1);
   };
+}
+
+export function isOpened(itemsInside: number, itemsOwned: number): boolean {
+  return itemsInside > itemsOwned / 2;
 }

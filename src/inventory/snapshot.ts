@@ -26,6 +26,7 @@ export class Snapshot {
   readonly #byAssetId: (assetId: string) => Thing[];
   readonly #byName: (key: string) => Thing[];
   #cycles: Thing[][] | undefined;
+  #fieldNames: Set<string> | undefined;
   #roomOf: ((thing: Thing) => Thing | undefined) | undefined;
 
   constructor(contents: Contents, shown: ShownIds, currency: string) {
@@ -145,6 +146,14 @@ export class Snapshot {
     const family = new Set([id]);
     for (const member of family) for (const tag of this.tags.values()) if (tag.parentId === member) family.add(tag.id);
     return family;
+  }
+
+  /** The names of the custom fields in use. */
+  get fieldNames(): ReadonlySet<string> {
+    if (this.#fieldNames) return this.#fieldNames;
+    this.#fieldNames = new Set();
+    for (const thing of this.all) for (const { name } of thing.fields) this.#fieldNames.add(name);
+    return this.#fieldNames;
   }
 
   /** Each cycle of things that contain one another. Homebox accepts these, and then hangs on them. */

@@ -1,5 +1,5 @@
 /** What the charts and the printed report share. */
-import { formatMoney } from "../inventory/money.ts";
+import { formatMoney, formatPrice } from "../inventory/money.ts";
 
 export const COLORS = {
   ink: "#1c2733",
@@ -11,6 +11,15 @@ export const COLORS = {
 };
 
 /** With thousands separators, since people read it. Figures in replies have none. */
-export function printedMoney(amount: number): string {
-  return formatMoney(amount).replace(/\B(?=(\d{3})+\.)/g, ",");
+export function printedMoney(amount: number, currency = ""): string {
+  return withSeparators(formatMoney(amount, currency));
+}
+
+/** A unit price keeps the further decimals that it needs. */
+export function printedPrice(price: number, currency: string): string {
+  return withSeparators(formatPrice(price, currency));
+}
+
+function withSeparators(figure: string): string {
+  return figure.replace(/\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, ","));
 }

@@ -79,7 +79,7 @@ test("set and clear take the names that where does", async () => {
 describe("days", () => {
   test("a report takes today", async () => {
     const spent = await text("reporting_spend_summary", { startDate: "today", endDate: "Today" });
-    expect(JSON.parse(spent)).toMatchObject({ matched: 1, totalSpend: 600 });
+    expect(spent).toContain("Spent 600.00 USD on 1 item.");
     expect(await text("reporting_agenda", { from: "today" })).toBe(
       await text("reporting_agenda", { from: localDay() }),
     );

@@ -122,20 +122,14 @@ describe("counting", () => {
     expect(reply).toContain("shared equally");
   });
 
-  test("the older arguments get the older keys, with quantities, archived things and sub-places counted", async () => {
+  test("the older arguments narrow it too, and with no grouping it gives four breakdowns as text", async () => {
     const shed = (await home.json("locations_list")).find(({ name }) => name === "Shed");
     const args = { startDate: "2020-01-31", endDate: "2021-01-01", locationIds: [shed.id], topN: 2 };
-    const { content } = await home.call("reporting_spend_summary", args);
-    const result = JSON.parse(content[0].text);
-    expect(result).toMatchObject({ scanned: 6, matched: 3, totalSpend: 120.3 });
-    expect(result.byLocation[1]).toEqual({ key: shed.id, label: "Shed", total: 20, count: 1 });
-    expect(result.byMonth.map(({ key }) => key)).toEqual(["2020-01", "2020-03", "2021-01"]);
-    expect(result.byTag).toHaveLength(2);
-    expect(result.csv).toMatch(/^dimension,key,total,count\nvendor,.*,120.00,2\nvendor,'=Corner shop,0.30,1\n/);
-    expect(content.slice(1).map(({ mimeType }) => mimeType)).toEqual(Array(4).fill("image/png"));
-    expect(await home.json("reporting_spend_summary", { tagIds: ["Tools"], charts: false })).toMatchObject({
-      totalSpend: 100,
-    });
+    const { text, content } = await home.call("reporting_spend_summary", args);
+    expect(text).toContain("Spent 120.30 EUR on 3 items.");
+    expect(text.match(/(?<=^By )\w+/gm)).toEqual(["room", "vendor", "tag", "year"]);
+    expect(content).toHaveLength(1);
+    expect(await summary({ tagIds: ["Tools"] })).toContain("Spent 100.00 EUR");
   });
 
   test("nothing bought draws nothing", async () => {

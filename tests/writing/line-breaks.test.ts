@@ -97,7 +97,10 @@ test.each([
   ...attachments.map((file) => ["items_attachment_get", { id, attachmentId: file.id, save: true }]),
   ["items_attachment_get", { id, attachmentId: "File" }],
   ["inbox_show", { sources: Object.keys(documents).map((name) => join(inbox, name)) }],
-  ...choicesOf("reporting_spend_summary", "groupBy").map((groupBy) => ["reporting_spend_summary", { groupBy }]),
+  ...["vendor", "room", "place", "tag", "fields"].flatMap((groupBy) => [
+    ["reporting_spend_summary", { groupBy }],
+    ["items_search", { groupBy, limit: 1 }],
+  ]),
   ...choicesOf("reporting_export", "format").map((format) => ["reporting_export", { format, where }]),
   ["labels_generate_qr_sheet", { where }],
   ["items_attach", { ids: [id] }],

@@ -1,16 +1,18 @@
+import { parseDayRange } from "../../base/dates.ts";
 import { Failure } from "../../base/failure.ts";
 import { nameKey, quote } from "../../base/text.ts";
-import { customFieldNames, findKey, KEYS, type Key, type Need, STATES } from "../fields.ts";
+import { customFieldNames, findKey, KEYS, type Key, type Need, STATES, withoutFieldPrefix } from "../fields.ts";
+import { commonUnit, measureIn } from "../measures.ts";
 import { unknownName } from "../references.ts";
 import { textsOf } from "../search/texts.ts";
 import type { Snapshot } from "../snapshot.ts";
-import { type FieldValue, fieldValues, isOwned, type Thing } from "../thing.ts";
+import { booleanIn, fieldValues, isOwned, type Thing } from "../thing.ts";
 import { type Expression, type Term, termsOf, type Value } from "./syntax.ts";
-import { codeTest, dayTest, fieldTest, numberTest, type Test, textTest } from "./values.ts";
+import { codeTest, dayTest, fieldTest, isOrdered, numbersListed, numberTest, type Test, textTest } from "./values.ts";
 
 export interface Filter {
   matches: Test<Thing>;
-  /** For a match: whether the filter asked for it although it is a place, sold or archived. */
+  /** For a match: whether the filter asked for it although it is a place, sold, lost or archived. */
   asksFor: Test<Thing>;
 }
 
@@ -59,64 +61,134 @@ function anyOf(parts: Filter[]): Filter {
   };
 }
 
-function compileTerm(term: Term, snapshot: Snapshot): Filter {
-  if (term.key !== "has" && term.key !== "no")
-    return anyOf(term.values.map((value) => compileValue(term, value, snapshot)));
-  const tests =
-    term.field === undefined
-      ? term.values.map(({ text }) => presenceTest(text, snapshot))
-      : [customFieldTest(term.field, snapshot, (stored) => stored !== "")];
-  const isWanted = term.key === "has";
-  return { matches: (thing) => tests.some((test) => test(thing) === isWanted), asksFor: never };
+/** The custom field that a term is about, if any. `Colour:red` needs no `field.`, and an owner's `Value` comes before our `value`. */
+export function fieldOf({ key, written, field }: Term, snapshot: Snapshot): string | undefined {
+  if (field !== undefined || written === undefined || ["is", "has", "no", "text"].includes(key)) return field;
+  const ours = findKey(key) ?? findKey(key, FLAGS);
+  if (ours) return written !== ours.name && !ours.customField && snapshot.fieldNames.has(written) ? written : undefined;
+  return customFieldNames(snapshot).find((name) => nameKey(name) === nameKey(written));
 }
 
-function compileValue({ key: word, field }: Term, value: Value, snapshot: Snapshot): Filter {
-  if (field !== undefined) {
-    return { matches: customFieldTest(field, snapshot, fieldTest(value, `field.${quote(field)}`)), asksFor: never };
+function compileTerm(term: Term, snapshot: Snapshot): Filter {
+  const field = fieldOf(term, snapshot);
+  if (term.key === "has" || term.key === "no") {
+    const words = field === undefined ? term.values.map(({ text }) => text) : [`field.${field}`];
+    return anyOf(words.map((word) => presenceFilter(word, term.key === "has", snapshot)));
   }
+  if (field === undefined) return anyOf(term.values.map((value) => compileValue(term, value, snapshot)));
+  return anyOf(term.values.map((value) => ({ matches: customFieldTest(field, value, snapshot), asksFor: never })));
+}
+
+function compileValue({ key: word, written = word }: Term, value: Value, snapshot: Snapshot): Filter {
   if (word === "text") {
     const test = textTest(value, "A bare word");
     return { matches: (thing) => textsOf(thing, snapshot).some(({ text }) => test(text)), asksFor: never };
   }
   if (word === "is") {
     const flag = findKey(value.text, FLAGS) ?? unknownName("is: state", value.text, namesOf(FLAGS));
-    return { matches: (thing) => flag.has(thing, snapshot), asksFor: flag.widensTo ?? never };
+    return flagFilter(flag, true, snapshot);
   }
+  const flag = findKey(word, FLAGS);
+  const isWanted = booleanIn(value.text);
+  if (flag && isWanted !== undefined && !isOrdered(value)) return flagFilter(flag, isWanted, snapshot);
   const key = findKey(word);
-  if (!key || key.type === "flag") return unknownKey(word);
-  return { matches: keyTest(key, value, snapshot), asksFor: key.widensTo ?? never };
+  if (key && key.type !== "flag") return { matches: keyTest(key, value, snapshot), asksFor: key.widensTo ?? never };
+  if (flag) throw new Failure(`${written}: takes true or false, not ${quote(value.text)}.`);
+  const known = ["is", "has", "no", "field.NAME", ...namesOf(KEYS), ...snapshot.fieldNames];
+  return unknownName("where key", written, known);
 }
 
-function keyTest({ name, type, read, match }: Key, value: Value, snapshot: Snapshot): Test<Thing> {
+function flagFilter(flag: Key, isWanted: boolean, snapshot: Snapshot): Filter {
+  return { matches: (thing) => flag.has(thing, snapshot) === isWanted, asksFor: (isWanted && flag.widensTo) || never };
+}
+
+function keyTest(key: Key, value: Value, snapshot: Snapshot): Test<Thing> {
+  const { name, type, read, match } = key;
+  if (match && /[<>]/.test(value.operator))
+    throw new Failure(`${name}: takes a name or an id, so it cannot be ${value.operator} ${quote(value.text)}.`);
   if (match) return match(value.text, snapshot);
-  if (type === "number" || type === "money") {
-    const test = numberTest(value, name);
-    return (thing) => {
-      const number = read(thing, snapshot);
-      return typeof number === "number" && test(number);
-    };
-  }
+  if (type === "number" || type === "money") return amountTest(key, value, snapshot);
   const test = (type === "day" ? dayTest : type === "code" ? codeTest : textTest)(value, name);
   return (thing) => test(String(read(thing, snapshot) ?? ""));
 }
 
-function presenceTest(word: string, snapshot: Snapshot): Test<Thing> {
-  const key = findKey(word) ?? unknownName("has: or no: key", word, ["field.NAME", ...namesOf(KEYS)]);
-  return (thing) => key.has(thing, snapshot);
+function amountTest({ name, type, read, isCountedWhole }: Key, value: Value, snapshot: Snapshot): Test<Thing> {
+  if (type === "money" && /^\d+,\d\d$/.test(value.text)) {
+    const [first, second] = value.text.split(",");
+    throw new Failure(
+      `${name}:${value.text} can be read in two ways. Write ${first}.${second} for one amount, or ${first}|${second} for either.`,
+    );
+  }
+  const tests = numbersListed(value).map((listed) => numberTest(listed, name));
+  const goesByWhole = isCountedWhole && !isOrdered(value) && !value.text.includes(".");
+  return (thing) => {
+    const number = read(thing, snapshot);
+    return typeof number === "number" && tests.some((test) => test(goesByWhole ? Math.floor(number) : number));
+  };
 }
 
-function customFieldTest(name: string, snapshot: Snapshot, test: Test<FieldValue>): Test<Thing> {
+function presenceFilter(word: string, isWanted: boolean, snapshot: Snapshot): Filter {
+  const name = nameKey(withoutFieldPrefix(word));
+  const isField =
+    word !== withoutFieldPrefix(word) || customFieldNames(snapshot).some((known) => nameKey(known) === name);
+  const key = findKey(word);
+  if (key) return flagFilter(key.type === "reference" ? { ...key, widensTo: undefined } : key, isWanted, snapshot);
+  if (!isField) return unknownName("has: or no: key", word, ["field.NAME", ...namesOf(KEYS), ...snapshot.fieldNames]);
+  const field = knownField(withoutFieldPrefix(word), snapshot);
+  return { matches: (thing) => fieldValues(thing, field).some((stored) => stored !== "") === isWanted, asksFor: never };
+}
+
+function customFieldTest(name: string, value: Value, snapshot: Snapshot): Test<Thing> {
+  const field = knownField(name, snapshot);
+  const storedTexts = (): string[] =>
+    [...new Set(snapshot.all.flatMap((thing) => fieldValues(thing, field)))].map(String);
+  if (isOrdered(value)) refuseUnordered(field, value, storedTexts().filter(Boolean));
+  const isAsStored = !value.text.includes(",") || storedTexts().some((text) => text.includes(value.text));
+  const tests = (isAsStored ? [value] : numbersListed(value)).map((one) => fieldTest(one, `field.${quote(field)}`));
+  return (thing) => fieldValues(thing, field).some((stored) => tests.some((test) => test(stored)));
+}
+
+function knownField(name: string, snapshot: Snapshot): string {
   const names = customFieldNames(snapshot);
   const isKnown = names.some((known) => nameKey(known) === nameKey(name));
-  if (!isKnown && snapshot.unread === 0) unknownName("custom field", name, names);
-  return (thing) => fieldValues(thing, name).some(test);
+  return isKnown || snapshot.unread > 0 ? name : unknownName("custom field", name, names);
 }
 
-function unknownKey(word: string): never {
-  const flag = findKey(word, FLAGS)?.name;
-  if (flag) throw new Failure(`where has no key "${word}". Write is:${flag} or -is:${flag}.`);
-  const keys = KEYS.filter(({ type }) => type !== "flag");
-  return unknownName("where key", word, ["is", "has", "no", "field.NAME", ...namesOf(keys)]);
+/** More or less than something means nothing for a field of words, or of mixed units. */
+function refuseUnordered(field: string, value: Value, texts: string[]): void {
+  const ends = value.text.split("..");
+  commonUnit(field, [...texts, ...ends]);
+  const isDate = ends.some((end) => parseDayRange(end));
+  const isNumber = ends.some((end) => measureIn(end));
+  const [example] = texts;
+  if (!example || texts.some((text) => (isNumber && measureIn(text)) || (isDate && parseDayRange(text)))) return;
+  throw new Failure(
+    `${quote(field)} holds values such as ${quote(example)}, which cannot be compared with ${quote(value.text)}. ` +
+      "It can only be ordered by a number or a date, and a date needs its year first or its month in words.",
+  );
+}
+
+/** A note for each date or number that a filter goes by, where some things have one typed in a way that cannot be compared. */
+export function uncomparedNotes(expression: Expression, snapshot: Snapshot): string[] {
+  const notes = termsOf(expression).flatMap((term) => {
+    const field = term.values.some(isOrdered) ? fieldOf(term, snapshot) : undefined;
+    const isExpiry = term.key === "is" && term.values.some(({ text }) => /^expired$/i.test(text));
+    const key = findKey(isExpiry ? "expires" : term.key);
+    const isTyped = key?.customField && key.type !== "text" && key.type !== "code";
+    if (field === undefined && !isTyped) return [];
+    const textOf = (thing: Thing): string =>
+      field === undefined ? (key as Key).display(thing, snapshot) : String(fieldValues(thing, field)[0] ?? "");
+    const odd = snapshot.all.filter((thing) => {
+      const text = textOf(thing);
+      if (!text || !isOwned(thing)) return false;
+      return field === undefined ? key?.read(thing, snapshot) === undefined : !measureIn(text) && !parseDayRange(text);
+    });
+    const [first] = odd;
+    if (!first) return [];
+    const example = `${quote(textOf(first))} on ${quote(first.name)}`;
+    return `Not compared: ${odd.length} whose ${quote(field ?? key?.customField ?? "")} is no plain date or number, such as ${example}.`;
+  });
+  return [...new Set(notes)];
 }
 
 function namesOf(keys: readonly Key[]): string[] {

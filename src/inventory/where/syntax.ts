@@ -6,6 +6,8 @@ export interface Term {
   kind: "term";
   /** In lower case; `text` for a bare word. */
   key: string;
+  /** The key as it was written, which may be the name of a custom field. */
+  written?: string;
   /** The custom field's name, for the key `field`. */
   field?: string;
   /** Any one of these may match. */
@@ -22,9 +24,13 @@ export interface Value {
 export type Expression = Term | { kind: "not"; part: Expression } | { kind: "and" | "or"; parts: Expression[] };
 
 const MAX_DEPTH = 30;
-const QUOTED = /"((?:[^"\\]|\\.)*)"|[“„]([^“”]*)[“”]|'((?:[^']|'(?=\p{L}))*)'(?=[\s),:]|$)/uy;
+const QUOTED = /"((?:[^"\\]|\\.)*)"|[“„]([^“”]*)[“”]|'((?:[^']|'(?=\p{L}))*)'(?=[\s),:<>=]|$)/uy;
 /** A comma starts the next value, unless it groups the digits of a number. */
-const BARE = /(?:[^\s(),"]|(?<=\d),(?=\d{1,2}(?![\d-])|\d{3}(?![\d-]))|(?<=\d)")+/y;
+const BARE = /(?:[^\s(),"|]|(?<=\d),(?=\d{1,2}(?![\d-])|\d{3}(?![\d-]))|(?<=\d)")+/y;
+
+/** A word before a colon or a comparison. A MAC address has colons too, and is no key. */
+const KEY = /(?!(?:[\da-f]{2}:){2})(\p{L}[\p{L}\p{N}_.-]*)(?=:|\s*(?:[<>=]|!=))/iuy;
+const AFTER_KEY = /:|\s*(?:[<>=]|!=)/y;
 
 /** Reads GitHub's search syntax: terms side by side must all hold, and that binds tighter than `OR`. */
 export function parseWhere(source: string): Expression {
@@ -80,24 +86,44 @@ class Parser {
   #term(): Expression {
     if (this.#take(/fields?\./iy)) {
       const field = this.#fieldName();
-      if (!this.#take(/:|(?=[<>=])/y)) this.#fail(`no value for the field. Write field.${quote(field)}:value`);
-      return { kind: "term", key: "field", field, values: this.#values() };
+      if (!this.#sees(AFTER_KEY)) this.#fail(`no value for the field. Write field.${quote(field)}:value`);
+      return this.#comparison({ key: "field", field });
     }
-    const key = this.#take(/([a-z_]{2,})(?::|\s*(?=[<>=]))/iy)?.[1]?.toLowerCase();
-    if (!key) return { kind: "term", key: "text", values: [this.#value()] };
-    if ((key === "has" || key === "no") && this.#take(/fields?\./iy)) {
+    const written = this.#take(KEY)?.[1] ?? this.#quotedKey();
+    if (!written) return { kind: "term", key: "text", values: [this.#value()] };
+    const field = /^fields?\.(.+)/is.exec(written)?.[1];
+    if (field) return this.#comparison({ key: "field", field });
+    const key = written.toLowerCase();
+    if ((key === "has" || key === "no") && this.#take(/:fields?\./iy)) {
       return { kind: "term", key, field: this.#fieldName(), values: [] };
     }
-    return { kind: "term", key, values: this.#values() };
+    return this.#comparison({ key, written });
+  }
+
+  /** As in `"Drink by":<2032`. */
+  #quotedKey(): string | undefined {
+    const start = this.#at;
+    const text = this.#quoted();
+    if (text && this.#sees(AFTER_KEY)) return text;
+    this.#at = start;
+    return undefined;
+  }
+
+  /** What follows a key. `maker!=Acme` and `maker:!Acme` are `-maker:Acme`. */
+  #comparison(subject: Omit<Term, "kind" | "values">): Expression {
+    this.#take(/:/y);
+    const isNegated = this.#take(/\s*(?:!=|<>)\s*|!/y);
+    const term: Term = { kind: "term", ...subject, values: this.#values() };
+    return isNegated ? { kind: "not", part: term } : term;
   }
 
   #fieldName(): string {
-    return this.#quoted() ?? this.#take(/[^\s:<>=()"]+/y)?.[0] ?? this.#fail("no name after field.");
+    return this.#quoted() ?? this.#take(/(?:[^\s:<>=()"!]|!(?!=))+/y)?.[0] ?? this.#fail("no name after field.");
   }
 
   #values(): Value[] {
     const values = [this.#value()];
-    while (this.#take(/,(?=[^\s)])/y)) values.push(this.#value());
+    while (this.#take(/[,|](?=[^\s)|])/y)) values.push(this.#value());
     return values;
   }
 

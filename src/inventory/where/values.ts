@@ -1,12 +1,14 @@
-import { isDay, parseDayRange } from "../../base/dates.ts";
+import { parseDayRange } from "../../base/dates.ts";
 import { Failure } from "../../base/failure.ts";
 import { fold, nameKey, quote, squash } from "../../base/text.ts";
+import { measureIn } from "../measures.ts";
 import { booleanIn, type FieldValue } from "../thing.ts";
 import type { Value } from "./syntax.ts";
 
 /** Each function here turns one written value into a test of stored values. */
 export type Test<Stored> = (stored: Stored) => boolean;
 
+const DAY_LENGTH = "YYYY-MM-DD".length;
 const UNSPACED_SCRIPT = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}]/u;
 
 /** Whole words, so that `vendor:REI` is not Harbor Freight. `*` stands for any letters, and `=` asks for all the text. */
@@ -33,7 +35,7 @@ export function codeTest(value: Value, key: string): Test<string> {
 export function numberTest(value: Value, key: string): Test<number> {
   const test = orderTest(value, (text) => both(parseNumber(text)));
   if (!test) throw new Failure(`${key}: needs a number such as 500, >19.99 or 10..20, not ${quote(value.text)}.`);
-  return test;
+  return (stored) => test(stored, stored);
 }
 
 export function dayTest(value: Value, key: string): Test<string> {
@@ -43,55 +45,90 @@ export function dayTest(value: Value, key: string): Test<string> {
       `${key}: needs a date such as 2023, 2023-05, >2023-05-14 or 2022..2023, not ${quote(value.text)}.`,
     );
   }
-  return (stored) => stored !== "" && test(stored);
+  return (stored) => {
+    if (stored.length === DAY_LENGTH) return test(stored, stored);
+    const range = stored && parseDayRange(stored);
+    return range ? test(...range) : false;
+  };
+}
+
+/** Whether a value asks for more than, less than or between. */
+export function isOrdered({ operator, text, quoted }: Value): boolean {
+  return /[<>]/.test(operator) || (!quoted && text.includes(".."));
+}
+
+/**
+ * `100,200` is a list of two numbers, or one with a thousands separator, and matches as either. `1,500` and `10,000`
+ * can only be the one.
+ */
+export function numbersListed(value: Value): Value[] {
+  const parts = value.text.split(",");
+  const isOneNumber = /^\d,\d{3}(\D|$)|^0,|,0\d/.test(value.text);
+  if (value.quoted || isOrdered(value) || isOneNumber || parts.some((part) => parseNumber(part) === undefined))
+    return [value];
+  const whole = parts.length > 1 && parseNumber(value.text) !== undefined ? [value] : [];
+  return [...whole, ...parts.map((text) => ({ ...value, text }))];
 }
 
 /** A custom field has no declared type, so the written value decides how it is compared. */
 export function fieldTest(value: Value, key: string): Test<FieldValue> {
-  const asNumber = orderTest(value, (text) => both(parseNumber(text)));
+  if (isOrdered(value)) return fieldOrderTest(value, key);
+  const number = parseNumber(value.text);
   const asDay = orderTest(value, parseDayRange);
-  const isOrdered = /[<>]/.test(value.operator) || (!value.quoted && value.text.includes(".."));
-  if (isOrdered && !asNumber && !asDay)
-    throw new Failure(`${key}: can only be ordered by a number or a date, not ${quote(value.text)}.`);
-  const asText = isOrdered ? undefined : textTest(value, key);
+  const asText = textTest(value, key);
   const isExactText = value.operator === "=" && value.quoted;
   // "1.10" is not 1.1, 007 is not 7, and a SIM's number has more digits than arithmetic can tell apart.
-  const isCode = !isOrdered && (value.quoted || /^0\d|\d{16}/.test(value.text));
+  const isCode = value.quoted || /^0\d|\d{16}/.test(value.text);
   const asFlag = booleanIn(value.text);
   return (stored) => {
     if (typeof stored === "boolean") return stored === asFlag;
     const text = String(stored).trim();
     if (asFlag !== undefined && !isExactText && booleanIn(text) === asFlag) return true;
-    if (asDay && isDay(text) && !isExactText) return asDay(text);
-    const number = parseNumber(text);
-    if (asNumber && number !== undefined) {
+    if (number !== undefined && parseNumber(text) !== undefined) {
       const isAsWritten = isCode || (value.operator === "=" && typeof stored === "string");
-      return isAsWritten ? text === value.text.trim() : asNumber(number);
+      return isAsWritten ? text === value.text.trim() : parseNumber(text) === number;
     }
-    return asText?.(text) ?? false;
+    const range = asDay && !isExactText ? parseDayRange(text) : undefined;
+    return asDay && range ? asDay(...range) : asText(text);
   };
 }
 
-/** A written value covers a span, from its first to its last member: `>2023` starts after the year's last day. */
+function fieldOrderTest(value: Value, key: string): Test<FieldValue> {
+  const asNumber = orderTest(value, (text) => both(parseNumber(text) ?? measureIn(text)?.amount));
+  const asDay = orderTest(value, parseDayRange);
+  if (!asNumber && !asDay)
+    throw new Failure(`${key}: can only be ordered by a number or a date, not ${quote(value.text)}.`);
+  return (stored) => {
+    const amount = measureIn(String(stored))?.amount;
+    if (asNumber && amount !== undefined) return asNumber(amount, amount);
+    const range = asDay && parseDayRange(String(stored));
+    return range ? asDay(...range) : false;
+  };
+}
+
+/**
+ * Both sides cover a span, from its first to its last member. `>2023` starts after the year's last day, and a stored
+ * month matches if any day of it does.
+ */
 function orderTest<T extends number | string>(
   { operator, text }: Value,
   parse: (text: string) => [T, T] | undefined,
-): Test<T> | undefined {
+): ((start: T, end: T) => boolean) | undefined {
   const ends = text.split("..");
   if (ends.length === 2 && operator === "") {
     const [from, to] = ends.map((end) => (end === "" || end === "*" ? null : parse(end)));
     if (from === undefined || to === undefined || (!from && !to)) return undefined;
     if (from && to && from[0] > to[1]) throw new Failure(`The range ${quote(text)} runs backwards.`);
-    return (stored) => (!from || stored >= from[0]) && (!to || stored <= to[1]);
+    return (start, end) => (!from || end >= from[0]) && (!to || start <= to[1]);
   }
   const span = parse(text);
   if (!span) return undefined;
   const [first, last] = span;
-  if (operator === ">") return (stored) => stored > last;
-  if (operator === ">=") return (stored) => stored >= first;
-  if (operator === "<") return (stored) => stored < first;
-  if (operator === "<=") return (stored) => stored <= last;
-  return (stored) => stored >= first && stored <= last;
+  if (operator === ">") return (_start, end) => end > last;
+  if (operator === ">=") return (_start, end) => end >= first;
+  if (operator === "<") return (start) => start < first;
+  if (operator === "<=") return (start) => start <= last;
+  return (start, end) => end >= first && start <= last;
 }
 
 function both(number: number | undefined): [number, number] | undefined {
