@@ -1,6 +1,7 @@
 // `items_search find` over many different documents: the first pass, later searches, and the first after a restart.
 // DOCUMENTS sets how many. One in five is a manual of 50 pages, and the rest are receipts.
 import { rm } from "node:fs/promises";
+import { MAX_LIVE_FILES } from "../src/inventory/files.ts";
 import { pdf } from "../tests/attachments/samples.ts";
 import { setUp, temporaryFolder } from "../tests/attachments/setup.ts";
 import { connect } from "../tests/support/client.ts";
@@ -37,6 +38,16 @@ for (let at = 0; at < DOCUMENTS; at += FILES_PER_ITEM) {
   ]);
 }
 
+async function timeSearches(heading: string): Promise<void> {
+  const timeOf = (args: Record<string, unknown>): Promise<number> =>
+    medianOf(7, () => timed(() => server.text("items_search", args)));
+  console.log(`${heading}. where=has:manual, which opens no document: ${ms(await timeOf({ where: "has:manual" }))}`);
+  for (const find of ["E24", "49.99", "cleaning the filter", "zebra crossing"]) {
+    const time = await timeOf({ find });
+    console.log(`  find=${find}: ${ms(time)} ${verdict(`${MAX_SEARCH_MS} ms`, time <= MAX_SEARCH_MS)}`);
+  }
+}
+
 let calls = 1;
 const firstPass = await timed(async () => {
   while ((await server.text("items_search", { find: "E24" })).includes("Incomplete")) calls++;
@@ -44,12 +55,10 @@ const firstPass = await timed(async () => {
 console.log(
   `First pass over ${DOCUMENTS} documents: ${ms(firstPass)} in ${calls} calls, then ${memoryMb(server.pid)} MB`,
 );
-const floor = await medianOf(9, () => timed(() => server.text("items_search", { q: "thing" })));
-console.log(`A search that opens no document: ${ms(floor)}`);
-for (const find of ["E24", "49.99", "cleaning the filter", "zebra crossing"]) {
-  const time = await medianOf(9, () => timed(() => server.text("items_search", { find })));
-  console.log(`find=${find}: ${ms(time)} ${verdict(`${MAX_SEARCH_MS} ms`, time <= MAX_SEARCH_MS)}`);
-}
+await timeSearches("Few enough things that each one's files are listed afresh");
+for (let at = 0; at < MAX_LIVE_FILES; at++) await server.homebox.api("POST", "/entities", { name: `Other ${at}` });
+await server.item("Last");
+await timeSearches("More things than that");
 
 const restarted = await connect({ ...server.homebox.env, HOMEBOX_MCP_DATA_DIR: dataDir }, { transport: "stdio" });
 const first = await timed(() => restarted.text("items_search", { find: "E24" }));

@@ -40,7 +40,7 @@ export async function findInFiles(find: string, args: FindArgs, context: Context
   const library = await libraryOf(context);
   const files = things.flatMap((thing) => thing.attachments.filter(isDocument).map((file) => ({ thing, file })));
   // Only a search of everything shows which files are gone.
-  if (!args.q && !args.alternateNames?.length && !args.where && caveats.length === 0) await library.keepOnly(files);
+  if (!args.q && !args.alternateNames?.length && !args.where) await library.keepOnly(files);
   const reading = await library.read(files, context);
   const matches = matchesOf(reading.read, words);
   const limit = Math.min(MAX_FILES, args.limit ?? USUAL_FILES);
