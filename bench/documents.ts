@@ -1,7 +1,6 @@
 // `items_search find` over many different documents: the first pass, later searches, and the first after a restart.
 // DOCUMENTS sets how many. One in five is a manual of 50 pages, and the rest are receipts.
 import { rm } from "node:fs/promises";
-import { MAX_LIVE_FILES } from "../src/inventory/files.ts";
 import { pdf } from "../tests/attachments/samples.ts";
 import { setUp, temporaryFolder } from "../tests/attachments/setup.ts";
 import { connect } from "../tests/support/client.ts";
@@ -11,6 +10,8 @@ import { verdict } from "./targets.ts";
 const DOCUMENTS = Number(process.env.DOCUMENTS ?? 500);
 const FILES_PER_ITEM = 2;
 const MAX_SEARCH_MS = 100;
+/** With these, there are too many things to list the files of each for every question. */
+const OTHER_THINGS = 500;
 const VOCABULARY = 20_000;
 
 let seed = 1;
@@ -56,7 +57,7 @@ console.log(
   `First pass over ${DOCUMENTS} documents: ${ms(firstPass)} in ${calls} calls, then ${memoryMb(server.pid)} MB`,
 );
 await timeSearches("Few enough things that each one's files are listed afresh");
-for (let at = 0; at < MAX_LIVE_FILES; at++) await server.homebox.api("POST", "/entities", { name: `Other ${at}` });
+for (let at = 0; at < OTHER_THINGS; at++) await server.homebox.api("POST", "/entities", { name: `Other ${at}` });
 await server.item("Last");
 await timeSearches("More things than that");
 

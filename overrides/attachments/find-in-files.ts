@@ -7,6 +7,7 @@ import { isOwned, type Thing } from "../../src/inventory/thing.ts";
 import { findPages, passageOf, type Wanted, wantedBy } from "../../src/media/passages.ts";
 import { pagesWith } from "../../src/media/word-index.ts";
 import type { Context } from "../context.ts";
+import { pagingNote } from "../shared/paging.ts";
 import { isDocument, isPaperwork, isPicture } from "./file-roles.ts";
 import { type Filed, type Library, libraryOf, type Reading } from "./library.ts";
 
@@ -55,7 +56,7 @@ export async function findInFiles(find: string, args: FindArgs, context: Context
   const searched = plural(reading.read.filter(hasText).length, "file");
   const notes = [...caveats, ...gapsIn(reading, things)];
   if (matches.length > 0) {
-    const heading = `${quote(find)} is in ${matches.length} of ${searched}.${part(matches.length, skipped, shown.length, limit)}`;
+    const heading = `${quote(find)} is in ${matches.length} of ${searched}.${pagingNote(matches.length, skipped, shown.length, limit)}`;
     return joinLines([heading, ...notes, ...(await rowsOf(shown))]);
   }
   const { heading, guesses } = nearMisses(reading.read, words);
@@ -150,11 +151,4 @@ function gapsIn({ read, unreadable, left }: Reading, things: Thing[]): string[] 
   );
   note("unreadable", unreadable);
   return notes;
-}
-
-function part(total: number, skipped: number, shown: number, limit: number): string {
-  if (shown === total || limit === 0) return "";
-  if (shown === 0) return ` There is no such page: the last is ${Math.ceil(total / limit)}.`;
-  const next = skipped + shown < total ? `; page=${skipped / limit + 2} for more` : "";
-  return ` Showing ${skipped + 1}-${skipped + shown}${next}.`;
 }

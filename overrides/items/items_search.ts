@@ -15,6 +15,7 @@ import { page } from "../shared/arguments.ts";
 import { firstByPlace, firstSorted, parseOrder } from "../shared/columns.ts";
 import { whereDescription } from "../shared/item-keys.ts";
 import { noMatchHint } from "../shared/no-match.ts";
+import { pagingNote } from "../shared/paging.ts";
 import { rowOf, rowsThatFit } from "../shared/rows.ts";
 import { alternativesMet } from "./alternatives.ts";
 import { groupLines, sortsGroups } from "./groups.ts";
@@ -36,6 +37,7 @@ const input = z.object({
       "Always give for a kind of thing, as many are named by brand alone: synonyms, likely brands, translations",
     ),
   where: z.string().optional().describe(whereDescription),
+  find: z.string().optional().describe("Text inside manuals and receipts"),
   sort: z.string().optional().describe("Key; -price descends"),
   show: z.array(z.string()).optional().describe("Extra columns: keys or custom fields"),
   groupBy: z
@@ -58,6 +60,7 @@ export default defineTool({
 });
 
 async function searchItems(args: Args, context: Context): Promise<string> {
+  if (args.find?.trim()) return (await import("../attachments/find-in-files.ts")).findInFiles(args.find, args, context);
   const { inventory } = await context.workspace();
   const [q, ...alternateNames] = [args.q ?? "", ...(args.alternateNames ?? [])].filter(
     (text) => !/^[\s*]*$/.test(text),
@@ -103,7 +106,7 @@ async function searchItems(args: Args, context: Context): Promise<string> {
           : firstByPlace(matches, count, snapshot);
       const onPage = ordered.slice(skipped, skipped + limit);
       rows = rowsThatFit(onPage.map(row));
-      paging = part(matches.length, skipped, rows.length, limit, onPage.length);
+      paging = pagingNote(matches.length, skipped, rows.length, limit, onPage.length);
     }
     lines.push(`${summaryOf(matches, snapshot.currency)}${corrections(results)}.${paging}`);
     if (sum) lines.push(oneLine(`${describeSum(sum, matches, snapshot.currency)}.`));
@@ -134,6 +137,7 @@ async function searchItems(args: Args, context: Context): Promise<string> {
     for (const { thing } of guesses) lines.push(rowOf(thing, snapshot, columns, reasonsOf(thing, results)));
     if (matches.length === 0 && alternateNames.length === 0)
       lines.push("alternateNames may find it under another name.");
+    if (matches.length === 0) lines.push(`find=${quote(q ?? "")} searches inside manuals and receipts.`);
   }
   return lines.join("\n");
 }
@@ -179,16 +183,4 @@ function asksForLowStock(expression: Expression): boolean {
 function corrections(results: Results | undefined): string {
   const pairs = results?.corrections.map(([typed, meant]) => `"${typed}" as "${meant}"`) ?? [];
   return pairs.length > 0 ? `, reading ${pairs.join(", ")}` : "";
-}
-
-function part(total: number, skipped: number, shown: number, limit: number, wanted: number): string {
-  if (shown === total || limit === 0) return "";
-  if (shown === 0) return ` There is no such page: the last is ${Math.ceil(total / limit)}.`;
-  const next =
-    shown < wanted
-      ? `; more do not fit, so page with limit=${shown}`
-      : skipped + shown < total
-        ? `; page=${skipped / limit + 2} for more`
-        : "";
-  return ` Showing ${skipped + 1}-${skipped + shown}${next}.`;
 }
