@@ -9,6 +9,7 @@ const PARTS = [
   "every-tool",
   "reports",
   "attachments",
+  "documents",
   "import",
   "load",
   "homelab",
