@@ -7,6 +7,7 @@ const PARTS = [
   "speed",
   "edits",
   "every-tool",
+  "grouping",
   "reports",
   "attachments",
   "documents",
