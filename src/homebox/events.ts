@@ -5,8 +5,8 @@ import type { Homebox } from "./homebox.ts";
 const MAX_SILENCE_MS = 12_000;
 const MAX_PAUSE_MS = 60_000;
 
-/** Events say what kind of thing changed, never which. `opened` means that some may have been missed. */
-export type Signal = "entity" | "tag" | "opened";
+/** Events say what kind of thing changed, never which. Before the socket was `opened` or `reopened`, some may have been missed. */
+export type Signal = "entity" | "tag" | "opened" | "reopened";
 
 /** Keeps Homebox's event socket open. */
 export class Events {
@@ -16,6 +16,7 @@ export class Events {
   #timer: NodeJS.Timeout | undefined;
   #lastActivityAt = 0;
   #failures = 0;
+  #hasOpened = false;
   #closed = false;
 
   constructor(homebox: Homebox, onSignal: (signal: Signal) => void) {
@@ -24,7 +25,7 @@ export class Events {
     void this.#connect();
   }
 
-  /** While this is true, the absence of events proves that nothing has changed. */
+  /** Whether events seem to be arriving. A socket can be half open, so this proves nothing. */
   get listening(): boolean {
     return Date.now() - this.#lastActivityAt < MAX_SILENCE_MS;
   }
@@ -51,7 +52,8 @@ export class Events {
       const wasListening = this.listening;
       this.#lastActivityAt = Date.now();
       this.#schedule(2 * MAX_SILENCE_MS, () => socket.terminate());
-      if (!wasListening) this.#onSignal("opened");
+      if (!wasListening) this.#onSignal(this.#hasOpened ? "reopened" : "opened");
+      this.#hasOpened = true;
     };
     socket.on("open", onActivity);
     socket.on("message", (data) => {

@@ -5,6 +5,7 @@ import { EarlyDates } from "./early-dates.ts";
 import { HomeboxError } from "./errors.ts";
 import { baseUrl, Http } from "./http.ts";
 import { checkVersion, type Identity, identify } from "./identity.ts";
+import type { Liveness } from "./liveness.ts";
 import { Login } from "./login.ts";
 import { Thumbnails } from "./thumbnails.ts";
 
@@ -72,6 +73,10 @@ export class Homebox {
     if (risk === "admin" && !this.#allow.admin) throw new HomeboxError("refused", "This needs ALLOW_ADMIN=Y.");
     if (!this.#confirmed) await this.signIn();
     return this.#sendCorrected(request, { "x-tenant": this.identity.collection.id });
+  }
+
+  get liveness(): Liveness {
+    return this.#http.liveness;
   }
 
   /** Lets the requests under way finish. */

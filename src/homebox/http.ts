@@ -1,11 +1,12 @@
 import ky, { HTTPError, type Options, TimeoutError } from "ky";
-import type { ApiRequest } from "../../generated/client.ts";
+import { type ApiRequest, createClient } from "../../generated/client.ts";
 import { codeOf, Failure } from "../base/failure.ts";
 import { clip, oneLine } from "../base/text.ts";
 import { checkBody } from "./bodies.ts";
 import type { Connection } from "./connection.ts";
 import { HomeboxError, Timeout } from "./errors.ts";
 import { parseJson, toJson } from "./json.ts";
+import { Liveness } from "./liveness.ts";
 import { type RequestMode, Traffic } from "./traffic.ts";
 
 /** Homebox answers most bad input with 500, so that status is no reason to try again. */
@@ -42,6 +43,10 @@ export class Http {
   /** Homebox's clock minus ours, when they differ by more than the `Date` header can blur. */
   clockSkewMs = 0;
   readonly traffic = new Traffic();
+  readonly liveness = new Liveness(
+    () => createClient((request) => this.#exchange(request, {}, false)).getStatus(),
+    () => new Timeout("unreachable", this.#cannotReach("it has stopped answering")),
+  );
   readonly #connection: Connection;
 
   constructor(connection: Connection) {
@@ -87,7 +92,9 @@ export class Http {
 
   /** ky's timeout and retries cover only its `fetch`, and a reply can stall or break after its headers. */
   async #fetchWhole(input: string | URL | Request, init?: RequestInit): Promise<Response> {
+    const startedAt = performance.now();
     const response = await fetch(input, init);
+    this.liveness.noteAnswer(performance.now() - startedAt);
     this.#noteClock(response);
     const { status, headers } = response;
     return new Response(response.body && (await response.blob()), { status, headers });

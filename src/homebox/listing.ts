@@ -11,6 +11,8 @@ const MAX_PAGED_ATTEMPTS = 2;
 export interface Selection {
   isLocation: boolean;
   onlyWithPhoto?: boolean;
+  /** A custom field and its text, as `NAME=TEXT`. */
+  fields?: [string];
 }
 
 export interface Page {

@@ -7,13 +7,14 @@ import type { Tag, ThingType } from "./contents.ts";
 import type { Thing } from "./thing.ts";
 
 /** The cache can always be made again, so one in any other format is simply ignored. */
-const FORMAT = digest("2", ...Object.keys(entityFields));
+const FORMAT = digest("3", ...Object.keys(entityFields));
 const THINGS_PER_LINE = 500;
 
 export interface Cached {
   /** When Homebox last confirmed it. */
   confirmedAt: number;
-  seenUpTo: (number | undefined)[];
+  /** When each thing's own record, and so its files, was last read. */
+  recordReadAt: [id: string, time: number][];
   tags: Tag[];
   types: ThingType[];
   things: Thing[];

@@ -15,11 +15,17 @@ export class Contents {
   readonly things = new Map<string, Thing>();
   /** Things whose details are missing or out of date. */
   readonly unread = new Set<string>();
+  /** Those of them of which the export has not given even the columns. */
+  readonly blank = new Set<string>();
+  /** When each thing's own record was last read, which alone shows its files and its fields' types. */
+  readonly recordReadAt = new Map<string, number>();
   readonly seen = new SeenChanges();
   tags: ReadonlyMap<string, Tag> = new Map();
   types: ReadonlyMap<string, ThingType> = new Map();
   /** Moves with every change. */
   version = 0;
+  /** How many records were read, whether or not they had changed. */
+  recordsRead = 0;
   #clock = 0;
   readonly #writtenAt = new Map<string, number>();
 
@@ -40,8 +46,19 @@ export class Contents {
   /** Takes a record as just read, or the news that it is gone. */
   takeRecord(id: string, record: EntityOut | undefined, moment: number): void {
     if (this.writtenSince(id, moment)) return;
-    if (record) this.set(thingFromRecord(record, this.things.get(id)));
-    else this.remove([id]);
+    if (!record) {
+      this.remove([id]);
+      return;
+    }
+    this.set(thingFromRecord(record, this.things.get(id)));
+    this.recordReadAt.set(id, Date.now());
+    this.recordsRead++;
+  }
+
+  takeExported(thing: Thing): void {
+    this.set(thing);
+    this.blank.delete(thing.id);
+    this.recordReadAt.delete(thing.id);
   }
 
   /** Takes the result of our own write, which outranks every read still under way. */
@@ -56,10 +73,12 @@ export class Contents {
   }
 
   set(thing: Thing): void {
-    if (thing.readAt === 0) this.unread.add(thing.id);
-    else this.unread.delete(thing.id);
     const held = this.things.get(thing.id);
     if (held === thing) return;
+    for (const ids of [this.unread, this.blank]) {
+      if (thing.readAt === 0) ids.add(thing.id);
+      else ids.delete(thing.id);
+    }
     this.things.set(thing.id, thing);
     this.version++;
     this.seen.note(thing.id, held, thing);
@@ -71,8 +90,7 @@ export class Contents {
     if (gone.size === 0) return;
     for (const id of gone) {
       this.seen.note(id, this.things.get(id), undefined);
-      this.things.delete(id);
-      this.unread.delete(id);
+      for (const held of [this.things, this.unread, this.blank, this.recordReadAt]) held.delete(id);
     }
     for (const thing of this.things.values()) {
       if (gone.has(thing.parentId)) this.set({ ...thing, parentId: "" });

@@ -1,41 +1,56 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Task } from "../base/task.ts";
+import { messageOf } from "../base/failure.ts";
+import { log } from "../base/log.ts";
 import { unlessMissing } from "../homebox/errors.ts";
 import type { Homebox } from "../homebox/homebox.ts";
+import { loadInBulk } from "./bulk-load.ts";
 import type { Contents } from "./contents.ts";
 import type { Thing } from "./thing.ts";
 
 /** Two keep a local Homebox busy; the others hide a network's delay. */
-const READERS = 4;
+export const READERS = 4;
 /** A PUT moves `updatedAt` before it writes custom fields, so a record this young may be half written. */
 const SETTLED_AFTER_MS = 2000;
 const READ_AGAIN_MS = 700;
-/** Well inside the minute after which clients give up on a call. */
-const MAX_WAIT_MS = 25_000;
-const FAILURES_IN_A_ROW = 8;
+/** Only so many PUTs can have been under way during an export. */
+const MAX_HALF_WRITTEN = 16;
+const MAX_FAILURES_IN_A_ROW = 8;
+/** An export costs Homebox about as much as this many single records, or one in `RECORDS_PER_EXPORT_SHARE`. */
+const MIN_FOR_EXPORT = 100;
+const RECORDS_PER_EXPORT_SHARE = 75;
+const PAUSE_AFTER_FAILED_EXPORT_MS = 600_000;
 
-/** Reads full records, which Homebox gives one request at a time. */
+/** Reads what the list lacks: from the export when many things are unread, and otherwise one record at a time. */
 export class DetailSync {
-  /** Why the last round left records unread. */
+  /** Why the last run left records unread. */
   problem: unknown;
   readonly #homebox: Homebox;
   readonly #contents: Contents;
+  readonly #listed: () => Promise<unknown>;
   /** Held, but worth reading again. No answer waits for these. */
   readonly #doubtful = new Set<string>();
-  readonly #reading = new Set<string>();
-  readonly #failed = new Set<string>();
-  readonly #waiters = new Set<() => void>();
-  #readers = 0;
+  /** Of this run: what is being read or could not be, and what an export has already been asked for. */
+  readonly #taken = new Set<string>();
+  readonly #askedOfExport = new Set<string>();
+  readonly #readers = new Set<Promise<void>>();
+  #running: Promise<void> | undefined;
   #failuresInARow = 0;
+  #exportFailedAt = 0;
   #closed = false;
 
-  constructor(homebox: Homebox, contents: Contents) {
+  /** `listed` resolves when no list is half read. */
+  constructor(homebox: Homebox, contents: Contents, listed: () => Promise<unknown>) {
     this.#homebox = homebox;
     this.#contents = contents;
+    this.#listed = listed;
   }
 
   get idle(): boolean {
-    return this.#readers === 0;
+    return !this.#running;
+  }
+
+  get isClosed(): boolean {
+    return this.#closed;
   }
 
   /** Reads one record now. */
@@ -48,79 +63,97 @@ export class DetailSync {
     const isOvertaken = held && held.updatedAt !== before && held.updatedAt !== record?.updatedAt;
     if (isOvertaken && !this.#contents.writtenSince(id, moment)) return this.read(id);
     this.#contents.takeRecord(id, record, moment);
-    if (record && Math.abs(askedAt - Date.parse(record.updatedAt)) < SETTLED_AFTER_MS) {
-      void sleep(READ_AGAIN_MS, undefined, { ref: false }).then(() => this.doubt([id]));
-    }
+    if (record) this.#readAgainIfYoung([record], askedAt);
     return this.#contents.things.get(id);
   }
 
   doubt(ids: Iterable<string>): void {
     for (const id of ids) this.#doubtful.add(id);
-    this.start();
+    void this.start();
   }
 
-  /** Starts on whatever is unread, also on what failed before. */
-  start(): void {
-    if (this.idle) {
-      this.#failed.clear();
-      this.#failuresInARow = 0;
-    }
-    const wanted = Math.min(READERS, this.#contents.unread.size + this.#doubtful.size);
-    for (let more = wanted - this.#readers; more > 0; more--) void this.#work();
-  }
-
-  /** Waits until nothing is unread, but not if the pace so far shows that this would take too long. */
-  async wait(task: Task): Promise<void> {
-    const { unread } = this.#contents;
-    if (unread.size === 0) return;
-    this.start();
-    const startedAt = Date.now();
-    const atFirst = unread.size;
-    while (unread.size > this.#failed.size && !this.idle) {
-      task.signal.throwIfAborted();
-      const elapsed = Date.now() - startedAt;
-      const done = atFirst - unread.size;
-      if (elapsed > 2000 && (elapsed / Math.max(1, done)) * atFirst > MAX_WAIT_MS) return;
-      task.progress(Math.max(0, done), atFirst, "Reading records from Homebox");
-      await new Promise<void>((wake) => this.#waiters.add(wake));
-    }
+  /** Starts on whatever is unread, also on what failed before. Resolves when no more can be read. */
+  start(): Promise<void> {
+    if (this.#running && this.#readers.size > 0) this.#addReaders();
+    this.#running ??= this.#run().finally(() => {
+      this.#running = undefined;
+    });
+    return this.#running;
   }
 
   close(): void {
     this.#closed = true;
   }
 
-  async #work(): Promise<void> {
-    this.#readers++;
-    for (let id = this.#next(); id !== undefined; id = this.#next()) {
-      this.#reading.add(id);
+  async #run(): Promise<void> {
+    this.problem = undefined;
+    this.#failuresInARow = 0;
+    this.#taken.clear();
+    this.#askedOfExport.clear();
+    do {
+      if (this.#isExportWorthwhile()) await this.#export();
+      this.#addReaders();
+      while (this.#readers.size > 0) await Promise.all(this.#readers);
+    } while (this.#isExportWorthwhile() || this.#next() !== undefined);
+  }
+
+  #isExportWorthwhile(): boolean {
+    if (this.#closed || Date.now() - this.#exportFailedAt < PAUSE_AFTER_FAILED_EXPORT_MS) return false;
+    const { unread, things } = this.#contents;
+    const enough = Math.max(MIN_FOR_EXPORT, things.size / RECORDS_PER_EXPORT_SHARE);
+    return unread.size - this.#askedOfExport.size >= enough;
+  }
+
+  async #export(): Promise<void> {
+    await this.#listed();
+    const askedAt = this.#homebox.now();
+    try {
+      const wanted = await loadInBulk(this.#homebox, this.#contents);
+      for (const { id } of wanted) if (this.#contents.unread.has(id)) this.#askedOfExport.add(id);
+      this.#readAgainIfYoung(wanted, askedAt);
+    } catch (error) {
+      this.#exportFailedAt = Date.now();
+      if (!this.#closed) log(`Reading records one by one, since Homebox's export is of no use: ${messageOf(error)}`);
+    }
+  }
+
+  #addReaders(): void {
+    while (this.#readers.size < READERS && this.#next() !== undefined && !this.#isExportWorthwhile()) {
+      const reader = this.#readOneByOne().then(() => void this.#readers.delete(reader));
+      this.#readers.add(reader);
+    }
+  }
+
+  async #readOneByOne(): Promise<void> {
+    for (let id = this.#next(); id !== undefined && !this.#isExportWorthwhile(); id = this.#next()) {
+      this.#taken.add(id);
       try {
         await this.read(id);
-        this.#doubtful.delete(id);
+        for (const set of [this.#taken, this.#doubtful, this.#askedOfExport]) set.delete(id);
         this.#failuresInARow = 0;
       } catch (error) {
         this.problem = error;
-        this.#failed.add(id);
         this.#failuresInARow++;
       }
-      this.#reading.delete(id);
-      this.#wake();
     }
-    this.#readers--;
-    if (this.idle && this.#failed.size === 0) this.problem = undefined;
-    this.#wake();
   }
 
+  /** What every question waits for comes first. */
   #next(): string | undefined {
-    if (this.#closed || this.#failuresInARow >= FAILURES_IN_A_ROW) return undefined;
-    for (const queue of [this.#contents.unread, this.#doubtful]) {
-      for (const id of queue) if (!this.#reading.has(id) && !this.#failed.has(id)) return id;
+    if (this.#closed || this.#failuresInARow >= MAX_FAILURES_IN_A_ROW) return undefined;
+    const { blank, unread } = this.#contents;
+    for (const queue of [blank, unread, this.#doubtful]) {
+      for (const id of queue) if (!this.#taken.has(id)) return id;
     }
     return undefined;
   }
 
-  #wake(): void {
-    for (const wake of this.#waiters) wake();
-    this.#waiters.clear();
+  #readAgainIfYoung(things: Pick<Thing, "id" | "updatedAt">[], askedAt: number): void {
+    const ids = things
+      .filter(({ updatedAt }) => Math.abs(askedAt - Date.parse(updatedAt)) < SETTLED_AFTER_MS)
+      .sort((a, b) => Date.parse(b.updatedAt) - Date.parse(a.updatedAt))
+      .slice(0, MAX_HALF_WRITTEN)
+      .map(({ id }) => id);
+    if (ids.length > 0) void sleep(READ_AGAIN_MS, undefined, { ref: false }).then(() => this.doubt(ids));
   }
 }

@@ -7,23 +7,21 @@ import { background, type Task } from "../base/task.ts";
 import { quote } from "../base/text.ts";
 import { errorKindOf } from "../homebox/errors.ts";
 import type { Homebox } from "../homebox/homebox.ts";
-import { listAll } from "../homebox/listing.ts";
 import type { Need } from "./fields.ts";
 import { Mirror } from "./mirror.ts";
 import { type Results, search } from "./search/search.ts";
 import { TermIndex } from "./search/term-index.ts";
 import { ShownIds } from "./shown-ids.ts";
 import { Snapshot } from "./snapshot.ts";
-import { isOwned, type Thing } from "./thing.ts";
+import { hasFieldTypes, isOwned, type Thing } from "./thing.ts";
+import { waitFor } from "./waiting.ts";
+import { withoutFileTerms } from "./where/candidates.ts";
 import { compile, type Filter, needsOf, selects } from "./where/filter.ts";
 import { type Expression, parseWhere } from "./where/syntax.ts";
 
-const PHOTOS_GOOD_FOR_MS = 900;
-const FILES_GOOD_FOR_MS = 60_000;
-
 export interface View {
   snapshot: Snapshot;
-  /** What is stale or missing. Every answer made from the snapshot must pass these on. */
+  /** How old the answer is, where it cannot be current. Every answer made from the snapshot must pass these on. */
   caveats: string[];
 }
 
@@ -32,7 +30,7 @@ export interface Selection extends View {
   /** The filter as it was parsed. */
   expression: Expression;
   filter: Filter;
-  /** The filter asks about something that is not known yet, or Homebox is down. No write may go by it. */
+  /** Homebox is down, so this is from the cache. No write may go by it. */
   isUncertain: boolean;
 }
 
@@ -41,16 +39,28 @@ export interface SelectOptions {
   scope?: (thing: Thing) => boolean;
   /** What the answer needs, beyond what the filter does. By default, details. */
   needs?: Need[];
+  /** Where files decide, every candidate is then read live, however many there are. */
+  isForWrite?: boolean;
 }
 
-/** Answers from the mirror, and says when that is not the whole or the current truth. */
+type Filtered = Omit<Selection, "things">;
+
+interface FilePlan {
+  /** The things whose files matter, given the rest of the filter. */
+  candidates(rest: Filter, snapshot: Snapshot): Thing[];
+  isForWrite: boolean;
+}
+
+/** Of the things that a filter may match, those whose files the answer depends on. */
+export type Narrow = (candidates: Thing[], snapshot: Snapshot) => Thing[];
+
+/** Answers from the mirror. A question waits for what it needs, or is refused. */
 export class Inventory {
   readonly mirror: Mirror;
   readonly #homebox: Homebox;
   readonly #shown: ShownIds;
   readonly #index = new TermIndex();
   #latest: { version: number; snapshot: Snapshot } | undefined;
-  #photos: { askedAt: number; done: Promise<void> } | undefined;
 
   private constructor(homebox: Homebox, mirror: Mirror, shown: ShownIds) {
     this.#homebox = homebox;
@@ -88,63 +98,44 @@ export class Inventory {
     return (await this.view(task, [])).snapshot;
   }
 
+  /** The collection with all that is needed, except files, which `filter` and `withFiles` read for chosen things. */
   async view(task: Task, needs: Iterable<Need> = ["details"]): Promise<View> {
     const wanted = new Set(needs);
     const { mirror } = this;
-    await mirror.current();
+    await waitFor(mirror.current(), task, {
+      activity: "Listing what Homebox holds",
+      left: () => 1,
+      refusal: () => "Homebox is still listing what it holds. Ask again shortly.",
+    });
     task.signal.throwIfAborted();
-    const caveats: string[] = [];
-    if (mirror.problem) {
-      this.#checkCacheMayAnswer(mirror.problem);
-      caveats.push(`From the cache, ${ageOf(mirror.confirmedAt)} old. ${messageOf(mirror.problem)}`);
-    } else {
-      if (wanted.has("photos")) await this.#refreshPhotos();
-      if (wanted.has("details") || wanted.has("files")) await mirror.details.wait(task);
-    }
-    const { snapshot } = this;
-    if (snapshot.unread > 0 && (wanted.has("details") || wanted.has("files")))
-      caveats.push(this.#unreadCaveat(snapshot));
-    if (wanted.has("files")) caveats.push(...this.#refreshFilesBehind(snapshot));
-    return { snapshot, caveats };
+    if (!mirror.problem && wanted.has("photos")) await this.#homebox.liveness.watch(mirror.files.refreshPhotos());
+    return this.#viewWith(wanted, task);
   }
 
   /** The things that a `where` filter selects. No filter selects everything in scope. */
   async select(where: string | Expression | undefined, task: Task, options: SelectOptions = {}): Promise<Selection> {
-    const { scope = isOwned, needs = ["details"] } = options;
-    const { filter, ...view } = await this.filter(where, task, needs);
-    return { ...view, filter, things: view.snapshot.all.filter((thing) => selects(filter, thing, scope)) };
+    const { scope = isOwned, needs = ["details"], isForWrite = false } = options;
+    const inScope = (filter: Filter, { all }: Snapshot): Thing[] => all.filter((thing) => selects(filter, thing, scope));
+    const filtered = await this.#filter(where, task, needs, { candidates: inScope, isForWrite });
+    return { ...filtered, things: inScope(filtered.filter, filtered.snapshot) };
   }
 
-  /** Like `select`, for a write: where files decide, up to `maxThings` matches are read again first. */
-  async selectLive(where: string | undefined, task: Task, maxThings: number): Promise<Selection> {
-    const selection = await this.select(where, task);
-    const needs = needsOf(selection.expression);
-    if (!(needs.has("files") || needs.has("photos")) || selection.things.length > maxThings) return selection;
-    for (const { id } of selection.things) await this.mirror.details.read(id);
-    return this.select(selection.expression, task);
-  }
-
-  /** Like `select`, for a caller that applies the filter itself. */
-  async filter(
+  /** Like `select`, for a caller that applies the filter itself, also to things that are not owned. */
+  filter(
     where: string | Expression | undefined,
     task: Task,
     needs: Need[] = ["details"],
-  ): Promise<Omit<Selection, "things">> {
-    const expression = typeof where === "object" ? where : parseWhere(where ?? "");
-    const filterNeeds = needsOf(expression);
-    const view = await this.view(task, [...needs, ...filterNeeds]);
-    const isUncertain = this.mirror.problem !== undefined || (filterNeeds.has("details") && view.snapshot.unread > 0);
-    return { ...view, expression, filter: compile(expression, view.snapshot), isUncertain };
+    narrow: Narrow = (candidates) => candidates,
+  ): Promise<Filtered> {
+    const candidates: FilePlan["candidates"] = (rest, snapshot) => narrow(snapshot.all.filter(rest.matches), snapshot);
+    return this.#filter(where, task, needs, { candidates, isForWrite: false });
   }
 
   /** These things with their files known, in the same order, without any that have since been deleted. */
   async withFiles(things: readonly Thing[], task: Task): Promise<View & { things: Thing[] }> {
-    for (const { id } of things) {
-      task.signal.throwIfAborted();
-      await this.mirror.details.read(id);
-    }
+    const caveats = await this.mirror.files.know(things, task);
     const { snapshot } = this;
-    return { snapshot, caveats: [], things: things.flatMap(({ id }) => snapshot.things.get(id) ?? []) };
+    return { snapshot, caveats, things: things.flatMap(({ id }) => snapshot.things.get(id) ?? []) };
   }
 
   search(snapshot: Snapshot, query: string): Results {
@@ -153,17 +144,17 @@ export class Inventory {
 
   /** One thing read live, as its attachments must be: they change without any signal. */
   async live(thing: Pick<Thing, "id" | "name">): Promise<Thing> {
-    const current = await this.mirror.details.read(thing.id);
+    const current = await this.#homebox.liveness.watch(this.mirror.details.read(thing.id));
     if (!current) throw new Failure(`${quote(thing.name)} has just been deleted in Homebox.`);
     return current;
   }
 
   /** Read live: of one thing, or of all. */
   async maintenance(id?: string): Promise<MaintenanceEntryWithDetails[]> {
-    const { api } = this.#homebox;
-    const entries = await (id
-      ? api.getEntitiesByIdMaintenance({ id, status: "both" })
-      : api.getMaintenance({ status: "both" }));
+    const { api, liveness } = this.#homebox;
+    const entries = await liveness.watch(
+      id ? api.getEntitiesByIdMaintenance({ id, status: "both" }) : api.getMaintenance({ status: "both" }),
+    );
     return entries ?? [];
   }
 
@@ -177,47 +168,47 @@ export class Inventory {
     if (this.mirror.confirmedAt === 0 || (errorKind !== "unreachable" && errorKind !== "rejected")) throw problem;
   }
 
-  #unreadCaveat({ unread, all }: Snapshot): string {
-    const { problem } = this.mirror.details;
-    if (errorKindOf(problem) === "refused") throw problem;
-    return (
-      `Incomplete: ${unread} of ${all.length} records are not read yet. Their names, places, tags, quantities and ` +
-      "prices count; their makers, serials, vendors, dates, notes and custom fields do not. " +
-      (problem ? messageOf(problem) : "The sync goes on: ask again shortly.")
-    );
-  }
-
-  /** Adding a photo changes no `updatedAt` and raises no event, but the list can tell which things have one. */
-  #refreshPhotos(): Promise<void> {
-    const { contents } = this.mirror;
-    const refresh = async (): Promise<void> => {
-      const moment = contents.moment();
-      const [items, places] = await Promise.all(
-        [false, true].map((isLocation) =>
-          listAll(this.#homebox, { isLocation, onlyWithPhoto: true }, (rows) => contents.takeRows(rows, moment)),
-        ),
-      );
-      for (const thing of contents.things.values()) {
-        const isGone = thing.imageId && !items?.has(thing.id) && !places?.has(thing.id);
-        if (isGone && !contents.writtenSince(thing.id, moment)) {
-          contents.set({ ...thing, imageId: undefined, thumbnailId: undefined, readAt: 0 });
-        }
-      }
-    };
-    if (!this.#photos || Date.now() - this.#photos.askedAt > PHOTOS_GOOD_FOR_MS) {
-      this.#photos = { askedAt: Date.now(), done: refresh() };
+  async #filter(where: string | Expression | undefined, task: Task, needs: Need[], plan: FilePlan): Promise<Filtered> {
+    const expression = typeof where === "object" ? where : parseWhere(where ?? "");
+    const wanted = new Set([...needs, ...needsOf(expression)]);
+    let view = await this.view(task, wanted);
+    if (wanted.has("files") || wanted.has("fieldTypes")) {
+      const candidates = plan.candidates(compile(withoutFileTerms(expression), view.snapshot), view.snapshot);
+      const { files } = this.mirror;
+      const caveats: string[] = [];
+      if (!wanted.has("files")) await files.read(candidates.filter((thing) => !hasFieldTypes(thing)), task);
+      else if (plan.isForWrite) await files.read(candidates, task);
+      else caveats.push(...(await files.know(candidates, task)));
+      view = await this.#viewWith(wanted, task);
+      view.caveats.push(...caveats);
     }
-    return this.#photos.done;
+    const isUncertain = this.mirror.problem !== undefined;
+    return { ...view, expression, filter: compile(expression, view.snapshot), isUncertain };
   }
 
-  #refreshFilesBehind({ all }: Snapshot): string[] {
-    const read = all.filter((thing) => thing.readAt > 0);
-    const oldest = read.reduce((time, thing) => Math.min(time, thing.readAt), Date.now());
-    if (Date.now() - oldest < 1000) return [];
-    const old = read.filter((thing) => Date.now() - thing.readAt > FILES_GOOD_FOR_MS);
-    this.mirror.details.doubt(old.map((thing) => thing.id));
-    return [
-      `Receipts and manuals are as read up to ${ageOf(oldest)} ago${old.length > 0 ? ", and are being read again" : ""}.`,
-    ];
+  /** The mirror, once no thing lacks the details that are wanted. */
+  async #viewWith(wanted: Set<Need>, task: Task): Promise<View> {
+    const { mirror } = this;
+    const { unread, blank } = mirror.contents;
+    const needsAll = wanted.has("details") || wanted.has("files") || wanted.has("fieldTypes");
+    const left = (): number => (needsAll ? unread.size : wanted.has("columns") ? blank.size : 0);
+    const lacking = (): string => `${left()} of ${mirror.contents.things.size} records are not read yet`;
+    while (left() > 0 && !mirror.problem) {
+      await waitFor(this.#homebox.liveness.watch(mirror.details.start()), task, {
+        activity: "Reading records from Homebox",
+        left,
+        refusal: () => `${lacking()}, so an answer could be wrong. The reading goes on: ask again shortly.`,
+      });
+      task.signal.throwIfAborted();
+      const { problem, isClosed } = mirror.details;
+      if (left() === 0 || !(problem || isClosed)) continue;
+      if (errorKindOf(problem) === "refused") throw problem;
+      throw new Failure(`${lacking()}, so an answer could be wrong. ${messageOf(problem ?? "The server is stopping.")}`);
+    }
+    if (!mirror.problem) return { snapshot: this.snapshot, caveats: [] };
+    this.#checkCacheMayAnswer(mirror.problem);
+    if (left() > 0) throw mirror.problem;
+    const caveat = `From the cache, ${ageOf(mirror.confirmedAt)} old. ${messageOf(mirror.problem)}`;
+    return { snapshot: this.snapshot, caveats: [caveat] };
   }
 }

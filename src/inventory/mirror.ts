@@ -6,21 +6,31 @@ import type { Homebox } from "../homebox/homebox.ts";
 import { loadCache, saveCache } from "./cache.ts";
 import { Contents } from "./contents.ts";
 import { DetailSync } from "./detail-sync.ts";
+import { Files } from "./files.ts";
 import { ListSync } from "./list-sync.ts";
 
-/** Without events, how long one probe stays good. A change must show within a second. */
+/** How long one probe stays good. Without events, a change must show within a second. */
 const PROBE_GOOD_FOR_MS = 900;
-/** Some changes raise no event, and a revoked key does not close the socket. */
+/** With them, within three: some changes raise no event, and a socket can be half open. */
+const PROBE_GOOD_WITH_EVENTS_MS = 2500;
 const TICK_MS = 30_000;
-const TICKS_PER_WHOLE_LIST = 20;
+/** Between two routine whole lists, Homebox rests this many times as long as one took. */
+const WHOLE_LIST_REST_FACTOR = 300;
+const MAX_WHOLE_LIST_REST_MS = 600_000;
 const OWN_EVENT_WITHIN_MS = 800;
+/** An event can arrive just after a probe has found its change. */
+const LATE_EVENT_MS = 200;
 
 type Part = "entity" | "tag" | "wholeList";
 
-/** Decides when to ask Homebox what, so that `contents` follows it. */
+/**
+ * Decides when to ask Homebox what, so that `contents` follows it. The rule: an answer rests on a recent probe of the
+ * newest rows, and whenever a probe may not tell the whole story, the whole list is read.
+ */
 export class Mirror {
   readonly contents = new Contents();
   readonly details: DetailSync;
+  readonly files: Files;
   /** When Homebox last confirmed the contents. Zero if it never has. */
   confirmedAt = 0;
   /** Why the last attempt to do so failed. */
@@ -28,24 +38,27 @@ export class Mirror {
   readonly #homebox: Homebox;
   readonly #cachePath: string;
   readonly #lists: ListSync[];
-  readonly #stale = new Set<Part>(["entity", "tag"]);
+  readonly #stale = new Set<Part>();
   /** One timer for each event that our own writes are about to raise. */
   readonly #ownEvents: NodeJS.Timeout[] = [];
   #events: Events | undefined;
   #ticker: NodeJS.Timeout | undefined;
   #running: Promise<void> | undefined;
   #queued: Promise<void> | undefined;
-  #runningIsRoutine = false;
-  #triedAt = 0;
-  #ticks = 0;
-  #savedVersion = 0;
+  #probedAt = 0;
+  /** When the latest event that no round has looked into came, and when a round last found a change. */
+  #eventAt = 0;
+  #newsAt = 0;
+  #wholeListDueAt = 0;
+  #savedState = "";
   #saving: Promise<void> = Promise.resolve();
   #closed = false;
 
   constructor(homebox: Homebox, cachePath: string) {
     this.#homebox = homebox;
     this.#cachePath = cachePath;
-    this.details = new DetailSync(homebox, this.contents);
+    this.details = new DetailSync(homebox, this.contents, async () => this.#running);
+    this.files = new Files(homebox, this.contents, this.details);
     this.#lists = [false, true].map((isPlace) => new ListSync(homebox, this.contents, isPlace));
   }
 
@@ -54,36 +67,32 @@ export class Mirror {
     const cached = await loadCache(this.#cachePath);
     if (cached) {
       for (const thing of cached.things) this.contents.set(thing);
+      for (const [id, time] of cached.recordReadAt) this.contents.recordReadAt.set(id, time);
       this.contents.takeTags(cached.tags);
       this.contents.takeTypes(cached.types);
-      for (const [index, list] of this.#lists.entries()) list.seenUpTo = cached.seenUpTo[index] ?? undefined;
       this.confirmedAt = cached.confirmedAt;
       this.contents.seen.begin();
-      this.#savedVersion = this.contents.version;
+      this.#savedState = this.#state;
     }
     this.#events = new Events(this.#homebox, (signal) => this.#onSignal(signal));
     this.#ticker = setInterval(() => void this.#tick(), TICK_MS).unref();
-    void this.refresh();
-  }
-
-  /** No change is known to be on its way, and one would have been heard of. */
-  get isCurrent(): boolean {
-    return this.#isTrusted && this.#stale.size === 0 && (!this.#running || this.#runningIsRoutine);
-  }
-
-  get #isTrusted(): boolean {
-    return this.#events?.listening === true && !this.problem && !this.#homebox.isRefused;
+    void this.refresh("wholeList", "tag");
   }
 
   /**
-   * Resolves once the list's columns hold every change made over a second ago, or `problem` says why not.
-   * `exact` leaves no such second where there are no events to go by.
+   * Resolves once the list's columns are current, or `problem` says why not. `exact` is for a write: it leaves no
+   * second in which a change can hide for lack of events, and it waits for a silent Homebox.
    */
   async current({ exact = false } = {}): Promise<void> {
-    if (!this.#isTrusted && (exact || this.#homebox.isRefused || Date.now() - this.#triedAt > PROBE_GOOD_FOR_MS))
-      await this.refresh("entity", "tag");
-    else if (this.#stale.size > 0) await this.refresh();
-    else if (!this.#runningIsRoutine || !this.#isTrusted) await this.#running;
+    const hasEvents = this.#events?.listening === true && !this.problem;
+    const goodFor = hasEvents ? PROBE_GOOD_WITH_EVENTS_MS : exact ? 0 : PROBE_GOOD_FOR_MS;
+    const isDue = this.#homebox.isRefused || Date.now() - this.#probedAt >= goodFor;
+    const round = isDue ? this.refresh("entity", "tag") : this.#stale.size > 0 ? this.refresh() : this.#running;
+    if (!round) return;
+    if (exact || this.confirmedAt === 0) return round;
+    await this.#homebox.liveness.watch(round).catch((error: unknown) => {
+      this.problem = error;
+    });
   }
 
   /** Asks Homebox about these parts, in a round that starts no earlier than now. Callers share rounds. */
@@ -121,22 +130,24 @@ export class Mirror {
     clearInterval(this.#ticker);
     this.#events?.close();
     this.details.close();
+    this.files.close();
     await this.save();
   }
 
   save(): Promise<void> {
     this.#saving = this.#saving.then(async () => {
-      const { version, things, tags, types } = this.contents;
-      if (version === this.#savedVersion || this.confirmedAt === 0) return;
+      const { things, tags, types, recordReadAt } = this.contents;
+      const state = this.#state;
+      if (state === this.#savedState || this.confirmedAt === 0) return;
       try {
         await saveCache(this.#cachePath, {
           confirmedAt: this.confirmedAt,
-          seenUpTo: this.#lists.map((list) => list.seenUpTo),
+          recordReadAt: [...recordReadAt],
           tags: [...tags.values()],
           types: [...types.values()],
           things: this.contents.seen.asReported(things.values()),
         });
-        this.#savedVersion = version;
+        this.#savedState = state;
       } catch (error) {
         log(`Could not save the cache: ${messageOf(error)}`);
       }
@@ -144,19 +155,25 @@ export class Mirror {
     return this.#saving;
   }
 
+  get #state(): string {
+    return `${this.contents.version} ${this.contents.recordsRead}`;
+  }
+
   #onSignal(signal: Signal): void {
     if (signal === "opened") void this.refresh("entity", "tag");
-    else if (signal === "entity" && this.#ownEvents.length > 0) clearTimeout(this.#ownEvents.shift());
-    else void this.refresh(signal);
+    else if (signal === "reopened") void this.refresh("wholeList", "tag");
+    else if (signal === "tag") void this.refresh("tag");
+    else if (this.#ownEvents.length > 0) clearTimeout(this.#ownEvents.shift());
+    else {
+      this.#eventAt = Date.now();
+      void this.refresh("entity");
+    }
   }
 
   async #tick(): Promise<void> {
-    if (!this.#running && this.#events?.listening) {
-      const isNews = this.#stale.size > 0;
-      const round = this.refresh(++this.#ticks % TICKS_PER_WHOLE_LIST === 0 ? "wholeList" : "entity", "tag");
-      this.#runningIsRoutine = !isNews;
+    if (!this.#running && Date.now() >= this.#wholeListDueAt) {
       // The currency changes without an event too. If this fails, so has the round.
-      await Promise.allSettled([round, this.#homebox.signIn()]);
+      await Promise.allSettled([this.refresh("wholeList", "tag"), this.#homebox.signIn()]);
     }
     if (!this.#running && this.details.idle) this.contents.forgetWrites();
     await this.save();
@@ -166,50 +183,59 @@ export class Mirror {
     const parts = new Set(this.#stale);
     this.#stale.clear();
     if (this.#closed || parts.size === 0) return Promise.resolve();
+    // While Homebox was away, anything may have happened to it, even the restore of a backup.
+    if (this.problem) parts.add("wholeList").add("tag");
     const startedAt = Date.now();
-    if (parts.size > 1) this.#triedAt = startedAt;
+    if (parts.has("tag") && parts.size > 1) this.#probedAt = startedAt;
     this.#running = this.#round(parts)
       .then(
         () => {
           this.confirmedAt = startedAt;
-          this.contents.seen.begin();
           this.problem = undefined;
+          this.contents.seen.begin();
+          void this.details.start().then(() => this.files.readUnknown());
         },
         (error: unknown) => {
           this.problem = error;
           // What failed is tried again by the next read after a pause, or at once if the cause may be mended.
-          this.#triedAt = errorKindOf(error) === "unreachable" && this.confirmedAt > 0 ? Date.now() : 0;
+          this.#probedAt = errorKindOf(error) === "unreachable" && this.confirmedAt > 0 ? Date.now() : 0;
         },
       )
       .finally(() => {
         this.#running = undefined;
-        this.#runningIsRoutine = false;
       });
     return this.#running;
   }
 
   async #round(parts: Set<Part>): Promise<void> {
     const { api } = this.#homebox;
-    const isRecovery = this.problem !== undefined;
     await settleAll([
-      (isRecovery || parts.has("tag")) && api.getTags().then((tags) => this.contents.takeTags(tags ?? [])),
-      (isRecovery || parts.has("entity") || parts.has("wholeList")) && this.#syncThings(parts.has("wholeList")),
+      parts.has("tag") && api.getTags().then((tags) => this.contents.takeTags(tags ?? [])),
+      (parts.has("entity") || parts.has("wholeList")) && this.#syncThings(parts.has("wholeList")),
     ]);
   }
 
   async #syncThings(wholeList: boolean): Promise<void> {
-    const catchUp = async (list: ListSync): Promise<() => boolean> => {
-      const check = wholeList ? () => false : await list.catchUp();
-      this.details.start();
-      return check;
-    };
+    const eventAt = this.#eventAt;
+    this.#eventAt = 0;
+    const { version } = this.contents;
     const [checks] = await settleAll([
-      settleAll(this.#lists.map(catchUp)),
+      settleAll(wholeList ? [] : this.#lists.map((list) => list.probe())),
       this.#homebox.api.getEntityTypes().then((types) => this.contents.takeTypes(types ?? [])),
     ] as const);
-    const unexplained = this.#lists.filter((_, index) => !checks[index]?.());
-    for (const dropGone of await settleAll(unexplained.map((list) => list.listAll()))) dropGone();
-    this.details.start();
+    let doubted = this.#lists.filter((_, index) => !checks[index]?.());
+    const foundNothing = doubted.length === 0 && this.contents.version === version;
+    if (foundNothing && eventAt > this.#newsAt + LATE_EVENT_MS) doubted = this.#lists;
+    await this.#listWhole(doubted);
+    if (this.contents.version !== version) this.#newsAt = Date.now();
+  }
+
+  async #listWhole(lists: ListSync[]): Promise<void> {
+    const startedAt = Date.now();
+    for (const dropGone of await settleAll(lists.map((list) => list.listAll()))) dropGone();
+    if (lists.length < this.#lists.length) return;
+    const restMs = Math.min(MAX_WHOLE_LIST_REST_MS, WHOLE_LIST_REST_FACTOR * (Date.now() - startedAt));
+    this.#wholeListDueAt = Date.now() + restMs;
   }
 }
 

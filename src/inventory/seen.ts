@@ -1,4 +1,4 @@
-import type { Thing } from "./thing.ts";
+import { hasFieldTypes, type Thing } from "./thing.ts";
 
 /** An addition has no `before`, and a deletion no `after`. Each one that is given had its details read. */
 export interface SeenChange {
@@ -57,6 +57,6 @@ function isChange(before: Thing | undefined, after: Thing | undefined): boolean 
     Date.parse(before.updatedAt) !== Date.parse(after.updatedAt) ||
     before.parentId !== after.parentId ||
     // Homebox writes custom fields after the stamp.
-    (before.fields.every(({ id }) => id) && JSON.stringify(before.fields) !== JSON.stringify(after.fields))
+    (hasFieldTypes(before) && JSON.stringify(before.fields) !== JSON.stringify(after.fields))
   );
 }

@@ -1,7 +1,9 @@
+import { isDeepStrictEqual } from "node:util";
 import type { EntityOut, EntitySummary, ItemAttachment } from "../../generated/types.ts";
 import { memoize } from "../base/memoize.ts";
 import { nameKey } from "../base/text.ts";
 import type { Field } from "../homebox/entity-writes.ts";
+import type { Exported } from "../homebox/export.ts";
 import { LINK_TYPE } from "../homebox/records.ts";
 
 export type Attachment = Required<Pick<ItemAttachment, "id" | "type" | "title" | "mimeType" | "primary" | "path">>;
@@ -18,9 +20,11 @@ export interface Thing extends Readonly<Omit<EntityOut, Relations | Totals>> {
   readonly tagIds: readonly string[];
   readonly typeId: string;
   readonly isPlace: boolean;
+  /** Those that came from Homebox's export have no id, and pass for text. See `hasFieldTypes`. */
   readonly fields: readonly Field[];
+  /** Unknown or old, unless the thing comes from `live`, `withFiles` or a selection that needs files. */
   readonly attachments: readonly Attachment[];
-  /** When the full record was read. Zero while only the list's columns are current. */
+  /** When these details were first read. Zero while only the list's columns are current. */
   readonly readAt: number;
 }
 
@@ -46,15 +50,16 @@ const UNREAD = {
 
 /** Lays a list row over what is known. The details count as read only if the record has not changed since. */
 export function thingFromRow(row: EntitySummary, known: Thing | undefined): Thing {
-  const isCurrent = known?.updatedAt === row.updatedAt;
+  const isCurrent = known?.updatedAt === row.updatedAt && known.imageId === row.imageId;
   if (known && isCurrent && agreesOnRelations(known, row)) return known;
   const { imageId, thumbnailId } = row;
   return { ...(known ?? UNREAD), ...flatten(row), imageId, thumbnailId, readAt: isCurrent ? known.readAt : 0 } as Thing;
 }
 
+/** Gives `known` itself if the record tells nothing new, so that what was worked out from it stays good. */
 export function thingFromRecord(record: EntityOut, known?: Thing): Thing {
   const { children: _children, totalPrice: _totalPrice, fields, attachments, ...rest } = record;
-  return {
+  const thing = {
     ...UNREAD,
     ...flatten(rest),
     imageId: record.imageId,
@@ -64,6 +69,21 @@ export function thingFromRecord(record: EntityOut, known?: Thing): Thing {
     attachments: attachments?.length ? attachments.map(slimAttachment) : NONE,
     readAt: Date.now(),
   } as Thing;
+  const isSame = (key: string): boolean =>
+    key === "readAt" || isDeepStrictEqual(thing[key as keyof Thing], known?.[key as keyof Thing]);
+  return known?.readAt && Object.keys(thing).every(isSame) ? known : thing;
+}
+
+/** Lays a row of the export over a list row. The details count as read only if no custom field is missing. */
+export function thingFromExport({ details, fields, missingFields }: Exported, known: Thing): Thing {
+  const asText = fields.map((field): Field => ({ id: "", type: "text", ...field, numberValue: 0, booleanValue: false }));
+  const readAt = missingFields.length > 0 ? 0 : Date.now();
+  return { ...known, ...details, fields: asText.length > 0 ? asText : NONE, readAt };
+}
+
+/** False for a thing whose custom fields are known only from the export. */
+export function hasFieldTypes(thing: Thing): boolean {
+  return thing.fields.every(({ id }) => id !== "");
 }
 
 function flatten({ parent, tags, entityType, itemCount: _itemCount, ...plain }: EntitySummary): Partial<Thing> {
@@ -82,7 +102,6 @@ function agreesOnRelations(thing: Thing, row: EntitySummary): boolean {
   return (
     thing.parentId === (row.parent?.id ?? "") &&
     thing.isPlace === (row.entityType?.isLocation ?? false) &&
-    thing.imageId === row.imageId &&
     thing.thumbnailId === row.thumbnailId &&
     thing.tagIds.length === tags.length &&
     tags.every((tag) => thing.tagIds.includes(tag.id))
