@@ -6,6 +6,7 @@ import { planSheet } from "../../src/import/plan.ts";
 import { type ReadOptions, readTable } from "../../src/import/read.ts";
 import { readSheet, type Sheet } from "../../src/import/rows.ts";
 import { changeLines, countsLine, readingLines } from "../../src/import/summary.ts";
+import { StillReading } from "../../src/inventory/waiting.ts";
 import type { NamedFile } from "../../src/media/source.ts";
 import type { Context } from "../context.ts";
 import { newPlanner } from "../shared/submit.ts";
@@ -42,14 +43,12 @@ export async function previewImport(
 /** A row finds its thing by serial number and custom fields too, so a partial mirror would make duplicates. */
 async function plannerWithDetails(context: Context, waitsForSync: boolean): Promise<Planner> {
   const { inventory } = await context.workspace();
-  for (let tries = 1; ; tries++) {
-    const { snapshot, caveats } = await inventory.view(context);
+  for (;;) {
+    await inventory.view(context).catch((error: unknown) => {
+      if (!(waitsForSync && error instanceof StillReading)) throw error;
+    });
+    // This asks Homebox once more, and may find new edits.
     const planner = await newPlanner(context, { nearMisses: "note" });
     if (planner.snapshot.unread === 0) return planner;
-    const isWorthWaiting = waitsForSync ? !inventory.mirror.details.problem : snapshot.unread === 0 && tries < 3;
-    if (!isWorthWaiting)
-      throw new Failure(
-        `Rows can be matched only once all records are read. ${caveats.join(" ") || "Try again shortly."}`,
-      );
   }
 }

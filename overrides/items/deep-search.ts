@@ -26,6 +26,11 @@ type DeepFilter = z.output<typeof filterInput>;
 
 const RELATIONS = ["path", "parent", "entityType", "tags"];
 
+/** Its text includes the titles of files. */
+export function searchesFiles({ q, filters = [] }: DeepSearch): boolean {
+  return Boolean(q) || filters.some(({ field }) => /^(attachments|imageId)\b/.test(field));
+}
+
 /** The baseline's `deepSearch`, as a test of one thing. */
 export function deepTest({ q, filters = [], match }: DeepSearch, snapshot: Snapshot): (thing: Thing) => boolean {
   if (!q && filters.length === 0) throw new Failure("deepSearch needs q or at least one filter.");
@@ -49,7 +54,6 @@ function filterTest({ field, operator, value }: DeepFilter, snapshot: Snapshot):
   const names = customFieldNames(snapshot);
   if (
     !isKey &&
-    snapshot.unread === 0 &&
     snapshot.all.length > 0 &&
     !names.some((name) => nameKey(name) === nameKey(field))
   ) {

@@ -90,11 +90,13 @@ const GAP_FIXES: Record<Gap, string> = {
   receipt: call("items_attach", { ids: ["ID"], type: "receipt" }),
 };
 
+export function valuablesAmong(items: Thing[], priceThreshold: number | undefined): Thing[] {
+  return items.filter((thing) => priceThreshold === undefined || thing.purchasePrice > priceThreshold || thing.insured);
+}
+
 /** A gap that all of many have is said once, and then the rows are those with something more. */
 function gaps({ snapshot, items, priceThreshold }: AuditScope): Section {
-  const valuables = items.filter(
-    (thing) => priceThreshold === undefined || thing.purchasePrice > priceThreshold || thing.insured,
-  );
+  const valuables = valuablesAmong(items, priceThreshold);
   const lacking = valuables.map((thing) => ({ thing, gaps: gapsOf(thing) })).filter(({ gaps }) => gaps.length > 0);
   const countOf = (gap: Gap): number => lacking.filter(({ gaps }) => gaps.includes(gap)).length;
   const common = lacking.length > 5 ? ALL_GAPS.filter((gap) => countOf(gap) === lacking.length) : [];

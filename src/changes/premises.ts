@@ -107,9 +107,10 @@ export class Observer {
     // One request serves all things.
     this.#maintenance ??= inventory.maintenance().then((entries) => groupBy(entries, ({ itemID }) => itemID));
     const entries = (await this.#maintenance).get(id) ?? [];
-    const known = inventory.mirror.contents.things.get(id);
+    const { contents, details } = inventory.mirror;
     // Checking a filter may have read it just now.
-    const thing = known && known.readAt > this.#startedAt ? known : await inventory.mirror.details.read(id);
+    const isFresh = (contents.recordReadAt.get(id) ?? 0) > this.#startedAt;
+    const thing = isFresh ? contents.things.get(id) : await details.read(id);
     return [...(thing?.attachments ?? []), ...entries].sort((a, b) => a.id.localeCompare(b.id));
   }
 
@@ -165,7 +166,7 @@ export class Observer {
 
   async #select(where: string): Promise<Set<string>> {
     const { things, isUncertain, caveats } = await this.#services.inventory
-      .selectLive(where, this.#task, Infinity)
+      .select(where, this.#task, { isForWrite: true })
       .catch((error: unknown) => {
         // As when a place or tag that it names has gone.
         throw error instanceof Failure ? cannotCheck(error.message) : error;

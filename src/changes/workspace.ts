@@ -52,7 +52,7 @@ async function signInOrRecall(homebox: Homebox, { connection, dataDir }: Workspa
   const path = join(dataDir, "logins", `${digest(homebox.url, login, collection)}.json`);
   const remembered = await readDisposable<Identity>(path);
   try {
-    const identity = await homebox.signIn();
+    const identity = await (remembered ? homebox.liveness.watch(homebox.signIn()) : homebox.signIn());
     // Only a convenience, so a full disk does not stop the start.
     if (JSON.stringify(identity) !== JSON.stringify(remembered))
       await writeWhole(path, JSON.stringify(identity)).catch(() => {});

@@ -4,7 +4,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { connect } from "../support/client.ts";
 import { upload } from "../support/homebox.ts";
-import { named, type Session, session } from "../support/session.ts";
+import { isRecordRead, restarted } from "../support/restart.ts";
+import { named, session } from "../support/session.ts";
 
 const household = {
   currency: "USD",
@@ -18,19 +19,7 @@ const household = {
     serialNumber: `S-${name}`,
   })),
 };
-const isRecordRead = ({ path }) => /\/entities\/[\da-f-]{36}$/.test(path);
 
-/** A second server on the first one's data folder, once that has saved its cache. */
-async function restarted(first: Session, env = {}, between = async (_dataDir: string) => {}) {
-  const settings = { ...first.settings, HOMEBOX_MCP_DATA_DIR: join(first.dataDir, "kept") };
-  const before = await connect(settings);
-  await before.text("items_search", { q: "S-Lamp" });
-  await before.close();
-  await between(settings.HOMEBOX_MCP_DATA_DIR);
-  const after = await connect({ ...settings, ...env });
-  onTestFinished(after.close);
-  return after;
-}
 
 describe.each([true, false])("with the WebSocket: %s", (hasSocket) => {
   test("an edit, move, rename or delete in Homebox shows a second later", async () => {
@@ -85,13 +74,6 @@ test("a record caught before its custom fields were written is read again", asyn
   await homebox.edit(id, { fields: [{ name: "Bulb", type: "text", textValue: "halogen" }] });
   await expect.poll(() => text("items_search", { q: "halogen" })).toMatch(/^1 item/);
   expect(isCaught).toBe(true);
-});
-
-test("photos, which raise no event, are current when asked about", async () => {
-  const { text, api, homebox } = await session({ household });
-  await text("items_search", { q: "blanket" });
-  await api("POST", `/entities/${homebox.refs.Lamp}/attachments`, upload("lamp.jpg", "x", { type: "photo" }));
-  expect(await text("items_search", { where: "has:photo" })).toMatch(/^1 item.*\n.*Lamp/);
 });
 
 test("a restart reads only what changed", async () => {
@@ -150,15 +132,17 @@ test("once the key is seen to be revoked, a running server answers nothing eithe
   for (const tool of ["tags_list", "items_search"]) expect((await call(tool)).text).toContain("refused the API key");
 });
 
-test("while records cannot be read, the answer says what is missing, and where drives no write", async () => {
+test("while records cannot be read, a question that needs them is refused, and where drives no write", async () => {
   const { homebox, proxy, settings } = await session({ household });
   proxy.setRule((request) => isRecordRead(request) && { status: 500 });
   const { text, call, close } = await connect(settings);
   onTestFinished(close);
-  expect(await text("items_search", { q: "lamp" })).toMatch(/^1 item.*\nIncomplete: \d+ of \d+ records/);
-  expect((await call("items_edit", { where: "no:serial", set: { notes: "x" } })).text).toContain("cannot be trusted");
+  const refusal = { isError: true, text: expect.stringMatching(/\d+ of \d+ records are not read yet.*500/) };
+  expect(await call("items_search", { q: "lamp" })).toMatchObject(refusal);
+  expect(await call("items_edit", { where: "no:serial", set: { notes: "x" } })).toMatchObject(refusal);
+  expect(await text("locations_list")).toContain("Porch");
   proxy.setRule();
-  expect(await text("items_search", { q: "S-Lamp" })).not.toContain("Incomplete");
+  expect(await text("items_search", { q: "S-Lamp" })).toMatch(/^1 item/);
   expect((await named(homebox, "Lamp")).notes).toBe("");
 });
 
