@@ -41,7 +41,7 @@ export async function select(
     things: matches,
     isUncertain,
     caveats,
-  } = await inventory.selectLive(where, context, changes.maxBulkItems);
+  } = await inventory.select(where, context, { isForWrite: true });
   if (isUncertain)
     throw new Failure(
       `where cannot be trusted to find everything just now, so nothing was changed. ${caveats.join(" ")}`,

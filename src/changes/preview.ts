@@ -2,6 +2,7 @@ import { Failure } from "../base/failure.ts";
 import type { Task } from "../base/task.ts";
 import { oneLine, plural, quote } from "../base/text.ts";
 import type { Snapshot } from "../inventory/snapshot.ts";
+import { hasFieldTypes } from "../inventory/thing.ts";
 import type { Services } from "./apply/batch.ts";
 import {
   describeChange,
@@ -26,7 +27,15 @@ export async function previewed(plan: Plan, snapshot: Snapshot, services: Servic
   const observer = new Observer(services, snapshot, task);
   const questions = new Map(plan.steps.flatMap(questionsOf).map((question) => [JSON.stringify(question), question]));
   const premises = [...(plan.premises ?? []), ...(await observer.premises([...questions.values()]))];
-  const steps = await Promise.all(plan.steps.map((step) => withExpectedValues(step, snapshot, observer)));
+  // The export gives custom fields without their types, and a step must expect what Homebox really holds.
+  const { inventory } = services;
+  const untyped = plan.steps.flatMap((step) => {
+    const thing = "id" in step ? snapshot.things.get(step.id) : undefined;
+    return thing && !hasFieldTypes(thing) ? thing : [];
+  });
+  await inventory.mirror.files.readOnce(untyped, task);
+  const expected = untyped.length > 0 ? inventory.snapshot : snapshot;
+  const steps = await Promise.all(plan.steps.map((step) => withExpectedValues(step, expected, observer)));
   return { ...plan, steps, premises };
 }
 

@@ -39,11 +39,11 @@ export class Files {
   /** For a question: makes the files of these things known, and gives a caveat if that is not from just now. */
   async know(things: readonly Thing[], task: Task): Promise<string[]> {
     if (things.length > MAX_LIVE_FILES) {
-      await this.read(things, task, 1);
+      await this.readOnce(things, task);
       return this.#asLastRead(things, ` Up to ${MAX_LIVE_FILES} things are read afresh, so a narrower where is exact.`);
     }
     try {
-      await this.read(things, task);
+      await this.readLive(things, task);
       return [];
     } catch (error) {
       if (errorKindOf(error) !== "unreachable" || things.some(({ id }) => this.#readAt(id) === 0)) throw error;
@@ -51,14 +51,22 @@ export class Files {
     }
   }
 
-  /** Reads the records of those things that were last read before `since`. By default, that is all of them. */
-  async read(things: readonly Thing[], task: Task, since = Infinity): Promise<void> {
-    const due = things.filter(({ id }) => this.#readAt(id) < since);
+  readLive(things: readonly Thing[], task: Task): Promise<void> {
+    return this.#read(things, task, () => true, "");
+  }
+
+  /** Reads those that only an export has shown so far. */
+  readOnce(things: readonly Thing[], task: Task): Promise<void> {
+    return this.#read(things, task, ({ id }) => this.#readAt(id) === 0, " Or ask again later: the reading goes on.");
+  }
+
+  async #read(things: readonly Thing[], task: Task, isDue: (thing: Thing) => boolean, advice: string): Promise<void> {
+    const due = things.filter(isDue);
     if (due.length === 0) return;
     const limit = pLimit(READERS);
     let left = due.length;
-    const work = limit.map(due, async ({ id }) => {
-      if (this.#readAt(id) < since) await this.#details.read(id);
+    const work = limit.map(due, async (thing) => {
+      if (isDue(thing)) await this.#details.read(thing.id);
       left--;
     });
     await waitFor(this.#homebox.liveness.watch(work), task, {
@@ -66,13 +74,12 @@ export class Files {
       left: () => left,
       refusal: () =>
         `This needs ${left} more records, which Homebox gives too slowly for one call. Narrow where to at most ` +
-        `${MAX_LIVE_FILES} things, such as one place or the dearer ones.` +
-        (since === Infinity ? "" : " Or ask again later: the reading goes on."),
+        `${MAX_LIVE_FILES} things, such as one place or the dearer ones.${advice}`,
     }).finally(() => limit.clearQueue());
   }
 
   /** Reads, gently, the records that only an export has shown so far. The cache keeps how far this got. */
-  readUnknown(): void {
+  readRestInBackground(): void {
     const { things, recordReadAt } = this.#contents;
     if (recordReadAt.size < things.size) this.#queue([...things.keys()].filter((id) => !recordReadAt.has(id)));
   }

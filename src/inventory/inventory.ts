@@ -176,8 +176,8 @@ export class Inventory {
       const candidates = plan.candidates(compile(withoutFileTerms(expression), view.snapshot), view.snapshot);
       const { files } = this.mirror;
       const caveats: string[] = [];
-      if (!wanted.has("files")) await files.read(candidates.filter((thing) => !hasFieldTypes(thing)), task);
-      else if (plan.isForWrite) await files.read(candidates, task);
+      if (!wanted.has("files")) await files.readOnce(candidates.filter((thing) => !hasFieldTypes(thing)), task);
+      else if (plan.isForWrite) await files.readLive(candidates, task);
       else caveats.push(...(await files.know(candidates, task)));
       view = await this.#viewWith(wanted, task);
       view.caveats.push(...caveats);

@@ -193,7 +193,7 @@ export class Mirror {
           this.confirmedAt = startedAt;
           this.problem = undefined;
           this.contents.seen.begin();
-          void this.details.start().then(() => this.files.readUnknown());
+          void this.details.start().then(() => this.files.readRestInBackground());
         },
         (error: unknown) => {
           this.problem = error;

@@ -1,0 +1,120 @@
+import fc from "fast-check";
+import { expect, onTestFinished, test } from "vitest";
+import { connect } from "../support/client.ts";
+import { type HomeboxOptions, startHomebox } from "../support/homebox.ts";
+import { type Rule, startProxy } from "../support/proxy.ts";
+import { isRecordRead } from "../support/restart.ts";
+import { tokenIn } from "../support/session.ts";
+
+const SIZE = 110;
+const KEYS = "serial maker model vendor bought warranty warrantyDetails notes soldTo soldPrice soldNotes".split(" ");
+const isExport = ({ path }) => path.endsWith("/entities/export");
+const noExport: Rule = (request) => isExport(request) && { status: 500 };
+
+async function filled(more = (_at: number) => ({}), options: HomeboxOptions = {}) {
+  const items = Array.from({ length: SIZE }, (_, at) => ({
+    ref: `${at}`,
+    name: `Crate ${at}`,
+    location: "Loft",
+    serialNumber: `S-${at}-X`,
+    purchaseDate: "2024-03-01",
+    ...more(at),
+  }));
+  const homebox = await startHomebox({ household: { locations: ["Loft"], items }, ...options });
+  onTestFinished(homebox.close);
+  /** A server with no cache, whose requests go by the rule. */
+  const start = async (rule?: Rule) => {
+    const proxy = await startProxy(homebox.url);
+    proxy.setRule(rule);
+    const server = await connect({ ...homebox.env, HOMEBOX_URL: proxy.url, READONLY: "N" });
+    onTestFinished(() => server.close().then(proxy.close));
+    return { ...server, proxy };
+  };
+  return { ...homebox, start };
+}
+
+/** Everything that a search can show of every thing. */
+async function everything({ text }, fields: string[]) {
+  const pages = [];
+  for (let page = 1; page <= 6; page++) {
+    pages.push(await text("items_search", { where: "is:any", sort: "id", show: [...KEYS, ...fields], limit: 20, page }));
+  }
+  return pages.join("\n");
+}
+
+test("a first start reads the export, and not every record", async () => {
+  const { text, proxy } = await (await filled()).start();
+  expect(await text("items_search", { where: "serial:S-77-X" })).toMatch(/^1 item[^\n]*\n\S+ Crate 77 /);
+  expect(proxy.requests.filter(isExport)).toHaveLength(1);
+  expect(proxy.requests.filter(isRecordRead).length).toBeLessThan(SIZE / 2);
+});
+
+test("both routes give the same answers, with odd text and with edits during the load", async () => {
+  const piece = fc.constantFrom('"', '""', ",", "\n", "\r\n", "\r", " ", "\t", "=1", "\\.", "é", "🧰", "\ufeff", "007", "a");
+  const odd = fc.array(piece, { maxLength: 5 }).map((pieces) => pieces.join(""));
+  const record = fc.record({
+    ...Object.fromEntries(
+      ["serialNumber", "manufacturer", "modelNumber", "purchaseFrom", "warrantyDetails", "notes", "soldTo", "soldNotes"].map(
+        (key) => [key, odd],
+      ),
+    ),
+    soldPrice: fc.constantFrom(0, 0.1, 1e-7, 1234567.891),
+    lifetimeWarranty: fc.boolean(),
+    warrantyExpires: fc.constantFrom("", "2031-12-31"),
+    archived: fc.boolean(),
+    fields: fc.record({ 'Size, "EU"': odd, Count: fc.nat(9), Fragile: fc.boolean() }, { requiredKeys: [] }),
+  });
+  const records = fc.sample(record, { numRuns: SIZE, seed: 15 });
+  const homebox = await filled((at) => records[at]);
+  const twice = ["hidden", "shown"].map((textValue) => ({ name: "Key", type: "text", textValue }));
+  await homebox.edit(homebox.refs[1], { fields: twice });
+  const bulk = await homebox.start(async (request) => {
+    if (isExport(request)) await homebox.edit(homebox.refs[2], { notes: "before the export" });
+    if (request.query.get("field") === "Key") await homebox.edit(homebox.refs[3], { notes: "after the export" });
+    return undefined;
+  });
+  await expect.poll(() => bulk.text("items_search", { where: "is:any notes:export" })).toMatch(/Crate 2 .*\n.*Crate 3 /);
+  const single = await homebox.start(noExport);
+  const fields = ['Size, "EU"', "Count", "Fragile", "Key"];
+  expect(await everything(bulk, fields)).toBe(await everything(single, fields));
+  // A search tidies white space, so the exact text is compared too.
+  const exact = async ({ text }, page: number) => {
+    const deepSearch = { includeArchived: true, filters: [{ field: "quantity", operator: "gte", value: 0 }] };
+    const { items } = JSON.parse(await text("items_list", { deepSearch, pageSize: 10, page }));
+    return items.map((item) => Object.keys(records[0]).map((key) => key !== "fields" && item[key]));
+  };
+  for (let page = 1; page <= SIZE / 10; page++) expect(await exact(bulk, page)).toEqual(await exact(single, page));
+});
+
+test.each<[string, Rule]>([
+  ["fails", noExport],
+  ["is cut off", (request) => isExport(request) && { truncate: true }],
+  ["ends within a row", (request) => isExport(request) && { body: 'HB.url,HB.notes\n/item/1,"cut\n', headers: { "content-type": "text/csv" } }],
+])("if the export %s, records are read one by one", async (_, rule) => {
+  const { text } = await (await filled()).start(rule);
+  expect(await text("items_search", { where: "has:serial", limit: 0 })).toMatch(/^110 items[^\n]*$/);
+});
+
+test("the export is not asked for while there is a parent cycle, on which it would hang", async () => {
+  const { api, refs, start } = await filled();
+  await api("PATCH", `/entities/${refs[0]}`, { parentId: refs[1] });
+  await api("PATCH", `/entities/${refs[1]}`, { parentId: refs[0] });
+  const { text, proxy } = await start(noExport);
+  expect(await text("items_search", { where: "has:serial", limit: 0 })).toMatch(/^110 items/);
+  expect(proxy.requests.filter(isExport)).toEqual([]);
+});
+
+test("on PostgreSQL west of UTC, the export's dates are the stored ones", async () => {
+  const { text } = await (await filled(undefined, { database: "postgres", utcOffsetHours: -5 })).start();
+  expect(await text("items_search", { where: "bought:2024-03-01", limit: 0 })).toMatch(/^110 items/);
+});
+
+test("a number field that the export showed as text keeps its type through a previewed edit", async () => {
+  const { api, edit, refs, start } = await filled();
+  await edit(refs[5], { fields: [{ name: "Count", type: "number", numberValue: 4, textValue: "4" }] });
+  for (const at of Array.from({ length: 20 }, (_, at) => 50 + at)) await edit(refs[at], {});
+  const { text } = await start();
+  const preview = await text("items_edit", { where: "field.Count:4", set: { fields: [{ name: "Count", value: 5 }] } });
+  await text("items_edit", { confirm: tokenIn(preview) });
+  expect((await api("GET", `/entities/${refs[5]}`)).fields).toMatchObject([{ type: "number", numberValue: 5 }]);
+});
