@@ -52,11 +52,7 @@ function filterTest({ field, operator, value }: DeepFilter, snapshot: Snapshot):
   const keys = [...Object.keys(snapshot.all[0] ?? {}).filter((key) => key !== "readAt"), ...RELATIONS];
   const isKey = keys.includes(path[0] ?? "");
   const names = customFieldNames(snapshot);
-  if (
-    !isKey &&
-    snapshot.all.length > 0 &&
-    !names.some((name) => nameKey(name) === nameKey(field))
-  ) {
+  if (!isKey && snapshot.all.length > 0 && !names.some((name) => nameKey(name) === nameKey(field))) {
     throw new Failure(
       `${quote(field)} is no key of a record and no custom field.${didYouMean(field, [...keys, ...names])}`,
     );

@@ -7,7 +7,7 @@ import { background, type Task } from "../base/task.ts";
 import { quote } from "../base/text.ts";
 import { errorKindOf } from "../homebox/errors.ts";
 import type { Homebox } from "../homebox/homebox.ts";
-import type { Need } from "./fields.ts";
+import type { Need as KeyNeed } from "./fields.ts";
 import { Mirror } from "./mirror.ts";
 import { type Results, search } from "./search/search.ts";
 import { TermIndex } from "./search/term-index.ts";
@@ -18,6 +18,8 @@ import { waitFor } from "./waiting.ts";
 import { withoutFileTerms } from "./where/candidates.ts";
 import { compile, type Filter, needsOf, selects } from "./where/filter.ts";
 import { type Expression, parseWhere } from "./where/syntax.ts";
+
+type Need = KeyNeed | "columns" | "fieldTypes";
 
 export interface View {
   snapshot: Snapshot;
@@ -115,7 +117,8 @@ export class Inventory {
   /** The things that a `where` filter selects. No filter selects everything in scope. */
   async select(where: string | Expression | undefined, task: Task, options: SelectOptions = {}): Promise<Selection> {
     const { scope = isOwned, needs = ["details"], isForWrite = false } = options;
-    const inScope = (filter: Filter, { all }: Snapshot): Thing[] => all.filter((thing) => selects(filter, thing, scope));
+    const inScope = (filter: Filter, { all }: Snapshot): Thing[] =>
+      all.filter((thing) => selects(filter, thing, scope));
     const filtered = await this.#filter(where, task, needs, { candidates: inScope, isForWrite });
     return { ...filtered, things: inScope(filtered.filter, filtered.snapshot) };
   }
@@ -176,7 +179,11 @@ export class Inventory {
       const candidates = plan.candidates(compile(withoutFileTerms(expression), view.snapshot), view.snapshot);
       const { files } = this.mirror;
       const caveats: string[] = [];
-      if (!wanted.has("files")) await files.readOnce(candidates.filter((thing) => !hasFieldTypes(thing)), task);
+      if (!wanted.has("files"))
+        await files.readOnce(
+          candidates.filter((thing) => !hasFieldTypes(thing)),
+          task,
+        );
       else if (plan.isForWrite) await files.readLive(candidates, task);
       else caveats.push(...(await files.know(candidates, task)));
       view = await this.#viewWith(wanted, task);
@@ -203,7 +210,9 @@ export class Inventory {
       const { problem, isClosed } = mirror.details;
       if (left() === 0 || !(problem || isClosed)) continue;
       if (errorKindOf(problem) === "refused") throw problem;
-      throw new Failure(`${lacking()}, so an answer could be wrong. ${messageOf(problem ?? "The server is stopping.")}`);
+      throw new Failure(
+        `${lacking()}, so an answer could be wrong. ${messageOf(problem ?? "The server is stopping.")}`,
+      );
     }
     if (!mirror.problem) return { snapshot: this.snapshot, caveats: [] };
     this.#checkCacheMayAnswer(mirror.problem);

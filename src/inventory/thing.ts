@@ -76,7 +76,9 @@ export function thingFromRecord(record: EntityOut, known?: Thing): Thing {
 
 /** Lays a row of the export over a list row. The details count as read only if no custom field is missing. */
 export function thingFromExport({ details, fields, missingFields }: Exported, known: Thing): Thing {
-  const asText = fields.map((field): Field => ({ id: "", type: "text", ...field, numberValue: 0, booleanValue: false }));
+  const asText = fields.map(
+    (field): Field => ({ id: "", type: "text", ...field, numberValue: 0, booleanValue: false }),
+  );
   const readAt = missingFields.length > 0 ? 0 : Date.now();
   return { ...known, ...details, fields: asText.length > 0 ? asText : NONE, readAt };
 }

@@ -37,7 +37,9 @@ async function filled(more = (_at: number) => ({}), options: HomeboxOptions = {}
 async function everything({ text }, fields: string[]) {
   const pages = [];
   for (let page = 1; page <= 6; page++) {
-    pages.push(await text("items_search", { where: "is:any", sort: "id", show: [...KEYS, ...fields], limit: 20, page }));
+    pages.push(
+      await text("items_search", { where: "is:any", sort: "id", show: [...KEYS, ...fields], limit: 20, page }),
+    );
   }
   return pages.join("\n");
 }
@@ -50,13 +52,36 @@ test("a first start reads the export, and not every record", async () => {
 });
 
 test("both routes give the same answers, with odd text and with edits during the load", async () => {
-  const piece = fc.constantFrom('"', '""', ",", "\n", "\r\n", "\r", " ", "\t", "=1", "\\.", "é", "🧰", "\ufeff", "007", "a");
+  const piece = fc.constantFrom(
+    '"',
+    '""',
+    ",",
+    "\n",
+    "\r\n",
+    "\r",
+    " ",
+    "\t",
+    "=1",
+    "\\.",
+    "é",
+    "🧰",
+    "\ufeff",
+    "007",
+    "a",
+  );
   const odd = fc.array(piece, { maxLength: 5 }).map((pieces) => pieces.join(""));
   const record = fc.record({
     ...Object.fromEntries(
-      ["serialNumber", "manufacturer", "modelNumber", "purchaseFrom", "warrantyDetails", "notes", "soldTo", "soldNotes"].map(
-        (key) => [key, odd],
-      ),
+      [
+        "serialNumber",
+        "manufacturer",
+        "modelNumber",
+        "purchaseFrom",
+        "warrantyDetails",
+        "notes",
+        "soldTo",
+        "soldNotes",
+      ].map((key) => [key, odd]),
     ),
     soldPrice: fc.constantFrom(0, 0.1, 1e-7, 1234567.891),
     lifetimeWarranty: fc.boolean(),
@@ -73,7 +98,9 @@ test("both routes give the same answers, with odd text and with edits during the
     if (request.query.get("field") === "Key") await homebox.edit(homebox.refs[3], { notes: "after the export" });
     return undefined;
   });
-  await expect.poll(() => bulk.text("items_search", { where: "is:any notes:export" })).toMatch(/Crate 2 .*\n.*Crate 3 /);
+  await expect
+    .poll(() => bulk.text("items_search", { where: "is:any notes:export" }))
+    .toMatch(/Crate 2 .*\n.*Crate 3 /);
   const single = await homebox.start(noExport);
   const fields = ['Size, "EU"', "Count", "Fragile", "Key"];
   expect(await everything(bulk, fields)).toBe(await everything(single, fields));
@@ -89,7 +116,11 @@ test("both routes give the same answers, with odd text and with edits during the
 test.each<[string, Rule]>([
   ["fails", noExport],
   ["is cut off", (request) => isExport(request) && { truncate: true }],
-  ["ends within a row", (request) => isExport(request) && { body: 'HB.url,HB.notes\n/item/1,"cut\n', headers: { "content-type": "text/csv" } }],
+  [
+    "ends within a row",
+    (request) =>
+      isExport(request) && { body: 'HB.url,HB.notes\n/item/1,"cut\n', headers: { "content-type": "text/csv" } },
+  ],
 ])("if the export %s, records are read one by one", async (_, rule) => {
   const { text } = await (await filled()).start(rule);
   expect(await text("items_search", { where: "has:serial", limit: 0 })).toMatch(/^110 items[^\n]*$/);

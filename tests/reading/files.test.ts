@@ -28,7 +28,9 @@ test("a receipt added in Homebox shows at once in filters, deepSearch and the au
   await attach(0, "receipt", "invoice-77.txt");
   expect(await text("reporting_audit", { only: "gaps" })).not.toMatch(/no receipt|as read/);
   await attach(1, "receipt");
-  expect(await text("items_search", { where: "has:receipt" })).toMatch(/^2 items[^\n]*\n\S+ Crate 0 .*\n\S+ Crate 1 .*$/);
+  expect(await text("items_search", { where: "has:receipt" })).toMatch(
+    /^2 items[^\n]*\n\S+ Crate 0 .*\n\S+ Crate 1 .*$/,
+  );
   await attach(2, "manual", "guide-88.txt");
   expect(JSON.parse(await text("items_list", { deepSearch: { q: "guide-88" } })).total).toBe(1);
 });

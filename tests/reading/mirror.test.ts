@@ -3,7 +3,6 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { connect } from "../support/client.ts";
-import { upload } from "../support/homebox.ts";
 import { isRecordRead, restarted } from "../support/restart.ts";
 import { named, session } from "../support/session.ts";
 
@@ -19,7 +18,6 @@ const household = {
     serialNumber: `S-${name}`,
   })),
 };
-
 
 describe.each([true, false])("with the WebSocket: %s", (hasSocket) => {
   test("an edit, move, rename or delete in Homebox shows a second later", async () => {

@@ -14,8 +14,9 @@ import {
   pathTo,
   replaceEntity,
 } from "../inventory.ts";
+import { readValue } from "../reading.ts";
 import { stamp } from "../stamps.ts";
-import type { Collection, Entity } from "../store.ts";
+import type { Collection, Entity, Settings } from "../store.ts";
 import { formatAssetId } from "../views.ts";
 
 type Cell = string | number | boolean;
@@ -53,7 +54,7 @@ function csvFile(rows: Cell[][], disposition: string): unknown {
 }
 
 /** The nearest containing item is left out of the path, and number and yes/no fields come out blank. */
-async function exportRow(entity: Entity, fieldNames: string[]): Promise<Cell[]> {
+async function exportRow(entity: Entity, fieldNames: string[], settings: Settings): Promise<Cell[]> {
   const { parent, details } = entity;
   const container = parent && !isPlace(parent) ? parent : undefined;
   const path = await pathTo(container ? container.parent : parent);
@@ -65,7 +66,7 @@ async function exportRow(entity: Entity, fieldNames: string[]): Promise<Cell[]> 
     formatAssetId(details.assetId),
     details.archived,
     `/${isPlace(entity) ? "location" : "item"}/${entity.id}`,
-    ...DETAIL_COLUMNS.map((key) => details[key]),
+    ...DETAIL_COLUMNS.map((key) => readValue(key, details[key], settings)),
     ...fieldNames.map((name) => entity.fields.findLast((field) => field.name === name)?.textValue ?? ""),
   ];
 }
@@ -132,11 +133,11 @@ async function importRow(collection: Collection, row: SheetRow, newAssetId: () =
 }
 
 export const csvRoutes: Routes = {
-  async "GET /entities/export"({ collection }) {
+  async "GET /entities/export"({ collection, store }) {
     const entities = entitiesOf(collection);
     const fieldNames = [...new Set(entities.flatMap(({ fields }) => fields.map(({ name }) => name)))].sort();
     const headings = [...LEADING_COLUMNS, ...DETAIL_COLUMNS].map(heading);
-    const rows = await Promise.all(entities.map((entity) => exportRow(entity, fieldNames)));
+    const rows = await Promise.all(entities.map((entity) => exportRow(entity, fieldNames, store.settings)));
     const time = stamp().slice(0, 19).replace("T", "_").replaceAll(":", "-");
     return csvFile(
       [[...headings, ...fieldNames.map((name) => FIELD_PREFIX + name)], ...rows],
