@@ -5,6 +5,7 @@ import { customFieldNames } from "../../src/inventory/fields.ts";
 import { textsOf } from "../../src/inventory/search/texts.ts";
 import type { Snapshot } from "../../src/inventory/snapshot.ts";
 import { fieldValues, type Thing } from "../../src/inventory/thing.ts";
+import type { Context } from "../context.ts";
 import { scalar } from "../shared/arguments.ts";
 import { relationsOf } from "../shared/records.ts";
 
@@ -26,13 +27,21 @@ type DeepFilter = z.output<typeof filterInput>;
 
 const RELATIONS = ["path", "parent", "entityType", "tags"];
 
-/** Its text includes the titles of files. */
-export function searchesFiles({ q, filters = [] }: DeepSearch): boolean {
-  return Boolean(q) || filters.some(({ field }) => /^(attachments|imageId)\b/.test(field));
+/** The baseline's `deepSearch`. Its matches are whole records, and its text includes the titles of files. */
+export async function searchDeep(
+  search: DeepSearch,
+  things: Thing[],
+  snapshot: Snapshot,
+  context: Context,
+): Promise<{ things: Thing[]; caveats: string[] }> {
+  const { inventory } = await context.workspace();
+  const test = deepTest(search, snapshot);
+  const asksOfFiles = search.q || search.filters?.some(({ field }) => /^(attachments|imageId)\b/.test(field));
+  const read = await inventory.withFiles(asksOfFiles ? things : things.filter(test), context);
+  return { things: read.things.filter(test), caveats: read.caveats };
 }
 
-/** The baseline's `deepSearch`, as a test of one thing. */
-export function deepTest({ q, filters = [], match }: DeepSearch, snapshot: Snapshot): (thing: Thing) => boolean {
+function deepTest({ q, filters = [], match }: DeepSearch, snapshot: Snapshot): (thing: Thing) => boolean {
   if (!q && filters.length === 0) throw new Failure("deepSearch needs q or at least one filter.");
   const tests = filters.map((filter) => filterTest(filter, snapshot));
   const wanted = nameKey(q ?? "");

@@ -21,7 +21,7 @@ export default defineTool({
     const [{ snapshot, caveats }, identity] = await Promise.all([
       inventory.view(context),
       // Collections and currency change without an event. If Homebox is down, the caveats say so.
-      homebox.signIn().catch(() => homebox.identity),
+      homebox.liveness.watch(homebox.signIn()).catch(() => homebox.identity),
     ]);
     const worth = worthOf(snapshot.all);
     const items = snapshot.all.filter((thing) => !thing.isPlace);

@@ -11,7 +11,7 @@ import { page } from "../shared/arguments.ts";
 import { cappedJson, MAX_REPLY_BYTES } from "../shared/capped-json.ts";
 import { sorted } from "../shared/columns.ts";
 import { recordOf, summaryOf, withCaveats } from "../shared/records.ts";
-import { deepSearchInput, deepTest } from "./deep-search.ts";
+import { deepSearchInput, searchDeep } from "./deep-search.ts";
 import { alternateHits } from "./matches.ts";
 
 /** The baseline's `items_list` promises that these find each other, in English and Spanish. */
@@ -75,7 +75,8 @@ async function listItems(given: Args, context: Context): Promise<string> {
       ]
     : snapshot.all;
   const scanned = [...new Set(found)].filter(inScope);
-  const unordered = deepSearch ? scanned.filter(deepTest(deepSearch, snapshot)) : scanned;
+  const deep = deepSearch && (await searchDeep(deepSearch, scanned, snapshot, context));
+  const unordered = deep?.things ?? scanned;
   const matches = isSearch ? unordered : sorted(unordered, "name", snapshot);
 
   const jsonOf = (thing: Thing): object => (deepSearch ? recordOf : summaryOf)(thing, snapshot);
@@ -99,7 +100,7 @@ async function listItems(given: Args, context: Context): Promise<string> {
     searchedTagIds,
     ...(deepSearch && { scanned: scanned.length, deepSearch: true }),
   };
-  return cappedJson(withCaveats(reply, caveats));
+  return cappedJson(withCaveats(reply, [...caveats, ...(deep?.caveats ?? [])]));
 }
 
 /** The largest size at which every page fits a reply. It is the same for all pages, so each row is on exactly one. */

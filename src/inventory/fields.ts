@@ -29,8 +29,14 @@ import { textTest } from "./where/values.ts";
 export type KeyType = "text" | "code" | "number" | "money" | "day" | "flag" | "reference";
 export type KeyValue = FieldValue | string[] | undefined;
 
-/** What must be current for a value to be right, beyond the columns of Homebox's list. */
-export type Need = "details" | "photos" | "files";
+/**
+ * What must be current for a value to be right, beyond what Homebox's list gives.
+ * - `columns`: Homebox's own fields and our conventions, which its export gives.
+ * - `details`: those, and every custom field.
+ * - `photos`: which picture is a thing's main one.
+ * - `files`, `fieldTypes`: what only a thing's own record shows. These are read for the things that a filter leaves.
+ */
+export type Need = "columns" | "details" | "photos" | "files" | "fieldTypes";
 
 type Reader<Value> = (thing: Thing, snapshot: Snapshot) => Value;
 
@@ -221,7 +227,7 @@ const DECLARED: Key[] = [
     display: rounded(estimatedValue),
   }),
   computed("isPlace", "flag", (thing) => thing.isPlace, { needs: [], widensTo: always }),
-  computed("photo", "flag", hasPhoto, { aliases: ["photos"], needs: ["photos"] }),
+  computed("photo", "flag", hasPhoto, { aliases: ["photos"], needs: ["photos", "files"] }),
   computed("receipt", "flag", (thing) => hasFile(thing, "receipt"), { needs: ["details", "files"] }),
   computed("manual", "flag", (thing) => hasFile(thing, "manual"), { needs: ["details", "files"] }),
   computed("fields", "text", allCustomFields, { about: "Every custom field, with its value." }),
@@ -321,7 +327,7 @@ function stored(property: string, type: KeyType, options: Partial<Key> = {}): Ke
     property,
     setAs: property in entityUpdateFields ? property : undefined,
     maxBytes: maxTextBytes("entity", property),
-    needs: entityListFields.includes(property) ? [] : ["details"],
+    needs: entityListFields.includes(property) ? [] : ["columns"],
     // Homebox stores a missing number as 0.
     has: (thing, snapshot) => Boolean(read(thing, snapshot)),
     ...options,

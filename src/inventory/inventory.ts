@@ -7,7 +7,7 @@ import { background, type Task } from "../base/task.ts";
 import { quote } from "../base/text.ts";
 import { errorKindOf } from "../homebox/errors.ts";
 import type { Homebox } from "../homebox/homebox.ts";
-import type { Need as KeyNeed } from "./fields.ts";
+import type { Need } from "./fields.ts";
 import { Mirror } from "./mirror.ts";
 import { type Results, search } from "./search/search.ts";
 import { TermIndex } from "./search/term-index.ts";
@@ -18,8 +18,6 @@ import { waitFor } from "./waiting.ts";
 import { withoutFileTerms } from "./where/candidates.ts";
 import { compile, type Filter, needsOf, selects } from "./where/filter.ts";
 import { type Expression, parseWhere } from "./where/syntax.ts";
-
-type Need = KeyNeed | "columns" | "fieldTypes";
 
 export interface View {
   snapshot: Snapshot;

@@ -1,13 +1,19 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
+import { background } from "../../src/base/task.ts";
+import { openWorkspace } from "../../src/changes/workspace.ts";
+import { fieldValue } from "../../src/inventory/thing.ts";
 import { connect } from "../support/client.ts";
 import { type HomeboxOptions, startHomebox } from "../support/homebox.ts";
 import { type Rule, startProxy } from "../support/proxy.ts";
 import { isRecordRead } from "../support/restart.ts";
+import { captureLog } from "../support/server.ts";
 import { tokenIn } from "../support/session.ts";
 
 const SIZE = 110;
-const KEYS = "serial maker model vendor bought warranty warrantyDetails notes soldTo soldPrice soldNotes".split(" ");
 const isExport = ({ path }) => path.endsWith("/entities/export");
 const noExport: Rule = (request) => isExport(request) && { status: 500 };
 
@@ -30,18 +36,29 @@ async function filled(more = (_at: number) => ({}), options: HomeboxOptions = {}
     onTestFinished(() => server.close().then(proxy.close));
     return { ...server, proxy };
   };
-  return { ...homebox, start };
-}
-
-/** Everything that a search can show of every thing. */
-async function everything({ text }, fields: string[]) {
-  const pages = [];
-  for (let page = 1; page <= 6; page++) {
-    pages.push(
-      await text("items_search", { where: "is:any", sort: "id", show: [...KEYS, ...fields], limit: 20, page }),
-    );
-  }
-  return pages.join("\n");
+  /** Opens a mirror alone, since a reply would tidy its text. Gives a way to read what it holds. */
+  const mirror = async (rule: Rule) => {
+    const proxy = await startProxy(homebox.url);
+    proxy.setRule(rule);
+    const log = captureLog();
+    const dataDir = mkdtempSync(join(tmpdir(), "homebox-mcp-test-"));
+    const connection = { url: proxy.url, credentials: { apiKey: homebox.apiKey }, timeoutMs: 30_000 };
+    const allow = { write: false, admin: false };
+    const { inventory, close } = await openWorkspace({ connection, dataDir, allow, maxBulkItems: 1 });
+    onTestFinished(async () => {
+      await close().then(proxy.close);
+      log.stop();
+      rmSync(dataDir, { recursive: true });
+    });
+    return async () =>
+      (await inventory.view(background)).snapshot.all
+        .map(({ readAt, fields, ...rest }) => ({
+          ...rest,
+          fields: fields.map((one) => `${one.name}: ${fieldValue(one)}`).sort(),
+        }))
+        .sort((a, b) => a.id.localeCompare(b.id));
+  };
+  return { ...homebox, start, mirror };
 }
 
 test("a first start reads the export, and not every record", async () => {
@@ -51,7 +68,7 @@ test("a first start reads the export, and not every record", async () => {
   expect(proxy.requests.filter(isRecordRead).length).toBeLessThan(SIZE / 2);
 });
 
-test("both routes give the same answers, with odd text and with edits during the load", async () => {
+test("both routes give the same mirror, with odd text and with edits during the load", async () => {
   const piece = fc.constantFrom(
     '"',
     '""',
@@ -93,24 +110,14 @@ test("both routes give the same answers, with odd text and with edits during the
   const homebox = await filled((at) => records[at]);
   const twice = ["hidden", "shown"].map((textValue) => ({ name: "Key", type: "text", textValue }));
   await homebox.edit(homebox.refs[1], { fields: twice });
-  const bulk = await homebox.start(async (request) => {
+  const bulk = await homebox.mirror(async (request) => {
     if (isExport(request)) await homebox.edit(homebox.refs[2], { notes: "before the export" });
     if (request.query.get("field") === "Key") await homebox.edit(homebox.refs[3], { notes: "after the export" });
     return undefined;
   });
-  await expect
-    .poll(() => bulk.text("items_search", { where: "is:any notes:export" }))
-    .toMatch(/Crate 2 .*\n.*Crate 3 /);
-  const single = await homebox.start(noExport);
-  const fields = ['Size, "EU"', "Count", "Fragile", "Key"];
-  expect(await everything(bulk, fields)).toBe(await everything(single, fields));
-  // A search tidies white space, so the exact text is compared too.
-  const exact = async ({ text }, page: number) => {
-    const deepSearch = { includeArchived: true, filters: [{ field: "quantity", operator: "gte", value: 0 }] };
-    const { items } = JSON.parse(await text("items_list", { deepSearch, pageSize: 10, page }));
-    return items.map((item) => Object.keys(records[0]).map((key) => key !== "fields" && item[key]));
-  };
-  for (let page = 1; page <= SIZE / 10; page++) expect(await exact(bulk, page)).toEqual(await exact(single, page));
+  await expect.poll(async () => (await bulk()).filter(({ notes }) => notes.endsWith("the export"))).toHaveLength(2);
+  const single = await homebox.mirror(noExport);
+  expect(await bulk()).toEqual(await single());
 });
 
 test.each<[string, Rule]>([
