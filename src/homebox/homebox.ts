@@ -9,6 +9,12 @@ import type { Liveness } from "./liveness.ts";
 import { Login } from "./login.ts";
 import { Thumbnails } from "./thumbnails.ts";
 
+/** From Homebox's answer to a key or token that it does not know. */
+const BAD_TOKEN_MESSAGE = "valid authorization token";
+const PROXY_ADVICE =
+  "The request was refused (401) before Homebox saw the API key or login. A proxy in front of it probably drops the Authorization " +
+  "header, or wants a login of its own: let it pass that header on, and put its login in HOMEBOX_HEADERS. With no proxy, make a new key.";
+
 const RISKS = new Map<string, string>(operations.map(({ id, risk }) => [id, risk]));
 
 export interface Allowed {
@@ -129,7 +135,10 @@ export class Homebox {
       const advice = this.#login.usesKey
         ? "Homebox refused the API key (401). It may be revoked, expired or mistyped: make a new one under Profile and set HOMEBOX_API_KEY."
         : "Homebox refused the login (401). Check HOMEBOX_USERNAME and HOMEBOX_PASSWORD.";
-      throw new HomeboxError("refused", this.#connection.onKeyRefused?.() ?? advice, 401);
+      // Any other 401 comes from a proxy, or through one that dropped the header, and says nothing of the key.
+      const sawCredentials = error.message.includes(BAD_TOKEN_MESSAGE);
+      const message = sawCredentials ? (this.#connection.onKeyRefused?.() ?? advice) : PROXY_ADVICE;
+      throw new HomeboxError("refused", message, 401);
     }
   }
 }

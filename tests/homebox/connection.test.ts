@@ -44,6 +44,15 @@ test("a refused or missing key is explained without being shown", async () => {
   expect(await overview({ HOMEBOX_URL: url })).toMatchObject(failure("Set HOMEBOX_API_KEY"));
 });
 
+test.each([
+  ["drops the header", { body: { error: "authorization header or query is required" } }],
+  ["wants its own login", { html: true }],
+])("a proxy that %s is named as the cause of a 401", async (_, reply) => {
+  const { call, proxy } = await session();
+  proxy.setRule(({ path }) => path.endsWith("/notifiers") && { status: 401, ...reply });
+  expect((await call("notifiers_list")).text).toMatch(/proxy.*Authorization/);
+});
+
 test("a password logs in once, and again after a 401", async () => {
   const { homebox, proxy } = await session();
   const { text, close } = await connect({
