@@ -7,6 +7,9 @@ import { chainAbove } from "../inventory/snapshot.ts";
 import { fieldValue } from "../inventory/thing.ts";
 import { FIELD, type FieldData, type Slot, type Slots, SYNC_FLAG, TAG } from "./slots.ts";
 
+const MAX_SHOWN_CHARACTERS = 120;
+const MAX_CONTEXT_CHARACTERS = 30;
+
 /** Gives the name of a thing, tag or type; for a thing, its whole path. */
 export type Namer = (id: string) => string;
 
@@ -55,9 +58,20 @@ export function describeChange(before: Slots, after: Slots, keys: string[], name
   const parts = keys.map((key) => {
     const name = slotName(key, after[key] ? after : before, nameOf);
     if (key.startsWith(TAG)) return `${after[key] ? "+" : "-"}${name}`;
-    return `${name}: ${slotText(key, before[key], nameOf)} → ${slotText(key, after[key], nameOf)}`;
+    const [old, now] = fromFirstDifference(before[key], after[key]);
+    return `${name}: ${slotText(key, old, nameOf)} → ${slotText(key, now, nameOf)}`;
   });
   return parts.join("; ");
+}
+
+/** A long text is clipped, which would hide a change near its end. */
+function fromFirstDifference(old: Slot | undefined, now: Slot | undefined): (Slot | undefined)[] {
+  if (typeof old !== "string" || typeof now !== "string") return [old, now];
+  if (Math.max(old.length, now.length) <= MAX_SHOWN_CHARACTERS) return [old, now];
+  let same = 0;
+  while (same < old.length && old[same] === now[same]) same++;
+  const start = same - MAX_CONTEXT_CHARACTERS;
+  return start > 0 ? [old, now].map((text) => `…${text.slice(start).toWellFormed()}`) : [old, now];
 }
 
 /** Where a new thing is, and the values that may not be just as they were typed. */
@@ -86,6 +100,6 @@ export function describeValues(before: Values | undefined, after: Values, keys: 
 
 function valueText(value: unknown): string {
   if (value === "" || value === undefined || value === null) return "(none)";
-  if (typeof value !== "string") return clip(JSON.stringify(value), 120);
-  return /^[\d.-]+$/.test(value) ? value : JSON.stringify(clip(value, 120));
+  if (typeof value !== "string") return clip(JSON.stringify(value), MAX_SHOWN_CHARACTERS);
+  return /^[\d.-]+$/.test(value) ? value : JSON.stringify(clip(value, MAX_SHOWN_CHARACTERS));
 }

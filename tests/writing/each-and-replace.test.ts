@@ -66,6 +66,13 @@ describe("replace", () => {
     expect(await stateOf(homebox)).toEqual(before);
   });
 
+  test("shows a change at the end of a long text", async () => {
+    const { text } = await session();
+    await text("items_add", { items: [{ name: "Keys", notes: `${"Front door. ".repeat(20)}Held by Jones` }] });
+    const reply = await text("items_edit", { ids: ["Keys"], replace: { key: "notes", from: "Jones", to: "Patel" } });
+    expect(reply).toMatch(/notes: "….*Held by Jones" → "….*Held by Patel"/);
+  });
+
   test("takes text out of a custom field, and refuses what cannot be meant", async () => {
     const { text, call, homebox } = await session();
     await text("items_add", { items: [{ name: "Rope", fields: [{ name: "Length", value: "approx. 12 m" }] }] });
