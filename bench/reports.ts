@@ -36,7 +36,10 @@ for (let before = -1; homebox.real && thumbnails > before; ) {
   thumbnails = withPhoto.filter((item) => item.thumbnailId).length;
 }
 
-const server = await connect(homebox.env, { transport: "stdio" });
+const server = await connect(
+  { ...homebox.env, HOMEBOX_WEB_URL: "https://homebox.example.com" },
+  { transport: "stdio" },
+);
 while ((await server.text("reporting_spend_summary", { groupBy: "year" })).includes("Incomplete")) await sleep(2000);
 
 async function memoryMb(): Promise<number> {

@@ -226,12 +226,24 @@ export const manifest: readonly ToolListing[] = [
   {
     name: "reporting_export",
     group: "reporting",
-    description: "Save an insurer's PDF, a spreadsheet, or a warranty and maintenance calendar.",
+    description: "Save an inventory, an insurance claim (default where: is:lost), a packing list, or a calendar (ics).",
     risk: "read",
     listed: true,
     input: {
       type: "object",
-      properties: { where: { type: "string" }, format: { type: "string", enum: ["pdf", "xlsx", "csv", "ics"] } },
+      properties: {
+        where: { type: "string" },
+        document: { type: "string", enum: ["inventory", "claim", "packing"] },
+        format: { type: "string", enum: ["pdf", "xlsx", "csv", "ics"] },
+        title: { type: "string", maxLength: 200 },
+        details: {
+          type: "array",
+          maxItems: 20,
+          items: { type: "string", maxLength: 1000 },
+          description: "Lines: address, policy number",
+        },
+        valueField: { type: "string", description: "Field of appraisals" },
+      },
     },
   },
   {
@@ -1323,6 +1335,8 @@ export const manifest: readonly ToolListing[] = [
         },
         skip: { type: "integer", minimum: 0, description: "Labels already used" },
         contents: { type: "boolean", description: "List what a box holds" },
+        show: { type: "array", maxItems: 10, items: { type: "string" }, description: "Tags or fields to print" },
+        webUrl: { type: "string", description: "Homebox's address for phones" },
         itemIds: {
           type: "array",
           maxItems: 500,

@@ -5,9 +5,9 @@ import { didYouMean, nameKey, quote } from "../../src/base/text.ts";
 import { errorKindOf } from "../../src/homebox/errors.ts";
 import { checkLength } from "../../src/inventory/references.ts";
 import { type Attachment, isLink, type Thing } from "../../src/inventory/thing.ts";
-import { deliver } from "../../src/mcp/outputs.ts";
 import type { Context } from "../context.ts";
 import { defineTool } from "../define.ts";
+import { saveFile } from "../shared/files-out.ts";
 import { findThing } from "../shared/find.ts";
 import { viewOptions } from "./arguments.ts";
 import { galleryEntryOf } from "./attachment-blocks.ts";
@@ -55,6 +55,6 @@ function attachmentOf({ attachments, name }: Thing, reference: string): Attachme
 async function save(thing: Thing, file: Attachment, context: Context): Promise<string> {
   const data = await download(thing, file, context);
   const { mimeType } = await (await import("../../src/media/kinds.ts")).kindOf(data);
-  const where = await deliver({ name: file.title, mimeType, data }, (await context.workspace()).folder, context.links);
+  const where = await saveFile({ name: file.title, mimeType, data }, context);
   return `${quote(file.title)} (${mimeType}, ${formatSize(data.length)}). ${where}`;
 }

@@ -8,6 +8,7 @@ import type { Workspace } from "../../src/changes/workspace.ts";
 import { checkNotReassigned } from "../../src/inventory/references.ts";
 import type { Reply } from "../../src/mcp/tool.ts";
 import type { Context } from "../context.ts";
+import { outputFolder } from "../shared/files-out.ts";
 import { applied, newPlanner } from "../shared/submit.ts";
 import { refuseCycles } from "./read.ts";
 import { toReply, withoutSecrets } from "./reply.ts";
@@ -42,7 +43,7 @@ export async function otherWrite(operation: Operation, tool: RawTool, given: Arg
   if (operation.confirm)
     return workspace.changes.preview(plan, snapshot, [label, tool.description, `Collection: ${JSON.stringify(name)}.`]);
   const { outcomes } = await applied(plan, context);
-  return toReply(operation, outcomes[0]?.reply, { folder: workspace.folder, links: context.links });
+  return toReply(operation, outcomes[0]?.reply, { folder: await outputFolder(context), links: context.links });
 }
 
 /** Every PUT replaces, so the arguments go over the stored record: from a GET of the same path, or from its list. */

@@ -1,12 +1,15 @@
+import { join } from "node:path";
 import { decodeBase64 } from "../../src/base/bytes.ts";
 import { dataDirOf } from "../../src/base/folders.ts";
 import { type FileAccess, fileRoots } from "../../src/media/roots.ts";
 import { type NamedFile, readSource } from "../../src/media/source.ts";
 import type { Context } from "../context.ts";
+import { outputFolder } from "./files-out.ts";
 
 export async function reachOf(context: Context): Promise<FileAccess> {
   const { personFolder } = await context.workspace();
-  return { roots: await fileRoots(context.env, personFolder), data: { dataDir: dataDirOf(context.env), personFolder } };
+  const ownFolders = [personFolder, join(await outputFolder(context), "exports")];
+  return { roots: await fileRoots(context.env, personFolder), data: { dataDir: dataDirOf(context.env), ownFolders } };
 }
 
 /** The file that a caller gave as a path or URL. */

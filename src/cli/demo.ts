@@ -15,6 +15,8 @@ export async function withDemo<Result>(env: Env, work: (env: Env) => Promise<Res
     return await work({
       ...Object.fromEntries(Object.entries(env).filter(([name]) => !REAL_HOMEBOX.test(name))),
       HOMEBOX_URL: standIn.url,
+      // Labels then need no `webUrl`, though no phone can open them.
+      HOMEBOX_WEB_URL: standIn.url,
       HOMEBOX_API_KEY: standIn.apiKey,
       HOMEBOX_MCP_DATA_DIR: dataDir,
       // Home Assistant is real even here, so writing to it has to be asked for.

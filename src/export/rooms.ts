@@ -1,5 +1,5 @@
 import { groupBy } from "../base/groups.ts";
-import { type Worth, worthOf } from "../inventory/money.ts";
+import { costOf, sumMoney, type Worth } from "../inventory/money.ts";
 import { NO_PLACE, type Snapshot } from "../inventory/snapshot.ts";
 import type { Thing } from "../inventory/thing.ts";
 
@@ -11,11 +11,14 @@ export interface Room {
   insured: number;
 }
 
+/** A report totals all that it lists, so what is sold, lost or archived counts when it was asked for. */
 export function roomOf(name: string, items: Thing[]): Room {
-  return { name, items, worth: worthOf(items), insured: worthOf(items.filter((item) => item.insured)).total };
+  const unpriced = items.filter((item) => item.purchasePrice === 0).length;
+  const worth = { count: items.length, total: sumMoney(items.map(costOf)), unpriced };
+  return { name, items, worth, insured: sumMoney(items.filter((item) => item.insured).map(costOf)) };
 }
 
-/** The items by top-level place, in the order given, with those in no place last. */
+/** The items by room, in the order given, with those in no place last. */
 export function byRoom(items: readonly Thing[], snapshot: Snapshot): Room[] {
   return [...groupBy(items, (item) => snapshot.room(item))]
     .sort(([a], [b]) => Number(!a) - Number(!b))

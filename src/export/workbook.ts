@@ -1,61 +1,36 @@
-import writeExcelFile, { type Cell } from "write-excel-file/node";
+import writeExcelFile from "write-excel-file/node";
 import { storedValue } from "../inventory/fields.ts";
 import { costOf, sumMoney } from "../inventory/money.ts";
 import type { Snapshot } from "../inventory/snapshot.ts";
-import { type FieldValue, fieldValue, type Thing } from "../inventory/thing.ts";
-import { COLORS } from "../pdf/look.ts";
-import { type CellKind, FIELD_PREFIX, LINK_COLUMNS, RECORD_COLUMNS, writeFields } from "../spreadsheet/format.ts";
+import { type FieldValue, fieldValue, numberIn, type Thing } from "../inventory/thing.ts";
+import { FIELD_PREFIX, LINK_COLUMNS, RECORD_COLUMNS, writeFields } from "../spreadsheet/format.ts";
+import { type Column, noteRows, sheetOf } from "./cells.ts";
 import { type Links, linker } from "./links.ts";
-import { byRoom, roomOf } from "./rooms.ts";
+import { byRoom, type Room, roomOf } from "./rooms.ts";
 
 const FOR_IMPORT = ["type", "isPlace", "tagPaths", "ref", "parentRef"] as const;
 
-interface Column {
-  title: string;
-  kind?: CellKind;
-  read(thing: Thing): FieldValue | undefined;
-}
-
 /** A sheet of the things, with real numbers and dates, and one of the worth in each room. */
-export function workbook(
-  things: readonly Thing[],
-  snapshot: Snapshot,
-  currency: string,
-  notes: string[],
-): Promise<Buffer> {
-  const columns = columnsFor(things, snapshot, currency);
-  const widths = columns.map(({ title, read }) =>
-    Math.max(title.length, ...things.slice(0, 500).map((thing) => String(read(thing) ?? "").length)),
-  );
+export function workbook(things: readonly Thing[], snapshot: Snapshot, notes: string[]): Promise<Buffer> {
+  const { currency } = snapshot;
   const items = things.filter((thing) => !thing.isPlace);
-  const totals = [...byRoom(items, snapshot), roomOf("Total", items)].map(({ name, worth, insured }) => [
-    cell(name),
-    cell(worth.count),
-    cell(worth.total, "money"),
-    cell(insured, "money"),
-    cell(worth.unpriced),
-  ]);
-  const summaryTitles = ["Room", "Items still owned", `Worth (${currency})`, `Insured (${currency})`, "With no price"];
+  const totals: Column<Room>[] = [
+    { title: "Room", read: ({ name }) => name },
+    { title: "Items", read: ({ worth }) => worth.count },
+    { title: `Worth (${currency})`, kind: "money", read: ({ worth }) => worth.total },
+    { title: `Insured (${currency})`, kind: "money", read: ({ insured }) => insured },
+    { title: "With no price", read: ({ worth }) => worth.unpriced },
+  ];
+  const summary = sheetOf("Summary", totals, [...byRoom(items, snapshot), roomOf("Total", items)], currency);
+  summary.data.push([], ...noteRows(notes));
   return writeExcelFile([
-    {
-      sheet: "Items",
-      data: [
-        columns.map(({ title }) => heading(title)),
-        ...things.map((thing) => columns.map(({ read, kind }) => cell(read(thing), kind))),
-      ],
-      columns: widths.map((width) => ({ width: Math.min(45, width + 3) })),
-      stickyRowsCount: 1,
-    },
-    {
-      sheet: "Summary",
-      data: [summaryTitles.map(heading), ...totals, [], ...notes.map((note) => [cell(note)])],
-      columns: summaryTitles.map((_, at) => ({ width: at === 0 ? 30 : 18 })),
-    },
+    sheetOf("Items", columnsFor(things, snapshot, currency), things, currency),
+    summary,
   ]).toBuffer();
 }
 
-function columnsFor(things: readonly Thing[], snapshot: Snapshot, currency: string): Column[] {
-  const record = RECORD_COLUMNS.map(({ header, key, kind }): Column => {
+function columnsFor(things: readonly Thing[], snapshot: Snapshot, currency: string): Column<Thing>[] {
+  const record = RECORD_COLUMNS.map(({ header, key, kind }): Column<Thing> => {
     const words = header.slice("HB.".length).replaceAll("_", " ").replace(" id", " ID");
     const read = (thing: Thing): FieldValue | undefined =>
       kind === "money" ? storedValue(thing, key) || undefined : storedValue(thing, key);
@@ -65,7 +40,10 @@ function columnsFor(things: readonly Thing[], snapshot: Snapshot, currency: stri
   const fieldHeaders = new Set([...fields.values()].flatMap(({ values }) => [...values.keys()]));
   const linksOf = linker(snapshot);
   const links = new Map(things.map((thing) => [thing, linksOf(thing)]));
-  const link = (title: string, key: keyof Links): Column => ({ title, read: (thing) => links.get(thing)?.[key] });
+  const link = (title: string, key: keyof Links): Column<Thing> => ({
+    title,
+    read: (thing) => links.get(thing)?.[key],
+  });
   const afterPrice = RECORD_COLUMNS.findIndex(({ key }) => key === "purchasePrice") + 1;
   return [
     ...record.slice(0, 1),
@@ -86,20 +64,13 @@ function columnsFor(things: readonly Thing[], snapshot: Snapshot, currency: stri
 
 function customFieldsOf({ fields }: Thing): { values: Map<string, FieldValue | undefined>; types: string } {
   const { cells, types } = writeFields(fields);
-  const typed = fields.map(fieldValue);
+  const typed = fields.map(fieldValue).map(asNumberIfSafe);
   return { values: new Map([...cells.keys()].map((header, at) => [header, typed[at]])), types };
 }
 
-function heading(value: string): Cell {
-  return { value, type: String, fontWeight: "bold", backgroundColor: COLORS.wash };
-}
-
-/** Text has the text format too, so that it stays text when someone edits the cell. */
-function cell(value: FieldValue | undefined, kind?: CellKind): Cell {
-  if (value === undefined || value === "") return null;
-  if (typeof value !== "string") return kind === "money" ? { value, format: "#,##0.00" } : value;
-  // Excel's calendar has no earlier days, and counts the first two months of 1900 wrongly.
-  if (kind === "day" && value >= "1900-03") return { value: new Date(value), format: "yyyy-mm-dd" };
-  // Excel reads _x0041_ as a character's code, unless its underscore is written as one.
-  return { value: value.replace(/_(?=x[\da-f]{4}_)/gi, "_x005F_"), type: String, format: "@" };
+/** A number in a text field becomes a number cell if it reads back the same. Excel shows twelve digits as 1.2E+11. */
+function asNumberIfSafe(value: FieldValue): FieldValue {
+  if (typeof value !== "string" || /\d{12}/.test(value)) return value;
+  const number = numberIn(value);
+  return number !== undefined && String(number) === value ? number : value;
 }

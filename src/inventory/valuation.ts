@@ -1,5 +1,5 @@
 /** What a thing would cost to replace, and an estimate of what it is worth now. Amounts are per unit. */
-import { daysBetween, localDay, type Period, parsePeriod } from "../base/dates.ts";
+import { daysBetween, localDay, type Period, parseDayRange, parsePeriod } from "../base/dates.ts";
 import type { Tag } from "./contents.ts";
 import { conventionText, countIn } from "./conventions.ts";
 import { sumMoney } from "./money.ts";
@@ -11,10 +11,19 @@ const RESIDUAL = 0.1;
 const UNITS_PER_YEAR: Record<Period["unit"], number> = { day: 365.25, week: 365.25 / 7, month: 12, year: 1 };
 const LIFE_IN_DESCRIPTION = /useful life\W{0,3}(?:of |is )?([\w.,]+[ -]?(?:year|month|week|day|yr))/i;
 
-/** Years since the purchase, to two decimals. */
-export function ageInYears({ purchaseDate }: Thing, today = localDay()): number | undefined {
-  if (!purchaseDate) return undefined;
-  return Math.max(0, Math.round((100 * daysBetween(purchaseDate, today)) / UNITS_PER_YEAR.day) / 100);
+/** Years since the purchase, to two decimals. A lost thing stops ageing, since a claim values it as it was then. */
+export function ageInYears(thing: Thing, today = localDay()): number | undefined {
+  if (!thing.purchaseDate) return undefined;
+  const days = daysBetween(thing.purchaseDate, dayOfLoss(thing) ?? today);
+  return Math.max(0, Math.round((100 * days) / UNITS_PER_YEAR.day) / 100);
+}
+
+/** The date among the words of `Lost`. Of a month it is the first day, and a bare year is too rough to count. */
+function dayOfLoss(thing: Thing): string | undefined {
+  const words = conventionText(thing, "lost").match(/[^\s,;()]+/g) ?? [];
+  const phrases = [3, 2, 1].flatMap((count) => words.map((_, at) => words.slice(at, at + count).join(" ")));
+  const ranges = phrases.filter((phrase) => !/^\d{4}$|today/i.test(phrase)).map(parseDayRange);
+  return ranges.find(Boolean)?.[0];
 }
 
 /** The replacement cost, or else the purchase price. */

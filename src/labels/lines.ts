@@ -1,11 +1,22 @@
-import { shorten, widthOf, wrap } from "../pdf/fit.ts";
+import { shorten, splitsWord, wrap } from "../pdf/fit.ts";
 import type { TextStyle } from "../pdf/runs.ts";
-import type { Label } from "./label.ts";
+import type { LabelText } from "./label.ts";
 
 export interface Line {
   text: string;
   style: TextStyle;
 }
+
+/** A part of a label that holds text. Lengths are in points. */
+export interface Frame {
+  text: LabelText;
+  width: number;
+  height: number;
+  /** Of the name. The other parts are in proportion. */
+  maxSize: number;
+}
+
+type Part = [text: string | undefined, style: TextStyle];
 
 export const LEADING = 1.17;
 const MIN_FONT_POINTS = 5;
@@ -14,54 +25,69 @@ export function heightOf(lines: Line[]): number {
   return lines.reduce((sum, { style }) => sum + style.size * LEADING, 0);
 }
 
-/** Fits a label's text in a box, given in points: at the largest size that shows it all, or else truncated. */
-export function linesOf(label: Label, width: number, height: number): Line[] {
-  for (let size = Math.min(20, Math.max(7, height / 5.5)); size > MIN_FONT_POINTS + 1; size *= 0.9) {
-    const lines = fullLines(label, size, width);
-    if (lines && heightOf(lines) <= height) return lines;
+/** The largest size, up to `maxSize`, at which the frame shows all its text in whole words. */
+export function sizeThatFits(frame: Frame, maxSize = frame.maxSize): number | undefined {
+  for (let size = Math.min(maxSize, frame.maxSize); size > MIN_FONT_POINTS + 1; size *= 0.94) {
+    const lines = fullLines(frame, size);
+    if (lines && heightOf(lines) <= frame.height) return size;
   }
-  return truncatedLines(label, width, height);
+  return undefined;
 }
 
-function stylesAt(size: number): { large: TextStyle; middle: TextStyle; small: TextStyle } {
+/** All of a frame's text, or else as much as fits in the smallest type. */
+export function linesOf(frame: Frame, maxSize?: number): Line[] {
+  const size = sizeThatFits(frame, maxSize);
+  return (size && fullLines(frame, size)) || truncatedLines(frame);
+}
+
+function stylesAt(size: number): Record<"large" | "mark" | "middle" | "small", TextStyle> {
+  const scaled = (share: number): number => Math.max(MIN_FONT_POINTS, size * share);
   return {
     large: { size, bold: true },
-    middle: { size: Math.max(MIN_FONT_POINTS, size * 0.9) },
-    small: { size: Math.max(MIN_FONT_POINTS, size * 0.72) },
+    // Beside a name that fills a box's label, the marks need not be nearly as large.
+    mark: { size: scaled(size > 24 ? 0.5 : 0.8), bold: true },
+    middle: { size: scaled(0.85) },
+    small: { size: scaled(0.7) },
   };
 }
 
-function fullLines(label: Label, size: number, width: number): Line[] | undefined {
-  const { large, middle, small } = stylesAt(size);
-  const words = `${label.name} ${label.assetId ?? ""}`.match(/[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\d-]+/gu) ?? [];
-  if (words.some((word) => widthOf(word, large) > width)) return undefined;
-  const parts: [string | undefined, TextStyle][] = [
-    [label.name, large],
-    [label.assetId, middle],
-    [label.place, small],
-    [label.contents?.length ? `Holds: ${label.contents.join(", ")}` : "", small],
-    [label.branding, small],
+function fullLines({ text, width }: Frame, size: number): Line[] | undefined {
+  const { large, mark, middle, small } = stylesAt(size);
+  const whole: Part[] = [
+    [text.name, large],
+    ...(text.marks ?? []).map((line): Part => [line, mark]),
+    [text.assetId, middle],
   ];
-  return parts.flatMap(([text = "", style]) => wrap(text, style, width).map((line) => ({ text: line, style })));
+  const rest: Part[] = [
+    [text.place, small],
+    [text.contents?.length ? `Holds: ${text.contents.join(", ")}` : "", small],
+    [text.branding, small],
+  ];
+  if (whole.some(([part = "", style]) => splitsWord(part, style, width))) return undefined;
+  if (rest.some(([part = "", style]) => splitsWord(part.replaceAll("/", "/ "), style, width))) return undefined;
+  return [...whole, ...rest].flatMap(([part = "", style]) =>
+    wrap(part, style, width).map((line) => ({ text: line, style })),
+  );
 }
 
 /** Room goes first to one line of each part, then to the name, then to the contents. */
-function truncatedLines(label: Label, width: number, height: number): Line[] {
-  const { large, middle, small } = stylesAt(label.contents?.length && height > 50 ? 8 : MIN_FONT_POINTS + 1);
-  let room = height - large.size * LEADING;
+function truncatedLines({ text, width, height }: Frame): Line[] {
+  const { large, mark, middle, small } = stylesAt(text.contents?.length && height > 50 ? 8 : MIN_FONT_POINTS + 1);
+  let room = height - (text.name ? large.size * LEADING : 0);
   const take = (texts: string[], style: TextStyle): Line[] => {
     const lines = texts.filter(Boolean).slice(0, linesIn(room, style));
     room -= lines.length * style.size * LEADING;
-    return lines.map((text) => ({ text, style }));
+    return lines.map((line) => ({ text: line, style }));
   };
-  const assetId = take([shorten(label.assetId ?? "", middle, width)], middle);
-  const place = take([shorten(label.place ?? "", small, width, "end")], small);
-  const branding = take([shorten(label.branding ?? "", small, width)], small);
-  const maxNameLines = 1 + Math.min(label.contents?.length ? 1 : Infinity, linesIn(room, large));
-  const [first = "", ...more] = wrap(label.name, large, width, maxNameLines);
-  const name = [{ text: first, style: large }, ...take(more, large)];
-  const contents = take(listThatFits(label.contents ?? [], small, width, linesIn(room, small)), small);
-  return [...name, ...assetId, ...place, ...contents, ...branding];
+  const assetId = take([shorten(text.assetId ?? "", middle, width)], middle);
+  const marks = take(text.marks?.map((line) => shorten(line, mark, width)) ?? [], mark);
+  const place = take([shorten(text.place ?? "", small, width, "end")], small);
+  const branding = take([shorten(text.branding ?? "", small, width)], small);
+  const maxNameLines = 1 + Math.min(text.contents?.length ? 1 : Infinity, linesIn(room, large));
+  const [first, ...more] = wrap(text.name ?? "", large, width, maxNameLines);
+  const name = first ? [{ text: first, style: large }, ...take(more, large)] : [];
+  const contents = take(listThatFits(text.contents ?? [], small, width, linesIn(room, small)), small);
+  return [...name, ...marks, ...assetId, ...place, ...contents, ...branding];
 }
 
 function linesIn(height: number, { size }: TextStyle): number {

@@ -44,18 +44,19 @@ function roll(name: string, label: Pair, inset?: Pair): Stock {
   return { ...centred(name, label, label, [1, 1], [0, 0]), inset };
 }
 
-function plainA4(columns: number): Stock {
-  const label: Pair = [(198 - 2 * (columns - 1)) / columns, 42];
-  return { name: "plain A4", page: A4, label, count: [columns, 6], gap: [2, 2], margin: [6, 12], isPlain: true };
+export function plainA4(columns: number, rows = 6): Stock {
+  const label: Pair = [(200 - 2 * columns) / columns, (264 - 2 * rows) / rows];
+  return { name: "plain A4", page: A4, label, count: [columns, rows], gap: [2, 2], margin: [6, 12], isPlain: true };
 }
 
-/** By the product numbers that share a layout, without their letters. */
+/** By the product numbers that share a layout. A J marks Avery's A4 inkjet range: J8160 is not the Letter-sized 8160. */
 const STOCKS: [string[], Stock][] = [
   [["5160", "5260", "8160"], centred("Avery 5160", LETTER, inches(2.625, 1), [3, 10], inches(0.125, 0))],
   [["5163", "8163"], centred("Avery 5163", LETTER, inches(4, 2), [2, 5], inches(0.1875, 0))],
   [["18294", "5195"], centred("Avery 18294", LETTER, inches(1.75, 2 / 3), [4, 15], inches(0.3, 0))],
-  [["7160"], centred("Avery L7160", A4, [63.5, 38.1], [3, 7], [2.54, 0])],
-  [["7165"], centred("Avery L7165", A4, [99.06, 67.73], [2, 4], [2.54, 0])],
+  [["7160", "j8160"], centred("Avery L7160", A4, [63.5, 38.1], [3, 7], [2.54, 0])],
+  [["7163", "j8163"], centred("Avery L7163", A4, [99.06, 38.1], [2, 7], [2.54, 0])],
+  [["7165", "j8165"], centred("Avery L7165", A4, [99.06, 67.73], [2, 4], [2.54, 0])],
   [["4737"], centred("Avery L4737", A4, [63.5, 29.6], [3, 9], [2.54, 0])],
   [["brother", "11209", "1209"], roll("Brother 62x29", [62, 29], [3, 3])],
   [["dymo", "30252", "99010"], roll("Dymo 30252", [89, 28], [6, 2.5])],
@@ -75,7 +76,8 @@ export function stockFor(sheet = "a4", columns?: number): Stock {
     .trim();
   if (/^(plain[ -]?)?a4([ -]?grid)?$/.test(text)) return plainA4(columns ?? 5);
   if (columns !== undefined) throw new Failure("cols is for plain A4 only: other sheets have their own columns.");
-  const product = /^(?:avery|zweckform|dymo|brother|[\s_-])*(?:l|j|dk-?)?(\d{4,5})(?:rev)?(?:-\d+|\/\d+)?$/.exec(text);
+  const product =
+    /^(?:avery|zweckform|dymo|brother|[\s_-])*(?:l(?=[47])|dk-?)?(j?\d{4,5})(?:rev)?(?:-\d+|\/\d+)?$/.exec(text);
   const key = product?.[1] ?? text.replace(/^(brother)?[\s_-]*62x29\s*(mm)?$/, "brother");
   const known = STOCKS.find(([keys]) => keys.includes(key));
   return known ? known[1] : custom(text, sheet);

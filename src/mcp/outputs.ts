@@ -1,5 +1,6 @@
+import { randomUUID } from "node:crypto";
 import { createReadStream } from "node:fs";
-import { type FileHandle, mkdir, open, rm, writeFile } from "node:fs/promises";
+import { mkdir, readdir, rename, rm, stat, writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { Readable } from "node:stream";
 import { codeOf } from "../base/failure.ts";
@@ -7,6 +8,7 @@ import { safeName } from "../base/file-names.ts";
 import type { Links } from "./tool.ts";
 
 const DOWNLOAD_MINUTES = 15;
+const MAX_DRAFT_IDLE_MS = 60 * 60_000;
 
 export interface Output {
   name: string;
@@ -22,26 +24,36 @@ export async function deliver(output: Output, folder: string, links: Links): Pro
   return `Download within ${DOWNLOAD_MINUTES} minutes: ${url}`;
 }
 
+/** The file gets its name only once it is whole, so a crash leaves nothing that could pass for it. */
 async function saveNew(folder: string, output: Output): Promise<string> {
   await mkdir(folder, { recursive: true, mode: 0o700 });
-  const [path, file] = await claimName(folder, output.name);
+  await removeAbandonedDrafts(folder);
+  const draft = join(folder, `.${randomUUID()}.draft`);
   try {
-    await writeFile(file, output.data);
+    await writeFile(draft, output.data, { mode: 0o600 });
+    const path = await claimName(folder, output.name);
+    await rename(draft, path);
     return path;
-  } catch (error) {
-    await rm(path, { force: true });
-    throw error;
   } finally {
-    await file.close();
+    await rm(draft, { force: true });
   }
 }
 
-async function claimName(folder: string, wanted: string): Promise<[string, FileHandle]> {
+async function removeAbandonedDrafts(folder: string): Promise<void> {
+  for (const name of await readdir(folder)) {
+    if (!/^\.[\da-f-]{36}\.draft$/.test(name)) continue;
+    const stats = await stat(join(folder, name)).catch(() => undefined);
+    if (stats && Date.now() - stats.mtimeMs > MAX_DRAFT_IDLE_MS) await rm(join(folder, name), { force: true });
+  }
+}
+
+async function claimName(folder: string, wanted: string): Promise<string> {
   const { stem, extension } = safeName(wanted);
   for (let copy = 1; ; copy++) {
     const path = join(folder, `${stem}${copy > 1 ? `-${copy}` : ""}${extension}`);
     try {
-      return [path, await open(path, "wx", 0o600)];
+      await writeFile(path, "", { flag: "wx", mode: 0o600 });
+      return path;
     } catch (error) {
       if (codeOf(error) !== "EEXIST") throw error;
     }

@@ -11,14 +11,14 @@ import { checkLength } from "../inventory/references.ts";
 const SETTING = "HOMEBOX_MCP_FILE_ROOTS";
 
 /** What the server keeps in the data folder: the keys of sign-ins, and each person's cache, journal and exports. */
-const PRIVATE_FOLDERS = ["oauth", "logins", "people"];
+const PRIVATE_FOLDERS = ["oauth", "logins", "people", "exports"];
 
 /** What a caller's tools may read. */
 export interface FileAccess {
   /** From `fileRoots`. */
   roots: readonly string[];
   /** A root that holds the data folder, as a home folder may, opens only the caller's own part of it. */
-  data?: { dataDir: string; personFolder: string };
+  data?: { dataDir: string; ownFolders: string[] };
 }
 
 /** The only folders that a caller's tools may read. The first is their inbox. */
@@ -73,7 +73,7 @@ async function rootsAllowing(
   realRoots: string[],
   data: NonNullable<FileAccess["data"]>,
 ): Promise<string[]> {
-  if (isWithin(target, [await realPathOf(data.personFolder)])) return realRoots;
+  if (isWithin(target, await Promise.all(data.ownFolders.map(realPathOf)))) return realRoots;
   const folders = await Promise.all(PRIVATE_FOLDERS.map((name) => realPathOf(join(data.dataDir, name))));
   return isWithin(target, folders) ? realRoots.filter((root) => isWithin(root, folders)) : realRoots;
 }

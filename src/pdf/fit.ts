@@ -2,7 +2,11 @@ import { fontChooser } from "./faces.ts";
 import { graphemesOf, printable, type TextStyle } from "./runs.ts";
 
 /** What a line may end after: a word with any small number that follows it ("Shelf 1"), or one CJK character. */
-const WORD = /[^ /\u2e80-\u9fff\uff00-\uffef]+(?: \d{1,2}(?=[/,]|$))?[ /]*|.[ /、。，）」]*/gu;
+const PHRASE = /[^ \u2e80-\u9fff\uff00-\uffef]+(?: \d{1,2}(?=,|$))? *|.[ /、。，）」]*/gu;
+/** Where a phrase that is too long for a line breaks, as a path may be. */
+const AFTER_SEPARATOR = /(?<=[ /-])/;
+/** Chinese, Japanese and Thai put no spaces between words, so their lines may end anywhere. */
+const SPACED_WORD = /[^ \u0e00-\u0e7f\u2e80-\u9fff\uff00-\uffef]+/gu;
 const asciiWidths = { regular: [] as number[], bold: [] as number[] };
 
 /** Near enough for fitting text, and far quicker than shaping it: kerning and joined letters mostly take less room. */
@@ -28,13 +32,14 @@ export function widthOf(text: string, { size, bold }: TextStyle): number {
 export function wrap(text: string, style: TextStyle, width: number, maxLines = Infinity): string[] {
   const whole = printable(text);
   if (widthOf(whole, style) <= width) return whole ? [whole] : [];
-  const pieces = (whole.match(WORD) ?? []).flatMap((word) =>
-    widthOf(word.trimEnd(), style) > width ? graphemesOf(word) : word,
-  );
+  const isTooWide = (piece: string): boolean => widthOf(piece.trimEnd(), style) > width;
+  const pieces = (whole.match(PHRASE) ?? [])
+    .flatMap((phrase) => (isTooWide(phrase) ? phrase.split(AFTER_SEPARATOR) : phrase))
+    .flatMap((word) => (isTooWide(word) ? graphemesOf(word) : word));
   const lines: string[] = [];
   let line = "";
   for (const [at, piece] of pieces.entries()) {
-    if (line && widthOf((line + piece).trimEnd(), style) > width) {
+    if (line && isTooWide(line + piece)) {
       if (lines.length + 1 >= maxLines) return [...lines, shorten(line + pieces.slice(at).join(""), style, width)];
       lines.push(line.trimEnd());
       line = "";
@@ -42,6 +47,11 @@ export function wrap(text: string, style: TextStyle, width: number, maxLines = I
     line = (line + piece).trimStart();
   }
   return line ? [...lines, line] : lines;
+}
+
+/** Whether `wrap` would have to break a word. */
+export function splitsWord(text: string, style: TextStyle, width: number): boolean {
+  return (printable(text).match(SPACED_WORD) ?? []).some((word) => widthOf(word, style) > width);
 }
 
 /** Truncates text to one line. `keep: "end"` suits a path, whose last part matters most. */

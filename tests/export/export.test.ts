@@ -1,7 +1,11 @@
+import { readdir, utimes, writeFile } from "node:fs/promises";
+import { join } from "node:path";
 import ICAL from "ical.js";
 import Papa from "papaparse";
 import readWorkbook from "read-excel-file/node";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { localDay } from "../../src/base/dates.ts";
+import { deliver } from "../../src/mcp/outputs.ts";
 import { fieldNameOf, fieldTypesOf, splitList, splitPath, splitPaths, unguard } from "../../src/spreadsheet/format.ts";
 import { connect } from "../support/client.ts";
 import { type Home, startHome } from "../support/reports.ts";
@@ -199,6 +203,40 @@ test("no file is written over, and none is written of nothing", async () => {
   await expect(home.text("reporting_export", { where: "is:place" })).rejects.toThrow("only places match");
 });
 
+test("files are named for what they hold, in the data folder's exports", async () => {
+  const { path } = await home.file("reporting_export", { format: "csv", where: "in:Garage" });
+  expect(path).toBe(join(home.dataDir, "exports", `inventory-garage-${localDay()}.csv`));
+});
+
+test("a file has no name until it is whole, and what a crash left is cleared away", async () => {
+  const folder = join(home.dataDir, "drafts");
+  const list = () => readdir(join(folder, "exports"));
+  const save = (data) => deliver({ name: "a.csv", mimeType: "text/csv", data }, folder, { remote: false });
+  let midway: string[];
+  async function* slowly() {
+    yield "first";
+    midway = await list();
+    yield "last";
+  }
+  await save(slowly());
+  expect(midway).toEqual([expect.stringMatching(/^\..*\.draft$/)]);
+  const abandoned = join(folder, "exports", midway[0]);
+  await writeFile(abandoned, "first");
+  await utimes(abandoned, 0, 0);
+  await save("again");
+  expect((await list()).sort()).toEqual(["a-2.csv", "a.csv"]);
+});
+
+test("in XLSX a text field's number is a number, unless that would change it", async () => {
+  const texts = ["60", "-2.5", "007", "1.10", "123456789012", "1e3"];
+  const small = await startHome({ household: { items: [{ ref: "a", name: "Lamp" }] } }, {}, ({ edit, refs }) =>
+    edit(refs.a, { fields: texts.map((textValue, at) => ({ name: `F${at}`, type: "text", textValue })) }),
+  );
+  const [{ data }] = await readWorkbook((await small.file("reporting_export", { format: "xlsx" })).bytes);
+  await small.close();
+  expect(texts.map((_, at) => data[1][data[0].indexOf(`F${at}`)])).toEqual([60, -2.5, ...texts.slice(2)]);
+});
+
 test("the built server gives each file by a link over HTTP, and draws charts, in a zone far from UTC", async () => {
   const server = await connect({ ...home.homebox.env, TZ: "Pacific/Auckland" }, { transport: "http" });
   const download = async (tool: string, args: object) => {
@@ -210,7 +248,9 @@ test("the built server gives each file by a link over HTTP, and draws charts, in
     expect((await download("reporting_export", { format: "pdf" })).toString("latin1")).toMatch(
       /^%PDF.*NotoSansSC.*%%EOF\n$/s,
     );
-    expect((await download("labels_generate_qr_sheet", { sheet: "dymo" })).toString()).toMatch(/^%PDF/);
+    expect((await download("labels_generate_qr_sheet", { sheet: "dymo", webUrl: "nas.local" })).toString()).toMatch(
+      /^%PDF/,
+    );
     expect((await download("reporting_export", { format: "ics" })).toString()).toContain("DTSTART;VALUE=DATE:20301231");
     expect((await readWorkbook(await download("reporting_export", { format: "xlsx" })))[0].data[2]).toContainEqual(
       new Date("2020-02-29"),

@@ -44,12 +44,20 @@ describe("the report of the sample household", () => {
     }
   });
 
-  test("a part says that it is one, and sold things that are asked for add nothing", async () => {
-    const { bytes } = await home.file("reporting_export", { where: "is:sold OR is:archived OR in:Garage" });
+  test("a part says that it is one, and totals all that was asked for", async () => {
+    const { bytes } = await home.file("reporting_export", {
+      where: "is:archived",
+      title: "Burglary",
+      details: ["Policy 77"],
+    });
     const part = (await renderPdf(bytes, 1)).map((page) => page.text).join("\n");
-    expect(part).toContain("This is a part of the inventory: is:sold OR");
-    expect(part).toContain("not counted");
-    expect(part).toContain("Total worth 7,512.11 USD");
+    const archived = sampleHousehold.items.filter((item) => item.archived);
+    const total = archived.reduce((sum, { purchasePrice = 0, quantity = 1 }) => sum + purchasePrice * quantity, 0);
+    expect(part).toMatch(/^Burglary\n.*\nPolicy 77/);
+    expect(part).toContain("This is a part of the inventory, which has 232 items in all.");
+    expect(part).not.toContain("is:archived");
+    expect(total).toBeGreaterThan(0);
+    expect(amountOf(/Total worth ([\d,.]+) USD/.exec(part)[1])).toBeCloseTo(total, 2);
   });
 });
 
@@ -92,5 +100,5 @@ test("no file is written while records are unread", async () => {
   const { text, isError } = await server.call("reporting_export", { format: "csv" });
   await Promise.all([server, proxy, homebox].map(({ close }) => close()));
   expect(isError).toBe(true);
-  expect(text).toMatch(/No file was written.*Incomplete/);
+  expect(text).toMatch(/records are not read yet/);
 });

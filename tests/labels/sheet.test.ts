@@ -1,3 +1,4 @@
+import { inflateSync } from "node:zlib";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import {
   type Area,
@@ -48,7 +49,8 @@ const STOCKS = {
   "Avery 5160": [215.9, 279.4, 66.68, 25.4, 4.76, 12.7, 69.85, 25.4, 3, 10],
   "5163": [215.9, 279.4, 101.6, 50.8, 3.97, 12.7, 106.36, 50.8, 2, 5],
   "avery-18294": [215.9, 279.4, 44.45, 16.93, 7.62, 12.7, 52.07, 16.93, 4, 15],
-  L7160: [210, 297, 63.5, 38.1, 7.21, 15.15, 66.04, 38.1, 3, 7],
+  "Avery J8160": [210, 297, 63.5, 38.1, 7.21, 15.15, 66.04, 38.1, 3, 7],
+  L7163: [210, 297, 99.06, 38.1, 4.67, 15.15, 101.6, 38.1, 2, 7],
   L7165: [210, 297, 99.06, 67.73, 4.67, 13.04, 101.6, 67.73, 2, 4],
   "L4737REV-25": [210, 297, 63.5, 29.6, 7.21, 15.3, 66.04, 29.6, 3, 9],
   "Brother 62x29": [62, 29, 62, 29, 0, 0, 0, 0, 1, 1],
@@ -84,10 +86,10 @@ test.each(Object.entries(STOCKS))(
       // A code is centred one way, and keeps a set distance from the label's edge the other way.
       const edge =
         { "Brother 62x29": 3, dymo: 6 }[sheet] ?? Math.min(4, Math.max(1.6, Math.min(area[2], area[3]) * 0.09));
-      const offsets =
-        sheet === "a4"
-          ? [(code.left + code.right - area[2]) / 2, code.top - edge]
-          : [code.left - edge, (code.top + code.bottom - area[3]) / 2];
+      const offsets = {
+        a4: [(code.left + code.right - area[2]) / 2, code.top - edge],
+        L7165: [code.left - edge, area[3] - code.bottom - edge],
+      }[sheet] ?? [code.left - edge, (code.top + code.bottom - area[3]) / 2];
       expect(Math.max(...offsets.map(Math.abs)), names[at]).toBeLessThan(0.5);
       expect(Math.min(...Object.values(ink)), names[at]).toBeGreaterThan(1.2);
     }
@@ -128,7 +130,7 @@ test("a box's label lists its contents, and counts what does not fit", async () 
   );
 });
 
-test("the older arguments get the older keys, and a URL is encoded exactly as given", async () => {
+test("the baseline's arguments work, and a URL is encoded exactly as given", async () => {
   const url = "https://example.com/a%20b?q=1&r=ü#part";
   const missing = crypto.randomUUID();
   const args = {
@@ -138,16 +140,11 @@ test("the older arguments get the older keys, and a URL is encoded exactly as gi
     cols: 3,
     brandingText: "Please return",
   };
-  const { reply, bytes, pages } = await print(args);
-  expect(JSON.parse(reply)).toMatchObject({
-    labelCount: 3,
-    cols: 3,
-    sizeBytes: bytes.length,
-    skippedNotFound: [missing],
-  });
+  const { reply, pages } = await print(args);
+  expect(reply).toMatch(new RegExp(`^3 labels on 1 page.*\nNot found: "${missing}"`));
   const codes = await Promise.all([0, 1, 2].map((at) => codeIn(pages[0], [6 + at * 66.67, 12, 64.67, 42])));
   expect(codes.map((code) => code?.url)).toEqual([urls[20], expect.stringContaining("/location/"), url]);
-  expect(pages[0].text.match(/Please return/g)).toHaveLength(3);
+  expect(pages[0].text.match(/Please\sreturn/g)).toHaveLength(3);
 });
 
 test.each([
@@ -167,7 +164,7 @@ test.each([
 describe("which link a code holds", () => {
   const household = { items: ["Own", "None", "Shared", "Twin"].map((name) => ({ ref: name, name })) };
   const linkOf = async (from: Home, name: string) => {
-    const { reply, pages } = await print({ sheet: "5160", where: `name:${name}` }, 5, from);
+    const { reply, pages } = await print({ sheet: "5160", where: `name:${name}`, webUrl: from.homebox.url }, 5, from);
     return { reply, text: pages[0].text, url: (await firstLabel(pages[0]))?.url };
   };
 
@@ -185,8 +182,8 @@ describe("which link a code holds", () => {
     expect([none.url, shared.url]).toEqual([`${url}/item/${refs.None}`, `${url}/item/${refs.Shared}`]);
     expect(shared.text).toBe("Shared");
     expect(shared.reply).toContain("no asset ID, or a shared one");
-    expect(own.reply).toMatch(/A phone cannot open these codes.*HOMEBOX_WEB_URL/);
-    expect((await linkOf(home, "Part")).reply).toContain(`The codes open ${WEB}.`);
+    expect(own.reply).toMatch(/a phone is unlikely to reach/);
+    expect((await print({ where: "id:Bin" }, 1)).reply).toContain(`The codes open ${WEB}.`);
   });
 
   test("someone with several collections gets the UUID link", async () => {
@@ -194,5 +191,69 @@ describe("which link a code holds", () => {
     const { url } = await linkOf(several, "Own");
     await several.close();
     expect(url).toBe(`${several.homebox.url}/item/${several.homebox.refs.Own}`);
+  });
+});
+
+describe("labels for a move", () => {
+  const books = Array.from({ length: 60 }, (_, at) => ({
+    name: `Paperback novel number ${at}`,
+    location: "Stack/Box 2",
+  }));
+  const household = {
+    locations: ["Stack", "Stack/Box 1", "Stack/Box 2", "Empty stack", "Empty stack/Crate"],
+    tags: [{ name: "Fragile" }],
+    items: [
+      { ref: "vase", name: "Vase", location: "Stack/Box 1", tags: ["Fragile"] },
+      ...["Wetsuit 4/3", "Saw", "Cordless hammer drill with case", "مكنسة كهربائية لاسلكية قابلة للشحن"].map(
+        (name) => ({ name, location: "Stack" }),
+      ),
+      ...books,
+    ].map((item) => ({ ref: item.name, ...item })),
+  };
+  const webUrl = "nas.local:7745";
+  let moving: Home;
+  beforeAll(async () => {
+    moving = await startHome({ household }, {}, async ({ api, edit, refs }) => {
+      const fields = [{ name: "Destination", type: "text", textValue: "Kitchen" }];
+      await edit((await api("GET", `/entities/${refs.vase}`)).parent.id, { fields });
+    });
+  });
+  afterAll(() => moving.close());
+
+  test("with Homebox on this machine, the address for phones is asked for first", async () => {
+    await expect(moving.text("labels_generate_qr_sheet", { where: "id:Vase" })).rejects.toThrow(/No labels.*webUrl/);
+    const { pages } = await print({ where: "id:Vase", sheet: "5160", webUrl }, 5, moving);
+    expect((await firstLabel(pages[0]))?.url).toMatch(/^http:\/\/nas.local:7745\/a\//);
+  });
+
+  test("a box's name fills its label, with its fields and the tags of what is in it", async () => {
+    const args = { where: "is:place name:Box", sheet: "148x105", show: ["fragile", "Destination"], webUrl };
+    const { pages } = await print(args, 2, moving);
+    expect(pages.map(({ text }) => text.split("\n"))).toEqual([
+      ["Box 1", "Fragile", "Destination: Kitchen", "Stack"],
+      ["Box 2", "Stack"],
+    ]);
+    const ink = inkIn(pages[1], [0, 0, 148, 60]);
+    expect(148 - ink.left - ink.right).toBeGreaterThan(110);
+    await expect(print({ ...args, show: ["Destinaton"] }, 1, moving)).rejects.toThrow('Did you mean "Destination"');
+  });
+
+  test("on plain paper a box gets the room to list all that it holds", async () => {
+    const { pages } = await print({ where: 'id:"Box 2"', contents: true, webUrl }, 1, moving);
+    expect(pages[0].text.match(/Paperback/g)).toHaveLength(60);
+  });
+
+  test("a sheet has one size of type, and whole words", async () => {
+    const { bytes, pages } = await print({ where: "parent:Stack", sheet: "L7160", webUrl }, 1, moving);
+    const streams = [...bytes.toString("latin1").matchAll(/FlateDecode\n>>\nstream\n(.*?)\nendstream/gs)];
+    const drawing = streams.map(([, packed]) => inflateSync(Buffer.from(packed, "latin1"))).join();
+    // Of the names, the asset IDs and the places.
+    expect(new Set(drawing.match(/[\d.]+ Tf/g)).size).toBe(3);
+    expect(pages[0].text).toContain("4/3");
+    expect(pages[0].text.match(/\p{sc=Arabic}+/gu)).toHaveLength(5);
+  });
+
+  test("a place that holds only places is answered with the way to label them", async () => {
+    await expect(print({ where: 'in:"Empty stack"', webUrl }, 1, moving)).rejects.toThrow("is:place");
   });
 });

@@ -68,7 +68,7 @@ export async function argumentsFor({ api }: Pick<Account, "api">, inbox: string)
     items_field_values: () => ({ field: "Colour" }),
     qrcode_generate: () => ({ data: "hello" }),
     reporting_export: () => ({ format: "csv" }),
-    labels_generate_qr_sheet: () => ({ where: own }),
+    labels_generate_qr_sheet: () => ({ where: own, webUrl: "nas.local" }),
     inbox_show: () => ({ sources: [photo, manual] }),
     inbox_read_codes: () => ({ source: photo, lookUp: false }),
     items_add: () => ({ items: [{ ...named("Widget"), parent: place, serialNumber: unique() }] }),

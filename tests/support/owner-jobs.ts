@@ -151,7 +151,9 @@ export async function runOwnerJobs(
       has(await ask("items_search", { where: "is:low" }), /^1 item.*\n.*WD-40.*low: 2 of min 3/);
     },
     "Avery sheet for a tote": async () =>
-      savedPdf(await ask("labels_generate_qr_sheet", { where: 'in:"Green Tote"', sheet: "Avery 5160" })),
+      savedPdf(
+        await ask("labels_generate_qr_sheet", { where: 'in:"Green Tote"', sheet: "Avery 5160", webUrl: "nas.local" }),
+      ),
     "European spreadsheet": async () => {
       await confirmed("items_import", {
         csv: "Name;Location;Price;Purchase date\nTile cutter;Garage;1.234,50;03/04/2023\nLaminator;Office;12,99;23/10/2022",

@@ -102,7 +102,7 @@ test.each([
     ["items_search", { groupBy, limit: 1 }],
   ]),
   ...choicesOf("reporting_export", "format").map((format) => ["reporting_export", { format, where }]),
-  ["labels_generate_qr_sheet", { where }],
+  ["labels_generate_qr_sheet", { where, webUrl: "nas.local" }],
   ["items_attach", { ids: [id] }],
   ["items_attach", { ids: [id, twin], source: join(inbox, "note.txt") }],
   ["items_add", { items: [{ name: forged("Lamp"), parent: place.id, serialNumber: forged("Q1") }] }],

@@ -2,18 +2,30 @@ import { plural } from "../../base/text.ts";
 import { costOf } from "../../inventory/money.ts";
 import { statusOf } from "../../inventory/references.ts";
 import type { Snapshot } from "../../inventory/snapshot.ts";
-import { isOwned, type Thing } from "../../inventory/thing.ts";
-import { COLORS, printedMoney } from "../../pdf/look.ts";
+import type { Thing } from "../../inventory/thing.ts";
+import { COLORS, printedMoney, printedPrice } from "../../pdf/look.ts";
 import type { Pdf } from "../../pdf/pdf.ts";
+import {
+  type Block,
+  BODY,
+  type Cell,
+  FAINT,
+  type Paragraph,
+  type Pictures,
+  row,
+  rule,
+  STRONG,
+  stacked,
+} from "../pages/blocks.ts";
 import type { Room } from "../rooms.ts";
-import { type Block, BODY, type Cell, FAINT, type Paragraph, row, rule, STRONG } from "./blocks.ts";
-import { photoIdsOf } from "./photos.ts";
+import { type Photos, photoIdsOf } from "./photos.ts";
 
 const PHOTO_SIDE = 48;
 const GUTTER = 8;
 
 /** One room: its heading, a row for each item, and the subtotal. */
-export function roomBlocks(room: Room, snapshot: Snapshot, currency: string, width: number): Block[] {
+export function roomBlocks(room: Room, snapshot: Snapshot, photos: Photos, width: number): Block[] {
+  const { currency } = snapshot;
   const indent = room.items.some((item) => photoIdsOf(item).length > 0) ? PHOTO_SIDE + GUTTER : 0;
   const widths = [width - indent - 306 - 3 * GUTTER, 122, 94, 90];
   const cellsOf = (columns: Paragraph[][]): Cell[] =>
@@ -30,29 +42,26 @@ export function roomBlocks(room: Room, snapshot: Snapshot, currency: string, wid
       below: 2,
     });
     const header = row(cellsOf(titles.map((text) => [[text, FAINT]])), {
-      above: title.height,
+      above: 0,
       below: 2,
       under: (pdf, height) => rule(pdf, height, width, COLORS.accent),
     });
-    return {
-      height: header.height,
-      draw: (pdf) => [title, header].forEach((part) => void part.draw(pdf)),
-      staysWithNext: true,
-    };
+    return { ...stacked(title, header), staysWithNext: true };
   };
   const continues = heading(`${room.name}, continued`);
   const rows = room.items.map((item, at): Block => {
     const hasPhoto = photoIdsOf(item).length > 0;
-    const under = (pdf: Pdf, height: number, photo?: Buffer): void => {
+    const under = (pdf: Pdf, height: number, [photo]: Pictures): void => {
       if (photo) pdf.image(photo, 0, 4, { fit: [PHOTO_SIDE, PHOTO_SIDE], align: "center", valign: "center" });
       rule(pdf, height, width);
     };
     const block = row(cellsOf(columnsOf(item, snapshot)), { least: hasPhoto ? PHOTO_SIDE : 0, under });
-    return { ...block, photoOf: hasPhoto ? item : undefined, continues, staysWithNext: at === room.items.length - 1 };
+    const loadPictures = async (): Promise<Pictures> => (hasPhoto ? [await photos.of(item)] : []);
+    return { ...block, loadPictures, continues, staysWithNext: at === room.items.length - 1 };
   });
   const { count, unpriced } = room.worth;
   const counted = `${plural(count, "item")}${unpriced > 0 ? `, ${unpriced} with no price` : ""}`;
-  const subtotal = totalRow(`Subtotal, ${room.name} (${counted})`, printedMoney(room.worth.total), width);
+  const subtotal = totalRow(`Subtotal, ${room.name} (${counted})`, printedMoney(room.worth.total, currency), width);
   return [{ ...heading(room.name), bookmark: room.name }, ...rows, subtotal];
 }
 
@@ -71,9 +80,9 @@ export function totalRow(label: string, amount: string, width: number, above = 0
 function columnsOf(item: Thing, snapshot: Snapshot): Paragraph[][] {
   const labelled = (label: string, value: string): string => value && `${label} ${value}`;
   const warranty = item.lifetimeWarranty ? "Lifetime warranty" : labelled("Warranty to", item.warrantyExpires);
-  const price = printedMoney(item.purchasePrice);
+  const price = printedPrice(item.purchasePrice, snapshot.currency);
   const each = item.purchasePrice ? `${item.quantity} × ${price}` : `Quantity ${item.quantity}`;
-  const worth = item.purchasePrice ? printedMoney(costOf(item)) : "no price";
+  const worth = item.purchasePrice ? printedMoney(costOf(item), snapshot.currency) : "no price";
   return [
     [
       [item.name, STRONG, 6],
@@ -91,8 +100,9 @@ function columnsOf(item: Thing, snapshot: Snapshot): Paragraph[][] {
       [warranty, FAINT],
     ],
     [
-      isOwned(item) ? [worth, item.purchasePrice ? BODY : FAINT] : [`${statusOf(item).join(", ")}: not counted`, FAINT],
-      [item.quantity !== 1 || (!isOwned(item) && item.purchasePrice) ? each : "", FAINT],
+      [worth, item.purchasePrice ? BODY : FAINT],
+      [item.quantity === 1 ? "" : each, FAINT],
+      [statusOf(item).join(", "), FAINT],
       [item.insured ? "Insured" : "", FAINT],
     ],
   ];

@@ -1,78 +1,41 @@
 import { plural } from "../../base/text.ts";
 import { costOf } from "../../inventory/money.ts";
 import type { Snapshot } from "../../inventory/snapshot.ts";
-import { isOwned, type Thing } from "../../inventory/thing.ts";
+import type { Thing } from "../../inventory/thing.ts";
 import { COLORS, printedMoney } from "../../pdf/look.ts";
 import type { Pdf } from "../../pdf/pdf.ts";
+import { type Block, BODY, type Cell, FAINT, row, rule, STRONG } from "../pages/blocks.ts";
+import { figures, opening, prose, sectionTitle } from "../pages/parts.ts";
+import type { Front } from "../pages/print.ts";
 import type { Room } from "../rooms.ts";
-import { type Block, BODY, type Cell, FAINT, type Paragraph, row, rule, STRONG } from "./blocks.ts";
 
 const MAX_VALUABLES = 10;
 
-export interface Summary {
-  /** Whose things, and when. */
-  byline: string;
-  currency: string;
-  notes: string[];
-  whole: Room;
-  rooms: Room[];
-}
-
 /** What an insurer reads first: the totals, each room's share, and the dearest things. */
-export function summaryBlocks(
-  { byline, currency, notes, whole, rooms }: Summary,
-  snapshot: Snapshot,
-  width: number,
-): Block[] {
-  const across = (paragraphs: Paragraph[], above: number): Block => row([{ x: 0, width, paragraphs }], { above });
-  const title = (text: string): Block => ({ ...across([[text, { ...STRONG, size: 12 }]], 16), staysWithNext: true });
+export function summaryBlocks(front: Front, whole: Room, rooms: Room[], snapshot: Snapshot, width: number): Block[] {
+  const { currency } = front;
+  const { worth, insured } = whole;
   const dearest = whole.items
-    .filter((item) => isOwned(item) && costOf(item) > 0)
+    .filter((item) => costOf(item) > 0)
     .sort((a, b) => costOf(b) - costOf(a))
     .slice(0, MAX_VALUABLES);
   return [
-    across(
+    ...opening(front, width),
+    figures(
       [
-        ["Home inventory", { ...STRONG, size: 24 }],
-        [byline, { ...FAINT, size: 10 }, 2],
+        [`Total worth, ${currency}`, printedMoney(worth.total, currency)],
+        [`Marked insured, ${currency}`, printedMoney(insured, currency)],
+        [worth.unpriced > 0 ? `Items, ${worth.unpriced} with no price` : "Items", String(worth.count)],
       ],
-      0,
+      width,
     ),
-    figures(whole, currency, width),
-    title("By room"),
+    sectionTitle("By room", width),
     ...roomTable(rooms, whole, currency, width),
     ...(whole.items.length > MAX_VALUABLES && dearest.length > 0
-      ? [title("Most valuable"), ...dearest.map((item) => valuable(item, snapshot, width))]
+      ? [sectionTitle("Most valuable", width), ...dearest.map((item) => valuable(item, snapshot, width))]
       : []),
-    across(
-      notes.map((note) => [note, FAINT, 12]),
-      14,
-    ),
+    ...prose(front.notes, FAINT, width, 8),
   ];
-}
-
-function figures({ worth, insured }: Room, currency: string, width: number): Block {
-  const shown = [
-    [`Total worth, ${currency}`, printedMoney(worth.total)],
-    [`Marked insured, ${currency}`, printedMoney(insured)],
-    [worth.unpriced > 0 ? `Items, ${worth.unpriced} with no price` : "Items", String(worth.count)],
-  ];
-  const pitch = (width + 8) / shown.length;
-  const cells = shown.map(([label = "", figure = ""], at): Cell => {
-    const size = figure.length > 13 ? 11 : 17;
-    return {
-      x: at * pitch + 10,
-      width: pitch - 24,
-      paragraphs: [
-        [figure, { ...STRONG, size }],
-        [label, FAINT],
-      ],
-    };
-  });
-  const under = (pdf: Pdf, height: number): void => {
-    for (const { x } of cells) pdf.roundedRect(x - 10, 10, pitch - 8, height - 10, 4).fill(COLORS.wash);
-  };
-  return row(cells, { above: 18, below: 9, under });
 }
 
 function roomTable(rooms: Room[], whole: Room, currency: string, width: number): Block[] {
@@ -100,8 +63,8 @@ function roomTable(rooms: Room[], whole: Room, currency: string, width: number):
     name,
     String(worth.count),
     String(worth.unpriced),
-    printedMoney(insured),
-    printedMoney(worth.total),
+    printedMoney(insured, currency),
+    printedMoney(worth.total, currency),
   ];
   const header = line(["Room", "Items", "No price", `Insured, ${currency}`, `Worth, ${currency}`], FAINT);
   return [
@@ -117,7 +80,7 @@ function valuable(item: Thing, snapshot: Snapshot, width: number): Block {
     { x: 0, width: 210, paragraphs: [[name, BODY, 1]] },
     { x: 216, width: width - 360, paragraphs: [[snapshot.path(item), { ...BODY, color: COLORS.faint }, 1]] },
     { x: width - 138, width: 50, paragraphs: [[item.insured ? "Insured" : "", BODY]], isRight: true },
-    { x: width - 84, width: 84, paragraphs: [[printedMoney(costOf(item)), BODY]], isRight: true },
+    { x: width - 84, width: 84, paragraphs: [[printedMoney(costOf(item), snapshot.currency), BODY]], isRight: true },
   ];
   return row(cells, { above: 3, below: 2.5, under: (pdf, height) => rule(pdf, height, width) });
 }

@@ -1,5 +1,4 @@
-import type { Thing } from "../../inventory/thing.ts";
-import { wrap } from "../../pdf/fit.ts";
+import { widthOf, wrap } from "../../pdf/fit.ts";
 import { COLORS } from "../../pdf/look.ts";
 import { type Pdf, pdfText } from "../../pdf/pdf.ts";
 import type { TextStyle } from "../../pdf/runs.ts";
@@ -7,8 +6,9 @@ import type { TextStyle } from "../../pdf/runs.ts";
 /** A strip across the page, drawn with its top left corner at the origin. Lengths are in points. */
 export interface Block {
   height: number;
-  draw(pdf: Pdf, photo?: Buffer): void;
-  photoOf?: Thing;
+  draw(pdf: Pdf, pictures: Pictures): void;
+  /** Called when its page is next, so that few pictures are in memory at once. */
+  loadPictures?(): Promise<Pictures>;
   /** It is not left as the last on a page. */
   staysWithNext?: boolean;
   /** Drawn first, if this block opens a page. */
@@ -16,6 +16,9 @@ export interface Block {
   opensPage?: boolean;
   bookmark?: string;
 }
+
+/** JPEGs. One that could not be had leaves a gap. */
+export type Pictures = (Buffer | undefined)[];
 
 export const BODY: TextStyle = { size: 8.5, color: COLORS.ink };
 export const STRONG: TextStyle = { ...BODY, bold: true };
@@ -35,7 +38,7 @@ interface RowLook {
   below?: number;
   least?: number;
   /** Draws what lies under the text. */
-  under?(pdf: Pdf, height: number, photo?: Buffer): void;
+  under?(pdf: Pdf, height: number, pictures: Pictures): void;
 }
 
 /** Cells side by side, as tall as the tallest. */
@@ -55,9 +58,26 @@ export function row(cells: Cell[], { above = 4, below = 4, least = 0, under }: R
   const height = bottom + below;
   return {
     height,
-    draw(pdf, photo) {
-      under?.(pdf, height, photo);
+    draw(pdf, pictures) {
+      under?.(pdf, height, pictures);
       for (const line of lines) pdfText(pdf, ...line);
+    },
+  };
+}
+
+/** A figure is made smaller rather than broken over two lines. */
+export function unbroken(text: string, style: TextStyle, width: number): Paragraph {
+  return [text, { ...style, size: style.size * Math.min(1, (0.99 * width) / widthOf(text, style)) }];
+}
+
+/** The second block under the first, as one that a page cannot part. */
+export function stacked(upper: Block, lower: Block): Block {
+  return {
+    height: upper.height + lower.height,
+    draw(pdf, pictures) {
+      upper.draw(pdf, pictures);
+      lower.draw(pdf.save().translate(0, upper.height), pictures);
+      pdf.restore();
     },
   };
 }
