@@ -2,6 +2,7 @@ import { addAccount, addToken } from "./accounts.ts";
 import { maintenanceForm, replaceForm } from "./forms.ts";
 import { type Destination, type Household, loadHousehold, sampleHousehold } from "./household.ts";
 import { addEntity, addTag, defaultType, entitiesOf, findLinks, newField } from "./inventory.ts";
+import { addSampleFiles } from "./sample-files.ts";
 import { serve } from "./server.ts";
 import { type Collection, insert, newStore } from "./store.ts";
 
@@ -10,6 +11,8 @@ export type { Household };
 export interface StandInOptions {
   /** The sample one by default; `false` leaves the account as Homebox makes it. */
   household?: Household | false;
+  /** Gives the sample household pictures, a manual and a receipt. */
+  sampleFiles?: boolean;
   /** Repeats the household up to this many items. */
   total?: number;
   webSocket?: boolean;
@@ -72,5 +75,6 @@ export async function startStandIn(options: StandInOptions = {}): Promise<StandI
   const { user, collection } = addAccount(store, person);
   const apiKey = addToken(store, { kind: "key", user, name: "homebox-mcp", expiresAt: null }).secret;
   const refs = household ? await loadHousehold(straightInto(collection), household, total) : {};
+  if (options.sampleFiles) addSampleFiles(collection, refs);
   return { ...(await serve(store)), apiKey, username: user.email, password: user.password, refs };
 }

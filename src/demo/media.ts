@@ -1,6 +1,6 @@
 import { extname } from "node:path";
 
-/** One grey pixel each: the stand-in draws no thumbnails, labels or QR codes. */
+/** One grey pixel each: the stand-in draws no labels or QR codes. */
 export const PIXEL = {
   png: Buffer.from(
     "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACXBIWXMAAAPoAAAD6AG1e1JrAAAACklEQVR4nGNoAAAAggCBd81ytgAAAABJRU5ErkJggg==",
@@ -12,6 +12,8 @@ export const PIXEL = {
     "base64",
   ),
 };
+
+const MAX_THUMBNAIL_PIXELS = 500;
 
 const BY_OPENING: [RegExp, string][] = [
   [/^\s*<(!doctype html|html|head|script|body|div|p|h1|table|a|b)[ >]/i, "text/html; charset=utf-8"],
@@ -38,6 +40,28 @@ const BY_EXTENSION: Record<string, string> = {
   ".txt": "text/plain; charset=utf-8",
   ".webp": "image/webp",
 };
+
+/** Makes a file's content when it is first asked for. */
+export function lazily(make: () => Promise<Buffer>): () => Promise<Buffer> {
+  let content: Promise<Buffer> | undefined;
+  return () => {
+    content ??= make();
+    return content;
+  };
+}
+
+/** Upright, and in WebP, as Homebox makes it. */
+export async function drawThumbnail(picture: Buffer): Promise<Buffer> {
+  const { default: sharp } = await import("sharp");
+  const fit = { width: MAX_THUMBNAIL_PIXELS, height: MAX_THUMBNAIL_PIXELS, withoutEnlargement: true };
+  const small = sharp(picture)
+    .autoOrient()
+    .resize({ ...fit, fit: "inside" });
+  return small
+    .webp()
+    .toBuffer()
+    .catch(() => PIXEL.webp);
+}
 
 /** The type that Homebox stores, which goes by content alone. */
 export function storedType(content: Buffer): string {

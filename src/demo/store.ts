@@ -108,7 +108,7 @@ export interface Attachment extends Row {
   title: string;
   mimeType: string;
   /** A link has none. */
-  content?: Buffer;
+  content?: () => Promise<Buffer>;
   thumbnail?: Attachment;
 }
 

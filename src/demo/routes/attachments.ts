@@ -5,7 +5,7 @@ import type { Routes, SignedInCall } from "../call.ts";
 import { created, file, json, Refusal, Reply } from "../http.ts";
 import { flag, isTrue, readForm, readJson, text } from "../input.ts";
 import { entitiesOf } from "../inventory.ts";
-import { PIXEL, servedType, storedType } from "../media.ts";
+import { drawThumbnail, lazily, servedType, storedType } from "../media.ts";
 import { newRow, stamp, update } from "../stamps.ts";
 import type { Attachment, Collection, Entity } from "../store.ts";
 import { entityView } from "../views.ts";
@@ -22,19 +22,37 @@ function storagePath(collection: Collection, hashed: Buffer | string): string {
 }
 
 function stored(path: string, type: string, title: string, content: Buffer): Attachment {
-  return { ...newRow(), type, primary: false, path, title, mimeType: storedType(content), content };
+  return {
+    ...newRow(),
+    type,
+    primary: false,
+    path,
+    title,
+    mimeType: storedType(content),
+    content: async () => content,
+  };
 }
 
-/** As in Homebox, the thumbnail is a WebP file that turns up a little later. */
+export function thumbnailFor(
+  collection: Collection,
+  { path, title, mimeType, content }: Attachment,
+): Attachment | undefined {
+  if (!content || !/^image\/(jpeg|png|gif|webp)/.test(mimeType)) return undefined;
+  return {
+    ...newRow(),
+    type: "thumbnail",
+    primary: false,
+    path: storagePath(collection, path),
+    title: `${title}-thumb`,
+    mimeType: "image/webp",
+    content: lazily(async () => drawThumbnail(await content())),
+  };
+}
+
+/** As in Homebox, the thumbnail turns up a little later. */
 export function queueThumbnail(collection: Collection, attachment: Attachment): void {
-  if (!/^image\/(jpeg|png|gif|webp)/.test(attachment.mimeType)) return;
-  const thumbnail = stored(
-    storagePath(collection, attachment.path),
-    "thumbnail",
-    `${attachment.title}-thumb`,
-    PIXEL.webp,
-  );
-  setTimeout(() => update(attachment, { thumbnail }), THUMBNAIL_DELAY_MS).unref();
+  const thumbnail = thumbnailFor(collection, attachment);
+  if (thumbnail) setTimeout(() => update(attachment, { thumbnail }), THUMBNAIL_DELAY_MS).unref();
 }
 
 function entityOf({ collection, id }: SignedInCall): Entity {
@@ -118,7 +136,7 @@ export const attachmentRoutes: Routes = {
     return created(entityView(entity));
   },
 
-  "GET /entities/:id/attachments/:attachment_id"(call) {
+  async "GET /entities/:id/attachments/:attachment_id"(call) {
     const [{ content, title, mimeType, path }] = find(call, true);
     if (!content) {
       const location = new URL(path).href;
@@ -126,7 +144,8 @@ export const attachmentRoutes: Routes = {
       return new Reply(302, { location, "content-type": "text/html; charset=utf-8" }, page);
     }
     const shown = /^image\/|^application\/pdf/.test(mimeType) ? "inline" : "attachment";
-    return file(servedType(title, content), content, `${shown}; filename*=UTF-8''${formEncode(title)}`);
+    const bytes = await content();
+    return file(servedType(title, bytes), bytes, `${shown}; filename*=UTF-8''${formEncode(title)}`);
   },
 
   "PUT /entities/:id/attachments/:attachment_id"(call) {
