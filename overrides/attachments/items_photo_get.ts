@@ -54,12 +54,12 @@ async function mainPhoto(id: string, context: Context): Promise<ContentBlock[]> 
 
 /** A row for each thing, and the first few pictures, for a client that shows no view. */
 async function gallery(where: string | undefined, context: Context): Promise<ContentBlock[]> {
-  const { things, snapshot, summary, caveats } = await photographed(where, context, ["details", "photos"]);
+  const { things, snapshot, summary, hint, caveats } = await photographed(where, context, ["details", "photos"]);
   const rows = rowsThatFit(
     things.slice(0, MAX_ROWS).map((thing) => rowOf(thing, snapshot)),
     MAX_ROW_BYTES,
   );
-  const lines = [`${summary}.`, ...caveats, ...rows];
+  const lines = [`${summary}. ${hint}`.trim(), ...caveats, ...rows];
   if (rows.length < things.length)
     lines.push(`These are the first ${rows.length}. items_search with has:photo lists all.`);
   if (things.length > MAX_PICTURES) lines.push(`The first ${MAX_PICTURES} photos follow. id shows any other.`);

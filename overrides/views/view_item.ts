@@ -14,6 +14,12 @@ const MAX_PICTURES = 100;
 const MAX_VALUE_CHARACTERS = 400;
 const MAX_LABEL_CHARACTERS = 80;
 
+/** The name is the heading, and `warranty` says when it is for life. */
+const SAID_ELSEWHERE = ["name", "lifetimeWarranty"];
+const FACT_KEYS = KEYS.filter(
+  ({ name, property, setAs }) => name === "tag" || (property && setAs && !SAID_ELSEWHERE.includes(name)),
+);
+
 export default defineTool({
   description: "For views only: one thing's facts.",
   risk: "read",
@@ -39,17 +45,12 @@ export default defineTool({
 
 /** What the owner has recorded: Homebox's own fields, the tags, and the custom fields. */
 function factsOf(thing: Thing, snapshot: Snapshot, currency: string): Item["facts"] {
-  const keys = KEYS.filter(({ name, property, setAs, type }) => {
-    const isRecorded = property !== undefined && setAs !== undefined && type !== "reference";
-    const isPlainlyOne = name === "quantity" && thing.quantity === 1;
-    return name === "tag" || (isRecorded && name !== "name" && !isPlainlyOne);
-  });
-  const own = keys
-    .filter((key) => key.has(thing, snapshot))
-    .map(({ name, type, display }): [string, string] => [
-      labelOf(name),
-      type === "money" ? `${display(thing, snapshot)} ${currency}` : display(thing, snapshot),
-    ]);
+  const own = FACT_KEYS.filter(
+    (key) => key.has(thing, snapshot) && !(key.name === "quantity" && thing.quantity === 1),
+  ).map(({ name, type, display }): [string, string] => [
+    labelOf(name),
+    type === "money" ? `${display(thing, snapshot)} ${currency}` : display(thing, snapshot),
+  ]);
   return [...own, ...thing.fields.map((field): [string, string] => [field.name, String(fieldValue(field))])];
 }
 

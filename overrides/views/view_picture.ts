@@ -3,14 +3,12 @@ import { Failure } from "../../src/base/failure.ts";
 import { quote } from "../../src/base/text.ts";
 import { picturesOf } from "../attachments/attachment-blocks.ts";
 import { imageBlock } from "../attachments/gallery.ts";
-import { thumbnailOf } from "../attachments/photographed.ts";
+import { MAX_PICTURE_BYTES, thumbnailOf } from "../attachments/photographed.ts";
 import { download } from "../attachments/stored.ts";
 import { defineTool } from "../define.ts";
 import { findThing } from "../shared/find.ts";
 
 const MAX_SIDE_PIXELS = 1024;
-/** As base64, under 100,000 characters. */
-const MAX_BYTES = 72_000;
 
 export default defineTool({
   description: "For views only: a thumbnail, or one photo.",
@@ -24,6 +22,6 @@ export default defineTool({
     if (!picture) throw new Failure(`${quote(thing.name)} no longer has that photo.`);
     const { toJpeg } = await import("../../src/media/images.ts");
     const bytes = await download(thing, picture, context);
-    return [imageBlock(await toJpeg(bytes, MAX_SIDE_PIXELS, { maxBytes: MAX_BYTES }))];
+    return [imageBlock(await toJpeg(bytes, MAX_SIDE_PIXELS, { maxBytes: MAX_PICTURE_BYTES }))];
   },
 });

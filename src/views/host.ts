@@ -16,7 +16,11 @@ type Result = Awaited<ReturnType<App["callServerTool"]>>;
 const MAX_CALL_MS = 10 * 60_000;
 
 /** The server answered with an error, so sending the same call again at once will not help. */
-export class ToolError extends Error {}
+export class ToolError extends Error {
+  constructor(result: Result) {
+    super(textOf(result).replace(/^Error: /, ""));
+  }
+}
 
 export class Host {
   readonly app: App;
@@ -36,7 +40,7 @@ export class Host {
     const { collection } = this.args;
     const params = { name, arguments: collection ? { collection, ...args } : args };
     const result = await this.app.callServerTool(params, { timeout: MAX_CALL_MS });
-    if (result.isError) throw new ToolError(textOf(result));
+    if (result.isError) throw new ToolError(result);
     return result;
   }
 
@@ -90,7 +94,7 @@ export async function startView(name: string, show: (host: Host, main: HTMLEleme
   try {
     const connected = app.connect().then(() => follow(app.getHostContext() ?? {}));
     const [args, result] = await Promise.all([input, outcome, connected]);
-    if (result.isError) throw new ToolError(textOf(result));
+    if (result.isError) throw new ToolError(result);
     await show(new Host(app, args, result), main);
   } catch (error) {
     fill(main, problem(messageOf(error)));
