@@ -1,19 +1,12 @@
 import { once } from "node:events";
-import { existsSync } from "node:fs";
 import { createServer } from "node:http";
-import { delimiter, join } from "node:path";
 import { StreamableHTTPClientTransport, UnauthorizedError } from "@modelcontextprotocol/client";
-import { chromium } from "playwright-core";
 import { expect, onTestFinished, test } from "vitest";
+import { chromiumPath, launchBrowser } from "../support/browser.ts";
 import { callsOf, newClient } from "../support/client.ts";
 import { appFor, keyNames, startRemote } from "./fixture.ts";
 
-const executablePath = (process.env.PATH ?? "")
-  .split(delimiter)
-  .map((folder) => join(folder, "chromium"))
-  .find(existsSync);
-
-test.skipIf(!executablePath)("a person signs in from a phone-sized browser, under a sub-path", async () => {
+test.skipIf(!chromiumPath)("a person signs in from a phone-sized browser, under a sub-path", async () => {
   const remote = await startRemote({}, { site: null, path: "/box", strip: "/box", homebox: { standIn: true } });
   const callback = createServer((_, response) => response.end("Connected"));
   await once(callback.listen(0, "127.0.0.1"), "listening");
@@ -24,7 +17,7 @@ test.skipIf(!executablePath)("a person signs in from a phone-sized browser, unde
   const first = transport();
   await expect(newClient("current").connect(first)).rejects.toThrow(UnauthorizedError);
 
-  const browser = await chromium.launch({ executablePath });
+  const browser = await launchBrowser();
   onTestFinished(() => browser.close());
   const page = await browser.newPage({ viewport: { width: 360, height: 740 }, isMobile: true });
   await page.goto(String(app.saved.authorizationUrl));
