@@ -1,7 +1,7 @@
 // Grouped totals through the built server with a warm mirror, beside a call that counts the same things.
-// Usage: tsx bench/grouping.ts [items…]. TEST_HOMEBOX_URL names a real Homebox.
+// Usage: tsx bench/grouping.ts. homeboxes.ts says how to choose the sizes and the Homebox.
 import { connect } from "../tests/support/client.ts";
-import { startHomebox } from "../tests/support/homebox.ts";
+import { homeboxes } from "./homeboxes.ts";
 import { medianOf, ms, timed } from "./measure.ts";
 import { MAX_GROUPING_MS, verdict } from "./targets.ts";
 
@@ -17,13 +17,12 @@ const CALLS: [tool: string, args: Record<string, unknown>][] = [
   ["reporting_spend_summary", { groupBy: "tag" }],
 ];
 
-const sizes = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(MAX_GROUPING_MS);
-for (const total of sizes.map(Number)) {
-  const homebox = await startHomebox({ total });
+for await (const homebox of homeboxes()) {
+  const total = homebox.size;
   const server = await connect(homebox.env, { transport: "stdio" });
   const timeOf = (tool: string, args: Record<string, unknown>): Promise<number> =>
     medianOf(RUNS, () => timed(() => server.text(tool, args)));
-  await expectLoaded(server);
+  await server.text("items_search", { groupBy: "maker" });
   console.log(`${total} items. Counting them, with no groups: ${ms(await timeOf("items_search", { limit: 0 }))}`);
   const target = MAX_GROUPING_MS[total];
   for (const [tool, args] of CALLS) {
@@ -33,14 +32,4 @@ for (const total of sizes.map(Number)) {
     );
   }
   await server.close();
-  await homebox.close();
-}
-
-/** The first load of a large collection may outlast a call. */
-async function expectLoaded(server: Awaited<ReturnType<typeof connect>>): Promise<void> {
-  for (let tries = 0; tries < 30; tries++) {
-    const { isError, text } = await server.call("items_search", { groupBy: "maker" });
-    if (!isError && !text.includes("Incomplete")) return;
-  }
-  throw new Error("The mirror did not finish loading.");
 }

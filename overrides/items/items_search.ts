@@ -20,7 +20,7 @@ import { rowOf, rowsThatFit } from "../shared/rows.ts";
 import { alternativesMet } from "./alternatives.ts";
 import { groupLines, sortsGroups } from "./groups.ts";
 import { alternateHits, reasonsOf } from "./matches.ts";
-import { describeSum, summaryOf } from "./summary.ts";
+import { describeSum, summaryOf, undepreciatedNote } from "./summary.ts";
 
 const FEW_ROWS = 10;
 const ROWS_FOR_FILTER = 100;
@@ -110,6 +110,7 @@ async function searchItems(args: Args, context: Context): Promise<string> {
     }
     lines.push(`${summaryOf(matches, snapshot.currency)}${corrections(results)}.${paging}`);
     if (sum) lines.push(oneLine(`${describeSum(sum, matches, snapshot.currency)}.`));
+    if (sum?.key.name === "value") lines.push(...undepreciatedNote(matches, snapshot));
   }
   lines.push(
     ...caveats,

@@ -2,8 +2,10 @@
 import { groupBy } from "../../src/base/groups.ts";
 import { plural } from "../../src/base/text.ts";
 import { costOf, describeWorth, formatMoney, sumMoney, worthOf } from "../../src/inventory/money.ts";
+import type { Snapshot } from "../../src/inventory/snapshot.ts";
 import { isLost, isOwned, type Thing } from "../../src/inventory/thing.ts";
 import type { Sum } from "../../src/inventory/totals.ts";
+import { replacementOf, usefulLifeOf } from "../../src/inventory/valuation.ts";
 
 /** The count and worth of the things. What is no longer owned is counted apart. */
 export function summaryOf(things: readonly Thing[], currency: string): string {
@@ -57,4 +59,12 @@ export function describeSum(sum: Sum, things: readonly Thing[], currency: string
   ];
   const missing = things.length - total.count;
   return `${name}: ${parts.join(", ")}${missing > 0 ? ` (${missing} with no number)` : ""}`;
+}
+
+/** Else an estimate that is only the prices added up would pass for a depreciated one. */
+export function undepreciatedNote(things: readonly Thing[], snapshot: Snapshot): string[] {
+  const whole = things.filter(
+    (thing) => replacementOf(thing) > 0 && !(thing.purchaseDate && usefulLifeOf(thing, snapshot)),
+  );
+  return whole.length > 0 ? [`${whole.length} count at full cost, for lack of a usefulLife or a purchase date.`] : [];
 }

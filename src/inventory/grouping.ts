@@ -41,6 +41,8 @@ export function groupingBy(written: string, snapshot: Snapshot): Grouping {
   if (word !== name && customFieldNames(snapshot).includes(word))
     return byKey(keyOrCustomField(word, snapshot), snapshot);
   if (/^[^"]*,/.test(word)) return byAll(word, snapshot);
+  if (name === "category" && !customFieldNames(snapshot).some((field) => nameKey(field) === name))
+    return groupingBy("tag", snapshot);
   if (name === "room") return byRoom(snapshot);
   const [, day = "bought", period] = /^(?:(.+)[.:])?(year|month)$/i.exec(word) ?? [];
   if (period && !/^fields?$/i.test(day))

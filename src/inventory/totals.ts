@@ -33,7 +33,7 @@ export function sumOf(word: string, things: readonly Thing[], snapshot: Snapshot
       // Homebox stores a missing price as 0.
       return value === 0 && key.type === "money" ? undefined : value;
     };
-    return { key, unit: "", of: (some) => totalOf(some, amountOf, key.isPerUnit) };
+    return { key, unit: key.name === "age" ? "years" : "", of: (some) => totalOf(some, amountOf, key.isPerUnit) };
   }
   if (!key.customField || key.type !== "text") {
     throw new Failure(`sum takes a number, such as worth, quantity, age or a custom field, and ${key.name} is none.`);

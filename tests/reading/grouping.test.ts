@@ -105,10 +105,11 @@ describe("groups", () => {
 test.each([
   [{ sum: "price" }, "total 1080.75 USD, average 98.25 USD a unit (1 with no number)"],
   [{ sum: "Volume", groupBy: "room" }, "7 units | Volume: total 2.25 l (6 l if times quantity), average 1.13 l"],
-  [{ sum: "age" }, "average 11 (4 with no number)"],
+  [{ sum: "age" }, "average 11 years (4 with no number)"],
   [{ sum: "soldPrice" }, "total 1000.00 USD"],
   [{ sum: "value", where: "id:Brompton" }, "estimated value: total 750.00 USD"],
   [{ sum: "value", where: "id:Desk" }, "total 60.00 USD"],
+  [{ sum: "value" }, "3 count at full cost"],
   [{ where: "is:sold" }, "the 1 with both prices cost 300.00 USD and made 100.00 USD, a loss of 200.00 USD"],
   [{ where: "is:lost" }, `500.00 | lost (stolen, ${localDay()})`],
   [{ q: "spade" }, "2 × 0.375"],
@@ -139,6 +140,8 @@ test.each([
   ["Volume:>1", ["Port"]],
   ["tag:Wine name!=Port", ["Barolo"]],
   ["age:>10", ["Desk"]],
+  ["age:18mo..3y", ["Brompton M6L"]],
+  ["bought:>today-3y", ["Brompton M6L"]],
   ["lost:stolen", ["Camera"]],
 ])("where %s", async (where, expected) => {
   expect(await names(where)).toEqual(expected);

@@ -7,8 +7,19 @@ import { unknownName } from "../references.ts";
 import { textsOf } from "../search/texts.ts";
 import type { Snapshot } from "../snapshot.ts";
 import { booleanIn, fieldValues, isOwned, type Thing } from "../thing.ts";
+import { yearsIn } from "../valuation.ts";
 import { type Expression, type Term, termsOf, type Value } from "./syntax.ts";
-import { codeTest, dayTest, fieldTest, isOrdered, numbersListed, numberTest, type Test, textTest } from "./values.ts";
+import {
+  codeTest,
+  dayTest,
+  fieldTest,
+  isOrdered,
+  numbersListed,
+  numberTest,
+  type Test,
+  textTest,
+  writtenDays,
+} from "./values.ts";
 
 export interface Filter {
   matches: Test<Thing>;
@@ -119,8 +130,13 @@ function amountTest({ name, type, read, isCountedWhole }: Key, value: Value, sna
       `${name}:${value.text} can be read in two ways. Write ${first}.${second} for one amount, or ${first}|${second} for either.`,
     );
   }
-  const tests = numbersListed(value).map((listed) => numberTest(listed, name));
-  const goesByWhole = isCountedWhole && !isOrdered(value) && !value.text.includes(".");
+  // An age may be written with its unit: `age:>18mo`.
+  const text =
+    name === "age"
+      ? value.text.replace(/\d+(\.\d+)? ?[a-z]+/gi, (period) => String(yearsIn(period) ?? period))
+      : value.text;
+  const tests = numbersListed({ ...value, text }).map((listed) => numberTest(listed, name));
+  const goesByWhole = isCountedWhole && !isOrdered(value) && !text.includes(".");
   return (thing) => {
     const number = read(thing, snapshot);
     return typeof number === "number" && tests.some((test) => test(goesByWhole ? Math.floor(number) : number));
@@ -132,7 +148,9 @@ function presenceFilter(word: string, isWanted: boolean, snapshot: Snapshot): Fi
   const isField =
     word !== withoutFieldPrefix(word) || customFieldNames(snapshot).some((known) => nameKey(known) === name);
   const key = findKey(word);
-  if (key) return flagFilter(key.type === "reference" ? { ...key, widensTo: undefined } : key, isWanted, snapshot);
+  const isOwnField = word !== key?.name && !key?.customField && snapshot.fieldNames.has(word);
+  if (key && !isOwnField)
+    return flagFilter(key.type === "reference" ? { ...key, widensTo: undefined } : key, isWanted, snapshot);
   if (!isField) return unknownName("has: or no: key", word, ["field.NAME", ...namesOf(KEYS), ...snapshot.fieldNames]);
   const field = knownField(withoutFieldPrefix(word), snapshot);
   return { matches: (thing) => fieldValues(thing, field).some((stored) => stored !== "") === isWanted, asksFor: never };
@@ -158,7 +176,7 @@ function knownField(name: string, snapshot: Snapshot): string {
 function refuseUnordered(field: string, value: Value, texts: string[]): void {
   const ends = value.text.split("..");
   commonUnit(field, [...texts, ...ends]);
-  const isDate = ends.some((end) => parseDayRange(end));
+  const isDate = ends.some((end) => writtenDays(end));
   const isNumber = ends.some((end) => measureIn(end));
   const [example] = texts;
   if (!example || texts.some((text) => (isNumber && measureIn(text)) || (isDate && parseDayRange(text)))) return;

@@ -1,4 +1,4 @@
-import { parseDayRange } from "../../base/dates.ts";
+import { addPeriod, localDay, parseDayRange, parsePeriod } from "../../base/dates.ts";
 import { Failure } from "../../base/failure.ts";
 import { fold, nameKey, quote, squash } from "../../base/text.ts";
 import { measureIn } from "../measures.ts";
@@ -39,10 +39,10 @@ export function numberTest(value: Value, key: string): Test<number> {
 }
 
 export function dayTest(value: Value, key: string): Test<string> {
-  const test = orderTest(value, parseDayRange);
+  const test = orderTest(value, writtenDays);
   if (!test) {
     throw new Failure(
-      `${key}: needs a date such as 2023, 2023-05, >2023-05-14 or 2022..2023, not ${quote(value.text)}.`,
+      `${key}: needs a date such as 2023, 2023-05, >2023-05-14, 2022..2023 or <today+30d, not ${quote(value.text)}.`,
     );
   }
   return (stored) => {
@@ -74,7 +74,7 @@ export function numbersListed(value: Value): Value[] {
 export function fieldTest(value: Value, key: string): Test<FieldValue> {
   if (isOrdered(value)) return fieldOrderTest(value, key);
   const number = parseNumber(value.text);
-  const asDay = orderTest(value, parseDayRange);
+  const asDay = orderTest(value, writtenDays);
   const asText = textTest(value, key);
   const isExactText = value.operator === "=" && value.quoted;
   // "1.10" is not 1.1, 007 is not 7, and a SIM's number has more digits than arithmetic can tell apart.
@@ -95,7 +95,7 @@ export function fieldTest(value: Value, key: string): Test<FieldValue> {
 
 function fieldOrderTest(value: Value, key: string): Test<FieldValue> {
   const asNumber = orderTest(value, (text) => both(parseNumber(text) ?? measureIn(text)?.amount));
-  const asDay = orderTest(value, parseDayRange);
+  const asDay = orderTest(value, writtenDays);
   if (!asNumber && !asDay)
     throw new Failure(`${key}: can only be ordered by a number or a date, not ${quote(value.text)}.`);
   return (stored) => {
@@ -129,6 +129,14 @@ function orderTest<T extends number | string>(
   if (operator === "<") return (start) => start < first;
   if (operator === "<=") return (start) => start <= last;
   return (start, end) => end >= first && start <= last;
+}
+
+/** A filter may also count from today: `today+30d`, `today-2y`. */
+export function writtenDays(text: string): [string, string] | undefined {
+  const [, sign, length = ""] = /^@?today([+-])(.+)$/i.exec(text) ?? [];
+  const period = parsePeriod(length);
+  if (!period) return parseDayRange(text);
+  return parseDayRange(addPeriod(localDay(), { ...period, count: sign === "-" ? -period.count : period.count }));
 }
 
 function both(number: number | undefined): [number, number] | undefined {
