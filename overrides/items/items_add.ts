@@ -65,7 +65,7 @@ async function receiptTotal(items: ItemInput[], context: Context): Promise<strin
   const costs = items.flatMap(({ purchasePrice, quantity = 1 }) => (purchasePrice ? [purchasePrice * quantity] : []));
   if (costs.length < 2) return [];
   const { currency } = (await context.workspace()).inventory;
-  return [`The ${costs.length} with a price come to ${formatMoney(sumMoney(costs))} ${currency}.`];
+  return [`The ${costs.length} with a price come to ${formatMoney(sumMoney(costs), currency)} ${currency}.`];
 }
 
 /** Pointed out, never refused: people do own two of a thing. */

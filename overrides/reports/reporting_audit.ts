@@ -47,7 +47,7 @@ export default defineTool({
       `Checked ${plural(items.length, "item")}. Amounts are in ${inventory.currency}.`,
       ...caveats,
       ...found.flatMap(({ title, findings, stake, footer = [] }) => [
-        `${title} (${findings.length}, ${formatMoney(stake)} at stake):`,
+        `${title} (${findings.length}, ${formatMoney(stake, inventory.currency)} at stake):`,
         ...someRows(
           findings.sort((a, b) => b.stake - a.stake),
           ({ text }) => text(),

@@ -30,7 +30,7 @@ export default defineTool({
         return thing && isInTime(completedDate) ? [{ thing, name, day: completedDate, cost: Number(cost) }] : [];
       })
       .sort((a, b) => b.day.localeCompare(a.day));
-    const total = `${formatMoney(sumMoney(rows.map(({ cost }) => cost)))} ${inventory.currency}`;
+    const total = `${formatMoney(sumMoney(rows.map(({ cost }) => cost)), inventory.currency)} ${inventory.currency}`;
     const unpriced = rows.filter(({ cost }) => cost === 0).length;
     return [
       `${plural(rows.length, "task")} done, costing ${total}${unpriced > 0 ? ` (${unpriced} with no cost)` : ""}.`,
@@ -38,7 +38,11 @@ export default defineTool({
       ...someRows(
         rows,
         ({ thing, name, day, cost }) =>
-          oneLine([snapshot.label(thing), name, day, cost !== 0 && formatMoney(cost)].filter(Boolean).join(" | ")),
+          oneLine(
+            [snapshot.label(thing), name, day, cost !== 0 && formatMoney(cost, snapshot.currency)]
+              .filter(Boolean)
+              .join(" | "),
+          ),
         MAX_ROWS,
         MAX_BYTES,
       ),
