@@ -47,6 +47,8 @@ function describe(tool: HomeboxTool): object {
 function rowsOf({ properties = {}, required = [] }: Schema, prefix = ""): Row[] {
   return Object.entries(properties).flatMap(([key, schema]) => {
     const name = prefix + key;
+    // Every Homebox tool has it, so the page says so once.
+    if (name === "collection") return [];
     const notes = [plain(schema.description ?? ""), ...limitsOf(schema)];
     const row = {
       name,

@@ -14,6 +14,8 @@ export interface Caller {
   env: Env;
   /** The caller's own Homebox connection, mirror and journal. Loaded and signed in on first use. */
   workspace(): Promise<Workspace>;
+  /** The same caller in another of their collections, given by its id. */
+  inCollection(id: string): Caller;
 }
 
 export type Context = Caller & Task;

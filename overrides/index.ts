@@ -4,6 +4,7 @@ import type { Caller, HomeboxTool } from "./context.ts";
 import { lazyTools } from "./lazy-tools.ts";
 import { rawReadTools } from "./raw/reads.ts";
 import { rawWriteTools } from "./raw/writes.ts";
+import { withCollection } from "./with-collection.ts";
 
 // The home lab's tools depend on the settings, so homelab/index.ts chooses among them.
 const { homelab: _homelab, gateway, ...areas } = handlers;
@@ -16,10 +17,14 @@ const handWrittenNames = new Set(handWritten.map((tool) => tool.name));
 // A hand-written tool takes the place of the raw tool with its name.
 const raw = [...rawReadTools, ...rawWriteTools].filter((tool) => !handWrittenNames.has(tool.name));
 
-/** Every built-in tool. The gateways need no wrappers, since the tools that they call have them. */
+/** Every built-in tool. The gateways need no other wrappers, since the tools that they call have them. */
 export const tools: HomeboxTool[] = [
-  ...[...handWritten, ...raw].map(withRetryAfterRefresh).map(withRepeatGuard),
-  ...lazyTools<Caller>(gateway),
+  ...[...handWritten, ...raw]
+    .map(withRetryAfterRefresh)
+    .map(withRepeatGuard)
+    .map((tool) => withCollection(tool)),
+  // A model may put `collection` beside a gateway's `arguments` instead of among them.
+  ...lazyTools<Caller>(gateway).map((tool) => withCollection(tool, { unlisted: true })),
 ];
 
 /** What was made in Homebox a moment ago may not be in the mirror yet, so a miss is checked with Homebox first. */

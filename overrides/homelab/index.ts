@@ -5,6 +5,7 @@ import { configuredIntegrations } from "../../src/homelab/registry.ts";
 import type { Schema } from "../../src/mcp/schema.ts";
 import type { HomeboxResource, HomeboxTool } from "../context.ts";
 import { lazyTools } from "../lazy-tools.ts";
+import { withCollection } from "../with-collection.ts";
 import type { HomelabCaller } from "./define.ts";
 
 export interface Homelab {
@@ -26,12 +27,14 @@ export async function loadHomelab(env: Env): Promise<Homelab> {
   for (const tool of lazyTools<HomelabCaller>(handlers.homelab)) {
     if (!groups.includes(tool.group)) continue;
     if (SCENE_TOOLS.includes(tool.name) && !lab.scenesPath) continue;
-    tools.push({
+    const configured: HomeboxTool = {
       ...tool,
       description: tool.description.replace("{integrations}", titles),
       input: tool.name === "ha_scene" ? await withSceneChoices(tool.input, lab) : tool.input,
       run: (args, context) => tool.run(args, { ...context, lab, integrations }),
-    });
+    };
+    // Only the tools that span the whole lab look at the inventory.
+    tools.push(tool.group === "homelab" ? withCollection(configured) : configured);
   }
   const resources = groups.includes("services") ? [servicesResource(lab)] : [];
   return { tools, resources, close: () => lab.close() };

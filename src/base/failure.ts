@@ -15,6 +15,9 @@ export class Failure extends Error {
 /** A reference that matches nothing. Thrown before anything is written, so the call can safely be made again. */
 export class UnknownReference extends Failure {}
 
+/** A confirm token or change id that this collection does not know. Nothing was written, and another may know it. */
+export class UnknownChange extends Failure {}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

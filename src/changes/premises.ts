@@ -1,6 +1,6 @@
 import pLimit from "p-limit";
 import { Failure } from "../base/failure.ts";
-import { finder, groupBy } from "../base/groups.ts";
+import { groupBy } from "../base/groups.ts";
 import { digest } from "../base/store.ts";
 import type { Task } from "../base/task.ts";
 import { nameKey, squash } from "../base/text.ts";
@@ -9,12 +9,14 @@ import { pathKey } from "../inventory/references.ts";
 import type { Snapshot } from "../inventory/snapshot.ts";
 import type { Thing } from "../inventory/thing.ts";
 import type { Services } from "./apply/batch.ts";
-import { idsIn, type Slots, TAG } from "./slots.ts";
+import { FIELD, fieldsIn, idsIn, type Slots, TAG } from "./slots.ts";
 import { type Premise, type Question, reachesEverything, type Step } from "./steps.ts";
 
 type Part = { id: string };
 
 const MAX_PARALLEL_READS = 4;
+/** Longer than a date, and with a digit. */
+const LONG_CODE = /^(?=.*\d).{9}/;
 
 /** The premises of choosing these things by a filter. */
 export function matching(where: string, things: readonly Thing[]): Premise[] {
@@ -62,8 +64,15 @@ function questionsOfSlots(slots: Slots): Question[] {
 /** Without these, two previews of one import could both be confirmed. */
 function questionsOfNewThing(slots: Slots): Question[] {
   const name: Question = { about: "name", value: String(slots.name) };
-  const serial = String(slots.serialNumber ?? "");
-  return squash(serial) ? [name, { about: "serial", value: serial }] : [name];
+  const fields = Object.keys(slots).flatMap((key) => (key.startsWith(FIELD) ? fieldsIn(slots, key) : []));
+  const codes = codesOf(String(slots.serialNumber ?? ""), fields);
+  return [name, ...codes.map((value): Question => ({ about: "code", value }))];
+}
+
+/** What an import or a reconciliation may know a thing by: its serial, and a MAC or the like in a custom field. */
+function codesOf(serial: string, fields: readonly { textValue: string }[]): string[] {
+  const parts = fields.flatMap(({ textValue }) => textValue.split(/[,;\s]+/).map(squash));
+  return [squash(serial), ...parts.filter((part) => LONG_CODE.test(part))].filter(Boolean);
 }
 
 /** Answers questions at one moment: from a current snapshot where Homebox's lists can tell, and otherwise live. */
@@ -71,18 +80,17 @@ export class Observer {
   readonly #services: Services;
   readonly #snapshot: Snapshot;
   readonly #task: Task;
-  readonly #withSerial: (serial: string) => Thing[];
   readonly #startedAt = Date.now();
   readonly #parts = new Map<string, Promise<Part[]>>();
   readonly #lists = new Map<string, Promise<Stored[]>>();
   readonly #matches = new Map<string, Promise<Set<string>>>();
+  #idsByCode: Map<string, { id: string }[]> | undefined;
   #maintenance: Promise<Map<string, Part[]>> | undefined;
 
   constructor(services: Services, snapshot: Snapshot, task: Task) {
     this.#services = services;
     this.#snapshot = snapshot;
     this.#task = task;
-    this.#withSerial = finder(snapshot.all, (thing) => squash(thing.serialNumber));
     services.journal.loadAliases();
   }
 
@@ -129,8 +137,8 @@ export class Observer {
       }
       case "name":
         return idsOf(snapshot.namedAsEndOf(pathKey(question.value)));
-      case "serial":
-        return idsOf(this.#withSerial(squash(question.value)));
+      case "code":
+        return idsOf(this.#withCode(question.value));
       case "assetId":
         return idsOf(snapshot.withAssetId(question.value));
       case "namesakes": {
@@ -148,6 +156,16 @@ export class Observer {
       case "collection":
         return snapshot.all.map((one) => `${one.id} ${one.updatedAt}`).sort();
     }
+  }
+
+  #withCode(wanted: string): { id: string }[] {
+    this.#idsByCode ??= groupBy(
+      this.#snapshot.all.flatMap(({ id, serialNumber, fields }) =>
+        codesOf(serialNumber, fields).map((code) => ({ id, code })),
+      ),
+      ({ code }) => code,
+    );
+    return this.#idsByCode.get(wanted) ?? [];
   }
 
   async #list(kind: RecordKind, owner: string): Promise<Stored[]> {

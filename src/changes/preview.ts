@@ -58,7 +58,7 @@ export async function checkPreviewIsCurrent(
   const { inventory } = services;
   const questions = premises.map(({ question }) => question);
   await inventory.mirror.refresh("entity", "tag");
-  const { snapshot } = await inventory.view(task, questions.some(({ about }) => about === "serial") ? ["details"] : []);
+  const { snapshot } = await inventory.view(task, questions.some(({ about }) => about === "code") ? ["details"] : []);
   if (inventory.mirror.problem) throw inventory.mirror.problem;
   const now = await new Observer(services, snapshot, task).premises(questions);
   const changed = questions.filter((_, index) => now[index]?.answer !== premises[index]?.answer);

@@ -92,7 +92,7 @@ export type Question =
   /** That a parent, tag or type exists, and what is above it. */
   | { about: "target"; id: string }
   /** Which things have a name or code that the plan gives out. */
-  | { about: "name" | "serial" | "assetId"; value: string }
+  | { about: "name" | "code" | "assetId"; value: string }
   /** Which tags, types or templates have a name that the plan gives out. */
   | { about: "namesakes"; record: RecordKind; value: string }
   /** A record's values, and what uses it. */

@@ -33,7 +33,7 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
   const { userId, collection } = await signInOrRecall(homebox, options);
   // Homebox's ids are random, so they tell servers apart, and the journal outlives a change of address.
   const personFolder = join(options.dataDir, "people", digest(userId));
-  const folder = join(personFolder, digest(collection.id));
+  const folder = collectionFolder(personFolder, collection.id);
   const inventory = await Inventory.open(homebox, folder);
   const changes = new Changes(homebox, inventory, { ...options, folder });
   // Errors are ignored here: the first tool call runs into the same one and reports it.
@@ -43,6 +43,10 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
     await Promise.all([inventory.close(), homebox.drain()]);
   };
   return { homebox, inventory, changes, folder, personFolder, close };
+}
+
+export function collectionFolder(personFolder: string, collectionId: string): string {
+  return join(personFolder, digest(collectionId));
 }
 
 /** Remembers whose credentials these are, so that the right cache can answer when Homebox is down at start-up. */

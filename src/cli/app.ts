@@ -54,6 +54,14 @@ export async function createApp(env: Env, purpose: "serve" | "once"): Promise<Ap
   const workspaces = new Workspaces(settings, () => catalogue.settled());
   // The shared folders hold the host's files. A guest keeps the default, their own inbox.
   const guestEnv = { ...env, HOMEBOX_MCP_FILE_ROOTS: undefined };
+  const caller = (access: Access, links: Links): Caller => ({
+    permissions: access.permissions,
+    links,
+    catalogue,
+    env: access.permissions.guest ? guestEnv : env,
+    workspace: () => workspaces.get(access),
+    inCollection: (id) => caller({ ...access, connection: { ...access.connection, collection: id } }, links),
+  });
   return {
     env,
     settings,
@@ -68,13 +76,7 @@ export async function createApp(env: Env, purpose: "serve" | "once"): Promise<Ap
       prompts,
     },
     owner: { id: OWNER, connection: settings.connection, permissions: settings.permissions },
-    caller: (access, links) => ({
-      permissions: access.permissions,
-      links,
-      catalogue,
-      env: access.permissions.guest ? guestEnv : env,
-      workspace: () => workspaces.get(access),
-    }),
+    caller,
     async close() {
       await atMost(GRACE_MS, catalogue.settled());
       await Promise.all([plugins, homelab, workspaces].map((part) => part?.close().catch(logUnexpected)));

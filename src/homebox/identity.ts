@@ -5,6 +5,8 @@ import { HomeboxError } from "./errors.ts";
 
 export type Collection = Pick<Group, "id" | "name" | "currency">;
 
+const SETTING_ADVICE = "Set HOMEBOX_COLLECTION, or the end of the MCP address, to one of";
+
 /** Who we are signed in as, and where. */
 export interface Identity {
   version: string;
@@ -33,14 +35,20 @@ export async function checkVersion(anonymous: Client, url: string): Promise<stri
 export async function identify(signedIn: Client, version: string, wanted: string | undefined): Promise<Identity> {
   const [{ item: user }, groups] = await Promise.all([signedIn.getUsersSelf(), signedIn.getGroupsAll()]);
   const collections = groups.map(({ id, name, currency }) => ({ id, name, currency: currency.toUpperCase() }));
-  const collection = chooseCollection(collections, wanted ?? user.defaultGroupId);
+  const collection = chooseCollection(collections, wanted ?? user.defaultGroupId, SETTING_ADVICE);
   const otherCollections = collections.filter((other) => other !== collection);
   return { version, userId: user.id, userName: user.name, collection, otherCollections };
 }
 
-function chooseCollection(collections: Collection[], wanted: string): Collection {
+/** By name or id. */
+export function findCollections(collections: Collection[], wanted: string): Collection[] {
   const key = nameKey(wanted);
-  const matches = collections.filter(({ id, name }) => id === key || nameKey(name) === key);
+  return collections.filter(({ id, name }) => id === key || nameKey(name) === key);
+}
+
+/** If there is not exactly one, the error ends in `advice` and the choices. */
+export function chooseCollection(collections: Collection[], wanted: string, advice: string): Collection {
+  const matches = findCollections(collections, wanted);
   if (matches.length === 1) return matches[0] as Collection;
   const names = collections.map(({ name }) => name);
   const problem =
@@ -48,8 +56,5 @@ function chooseCollection(collections: Collection[], wanted: string): Collection
       ? `You are in no collection ${quote(wanted)}.${didYouMean(wanted, names)}`
       : `Several collections are named ${quote(wanted)}.`;
   const choices = collections.map(({ id, name }) => `${quote(name)} (${id})`).join(", ");
-  throw new HomeboxError(
-    "refused",
-    `${problem} Set HOMEBOX_COLLECTION, or the end of the MCP address, to one of: ${choices}.`,
-  );
+  throw new HomeboxError("refused", `${problem} ${advice}: ${choices}.`);
 }

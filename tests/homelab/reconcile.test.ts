@@ -27,6 +27,15 @@ async function setUp(items: Owned[], home: Home, env = {}, places?: string[]) {
   return { ...client, homebox, report, apply };
 }
 
+test("a preview lapses when an item gains the MAC of a device that it would add", async () => {
+  const { report, text, failure } = await setUp([{ name: "Telly" }], {
+    devices: [{ id: "a", name: "TV", ...wired(1) }],
+  });
+  const confirm = /confirm="(\w+)"$/.exec(await report())?.[1];
+  await text("items_edit", { ids: ["Telly"], set: { macAddress: mac(1).toUpperCase() } });
+  expect(await failure("items_edit", { confirm })).toContain("lapsed");
+});
+
 test("four services' devices become one change, which a second run agrees with, and which can be undone", async () => {
   const clients = [
     { name: "tv-by-dhcp", macAddress: mac(1) },

@@ -1,7 +1,7 @@
 import { createCipheriv, createDecipheriv, createHash, randomBytes } from "node:crypto";
 import { readFile, unlink } from "node:fs/promises";
 import { join } from "node:path";
-import { Failure } from "../../base/failure.ts";
+import { Failure, UnknownChange } from "../../base/failure.ts";
 import { digest, writeWhole } from "../../base/store.ts";
 
 export const TOKEN_MS = 3_600_000;
@@ -64,7 +64,7 @@ function keyOf(token: string): Buffer {
 }
 
 function unusable(): never {
-  throw new Failure(
+  throw new UnknownChange(
     "That confirm token is unknown, already used or over an hour old. Nothing was changed. Ask for a new preview.",
   );
 }
