@@ -14,8 +14,8 @@ const MAX_PICTURES = 100;
 const MAX_VALUE_CHARACTERS = 400;
 const MAX_LABEL_CHARACTERS = 80;
 
-/** The name is the heading, and `warranty` says when it is for life. */
-const SAID_ELSEWHERE = ["name", "lifetimeWarranty"];
+/** The name is the heading, the link has the id, and `warranty` says when it is for life. */
+const SAID_ELSEWHERE = ["name", "id", "lifetimeWarranty"];
 const FACT_KEYS = KEYS.filter(
   ({ name, property, setAs }) => name === "tag" || (property && setAs && !SAID_ELSEWHERE.includes(name)),
 );

@@ -9,7 +9,7 @@ const REAL_HOMEBOX = /^HOMEBOX_(?!MCP_)/;
 
 /** Runs `work` against the built-in sample household, with a data folder that is thrown away. */
 export async function withDemo<Result>(env: Env, work: (env: Env) => Promise<Result>): Promise<Result> {
-  const standIn = await startStandIn();
+  const standIn = await startStandIn({ sampleFiles: true });
   const dataDir = await mkdtemp(join(tmpdir(), "homebox-mcp-demo-"));
   try {
     return await work({

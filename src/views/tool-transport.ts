@@ -1,5 +1,5 @@
 import type { UploadProgress } from "./data.ts";
-import { type Host, ToolError } from "./host.ts";
+import { type Host, ToolError, textOf } from "./host.ts";
 import type { Transport } from "./uploader.ts";
 
 /** As base64, a part stays well under the 1 MB that proxies commonly allow a request. */
@@ -36,7 +36,10 @@ export function toolTransport(host: Host, destination: Destination): Transport {
       return progress.arrival;
     },
     async undo(change) {
-      await host.call("changes_undo", { change });
+      // An undo succeeds even where it leaves alone what was changed since.
+      const reply = textOf(await host.call("changes_undo", { change }));
+      const leftAlone = reply.match(/^(Skipped|Partly): .*/gm);
+      if (leftAlone) throw new Error(leftAlone.join("\n"));
     },
   };
 }

@@ -9,11 +9,13 @@ const browser = sharedBrowser();
 const photo = async (name: string) => ({
   name,
   mimeType: "image/jpeg",
-  buffer: await noise(320 + name.length, 240).jpeg().toBuffer(),
+  buffer: await noise(320 + name.length, 240)
+    .jpeg()
+    .toBuffer(),
 });
 
-async function setUp(args, options = {}, transport = "memory") {
-  const home = await session({ maxUploadMb: 30 }, {}, { transport });
+async function setUp(args, options = {}, transport = "memory", homebox = {}) {
+  const home = await session(homebox, {}, { transport });
   const { id } = await home.api("POST", "/entities", { name: "<b>Bike</b>" });
   const opened = await openView(await browser(), home.client, "items_attach", args, options);
   onTestFinished(() => opened.page.close());
@@ -47,7 +49,7 @@ describe.skipIf(!chromiumPath)("the add-files view", () => {
   });
 
   test("a 20 MB file arrives whole", async () => {
-    const { home, id, view, pick, attached } = await setUp({ ids });
+    const { home, id, view, pick, attached } = await setUp({ ids }, {}, "http", { maxUploadMb: 30 });
     const buffer = Buffer.concat([Buffer.alloc(16), randomBytes(20 * 1024 * 1024)]);
     await pick({ name: "firmware.bin", mimeType: "application/octet-stream", buffer });
     await view.getByText("1 file arrived.").waitFor({ timeout: 120_000 });
@@ -72,6 +74,17 @@ describe.skipIf(!chromiumPath)("the add-files view", () => {
     await view.getByRole("button", { name: "Retry front.jpg" }).click();
     await view.getByRole("button", { name: "Undo front.jpg" }).waitFor();
     expect(await status()).toBe("1 file arrived.");
+    expect(await attached()).toHaveLength(1);
+  });
+
+  test("does not say that a file is gone when the undo left it alone", async () => {
+    const { home, id, view, pick, status, attached } = await setUp({ ids });
+    await pick(await photo("front.jpg"));
+    await expect.poll(status).toBe("1 file arrived.");
+    const [file] = await attached();
+    await home.api("PUT", `/entities/${id}/attachments/${file.id}`, { title: "Till slip", type: "receipt" });
+    await view.getByRole("button", { name: "Undo front.jpg" }).click();
+    await expect.poll(() => view.getByRole("listitem").textContent()).toContain("Not undone. Skipped: ");
     expect(await attached()).toHaveLength(1);
   });
 
