@@ -1,3 +1,4 @@
+import { Failure } from "../../src/base/failure.ts";
 import { clip, plural } from "../../src/base/text.ts";
 import { appraisalsIn } from "../../src/export/appraisals.ts";
 import {
@@ -10,15 +11,14 @@ import {
 } from "../../src/export/claim/lines.ts";
 import { Spool } from "../../src/export/claim/spool.ts";
 import type { Front } from "../../src/export/pages/print.ts";
+import { MAX_LIVE_FILES } from "../../src/inventory/files.ts";
 import { formatMoney } from "../../src/inventory/money.ts";
 import type { Snapshot } from "../../src/inventory/snapshot.ts";
-import { isLost, isOwned } from "../../src/inventory/thing.ts";
+import { isLost, isOwned, type Thing } from "../../src/inventory/thing.ts";
 import { type ExportedFile, type ExportInput, itemsAmong } from "./writer.ts";
 
 const MAX_GAPS_IN_REPLY = 12;
 const MAX_NAMES_IN_REPLY = 10;
-/** Each thing's files are read live, in batches that the inventory will do that for. */
-const MAX_READ_LIVE = 500;
 
 export async function claimPdf(input: ExportInput): Promise<ExportedFile> {
   const { workspace, snapshot, context } = input;
@@ -58,9 +58,13 @@ export async function claimXlsx(input: ExportInput): Promise<ExportedFile> {
 async function prepare(input: ExportInput): Promise<{ lines: ClaimLine[]; front: Front }> {
   const { workspace, snapshot, front, valueField, context } = input;
   const selected = itemsAmong(input.things);
-  const items = [];
-  for (let at = 0; at < selected.length; at += MAX_READ_LIVE) {
-    items.push(...(await workspace.inventory.withFiles(selected.slice(at, at + MAX_READ_LIVE), context)).things);
+  const items: Thing[] = [];
+  // In batches, since more at once would go by their files as last read.
+  for (let at = 0; at < selected.length; at += MAX_LIVE_FILES) {
+    const { things, caveats } = await workspace.inventory.withFiles(selected.slice(at, at + MAX_LIVE_FILES), context);
+    if (caveats.length > 0)
+      throw new Failure("Homebox is not answering, and a claim needs its files. None was written.");
+    items.push(...things);
   }
   const appraisals = valueField ? appraisalsIn(valueField, items, snapshot) : undefined;
   const notes = [...methodNotes(snapshot.currency, appraisals), ...front.notes];

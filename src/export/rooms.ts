@@ -1,6 +1,6 @@
-import { groupBy } from "../base/groups.ts";
+import { groupingBy, groupsOf } from "../inventory/grouping.ts";
 import { costOf, sumMoney, type Worth } from "../inventory/money.ts";
-import { NO_PLACE, type Snapshot } from "../inventory/snapshot.ts";
+import type { Snapshot } from "../inventory/snapshot.ts";
 import type { Thing } from "../inventory/thing.ts";
 
 export interface Room {
@@ -20,7 +20,5 @@ export function roomOf(name: string, items: Thing[]): Room {
 
 /** The items by room, in the order given, with those in no place last. */
 export function byRoom(items: readonly Thing[], snapshot: Snapshot): Room[] {
-  return [...groupBy(items, (item) => snapshot.room(item))]
-    .sort(([a], [b]) => Number(!a) - Number(!b))
-    .map(([room, inside]) => roomOf(room?.name ?? NO_PLACE, inside));
+  return groupsOf(items, groupingBy("room", snapshot)).map(({ label, things }) => roomOf(label, things));
 }
