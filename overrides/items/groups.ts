@@ -81,7 +81,8 @@ function inOrder(groups: Group[], { grouping, sum, sort = "" }: GroupOptions): G
   const bySize = (sizeOf: (group: Group) => number, direction: number): Group[] =>
     groups
       .map((group) => ({ group, size: sizeOf(group) }))
-      .sort((a, b) => direction * (a.size - b.size) || compareText(a.group.label, b.group.label))
+      // Ties go by plain order, since collating thousands of groups would take longer than all the rest.
+      .sort((a, b) => direction * (a.size - b.size) || (a.group.id < b.group.id ? -1 : 1))
       .map(({ group }) => group);
   const count = ({ things }: Group): number => things.length;
   const total = ({ things }: Group): number => (sum ? sum.of(things).sum : worthOf(things).total);

@@ -73,6 +73,12 @@ export function daysBetween(from: string, to: string): number {
   return Math.round((Date.parse(to) - Date.parse(from)) / DAY_MS);
 }
 
+/** Whole days from `day` to today. It formats no date, so it is quick enough to ask of every thing. */
+export function daysSince(day: string): number {
+  const now = new Date();
+  return Math.floor((now.getTime() - now.getTimezoneOffset() * 60_000 - Date.parse(day)) / DAY_MS);
+}
+
 /** 31 January plus a month is the last day of February. */
 export function addMonths(day: string, months: number): string {
   const date = new Date(day);

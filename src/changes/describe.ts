@@ -2,7 +2,7 @@ import { clip } from "../base/text.ts";
 import type { RecordKind, Values } from "../homebox/records.ts";
 import type { Contents } from "../inventory/contents.ts";
 import { KEYS } from "../inventory/fields.ts";
-import { formatMoney } from "../inventory/money.ts";
+import { formatPrice } from "../inventory/money.ts";
 import { chainAbove } from "../inventory/snapshot.ts";
 import { fieldValue } from "../inventory/thing.ts";
 import { FIELD, type FieldData, type Slot, type Slots, SYNC_FLAG, TAG } from "./slots.ts";
@@ -48,7 +48,7 @@ export function slotText(key: string, slot: Slot | undefined, nameOf: Namer): st
   if (Array.isArray(slot)) return slot.map((field) => valueText(fieldValue(field))).join(", ");
   if (key === "parentId" || key === "entityTypeId") return slot ? nameOf(String(slot)) : "(none)";
   const type = KEYS.find(({ property }) => property === key)?.type;
-  if (type === "money" && slot) return formatMoney(Number(slot));
+  if (type === "money" && slot) return formatPrice(Number(slot), "");
   if (key === "quantity") return String(slot ?? 0);
   return valueText(slot ?? (type === "flag" || key === SYNC_FLAG ? false : ""));
 }

@@ -1,10 +1,10 @@
 /** What a thing would cost to replace, and an estimate of what it is worth now. Amounts are per unit. */
-import { daysBetween, localDay, type Period, parseDayRange, parsePeriod } from "../base/dates.ts";
+import { daysBetween, daysSince, type Period, parseDayRange, parsePeriod } from "../base/dates.ts";
 import type { Tag } from "./contents.ts";
 import { conventionText, countIn } from "./conventions.ts";
 import { sumMoney } from "./money.ts";
 import type { Snapshot } from "./snapshot.ts";
-import type { Thing } from "./thing.ts";
+import { isLost, type Thing } from "./thing.ts";
 
 /** The share of its cost that a thing keeps however old it is. */
 const RESIDUAL = 0.1;
@@ -12,9 +12,10 @@ const UNITS_PER_YEAR: Record<Period["unit"], number> = { day: 365.25, week: 365.
 const LIFE_IN_DESCRIPTION = /useful life\W{0,3}(?:of |is )?([\w.,]+[ -]?(?:year|month|week|day|yr))/i;
 
 /** Years since the purchase, to two decimals. A lost thing stops ageing, since a claim values it as it was then. */
-export function ageInYears(thing: Thing, today = localDay()): number | undefined {
+export function ageInYears(thing: Thing): number | undefined {
   if (!thing.purchaseDate) return undefined;
-  const days = daysBetween(thing.purchaseDate, dayOfLoss(thing) ?? today);
+  const lostOn = isLost(thing) && dayOfLoss(thing);
+  const days = lostOn ? daysBetween(thing.purchaseDate, lostOn) : daysSince(thing.purchaseDate);
   return Math.max(0, Math.round((100 * days) / UNITS_PER_YEAR.day) / 100);
 }
 
@@ -43,15 +44,25 @@ export function estimatedValue(thing: Thing, snapshot: Snapshot): number {
 export function usefulLifeOf(thing: Thing, snapshot: Snapshot): number | undefined {
   const own = yearsIn(conventionText(thing, "usefulLife"));
   if (own) return own;
-  const lives = snapshot.tagsOf(thing).flatMap((tag) => lifeOfTag(tag, snapshot) ?? []);
+  const lives = snapshot
+    .tagsOf(thing)
+    .map((tag) => lifeOfTag(tag, snapshot))
+    .filter((life) => life !== undefined);
   return lives.length > 0 ? Math.min(...lives) : undefined;
 }
 
+/** A change to any tag replaces them all, so what is kept here cannot go stale. */
+const livesOfTags = new WeakMap<Tag, number | undefined>();
+
 /** A tag with no life of its own has that of the tag above it. */
 function lifeOfTag(tag: Tag, snapshot: Snapshot): number | undefined {
-  return [tag, ...snapshot.tagAncestors(tag)]
-    .map(({ description }) => yearsIn(LIFE_IN_DESCRIPTION.exec(description)?.[1] ?? ""))
-    .find(Boolean);
+  if (!livesOfTags.has(tag)) {
+    const lives = [tag, ...snapshot.tagAncestors(tag)].map(({ description }) =>
+      yearsIn(LIFE_IN_DESCRIPTION.exec(description)?.[1] ?? ""),
+    );
+    livesOfTags.set(tag, lives.find(Boolean));
+  }
+  return livesOfTags.get(tag);
 }
 
 /** Reads "8 years", "18 months" or "2.5". */

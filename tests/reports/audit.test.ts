@@ -100,7 +100,7 @@ test("photos and receipts close their gaps, and the bar follows the currency", a
   );
   const rows = sectionOf(await home.text("reporting_audit"), "Valuables over 50000");
   await home.close();
-  expect(rows).toEqual([["PC", "Den", "200000.00", "not insured, no photo, no receipt"]]);
+  expect(rows).toEqual([["PC", "Den", "200000", "not insured, no photo, no receipt"]]);
 });
 
 test("each fault is found, ranked by money, and ended by the call that is printed for it", async () => {
