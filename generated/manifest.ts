@@ -200,13 +200,17 @@ export const manifest: readonly ToolListing[] = [
   {
     name: "changes_list",
     group: "changes",
-    description: "The history of changes made through this server, newest first, or exactly what one change did.",
+    description:
+      "History, newest first, including edits in Homebox: where a thing was before, who had it, what changed.",
     risk: "read",
+    listed: true,
     input: {
       type: "object",
       properties: {
-        change: { type: "string", description: "A change's id, for each thing's old and new values" },
-        limit: { type: "integer", minimum: 1, maximum: 500, description: "Default: 20 changes, or 200 rows of one" },
+        id: { type: "string", description: "One thing's" },
+        since: { type: "string", description: 'A day, "this week", "30 days"' },
+        change: { type: "string", description: "One change in full" },
+        limit: { type: "integer", minimum: 1, maximum: 500 },
         page: { type: "integer", minimum: 1 },
       },
     },
@@ -214,8 +218,7 @@ export const manifest: readonly ToolListing[] = [
   {
     name: "changes_undo",
     group: "changes",
-    description:
-      "Undo a change by its id. Without one, lists recent changes and previews undoing the latest. History: changes_list.",
+    description: "Undo a change by its id. Without one, previews undoing the latest made here.",
     risk: "destructive",
     listed: true,
     input: {

@@ -3,6 +3,8 @@ import type { MaintenanceEntry } from "../../generated/types.ts";
 import { ageOf, localDay } from "../../src/base/dates.ts";
 import { messageOf } from "../../src/base/failure.ts";
 import { clip, oneLine, plural } from "../../src/base/text.ts";
+import { atMost } from "../../src/base/waiting.ts";
+import { happeningLine, historyOf, isLoan, isMove } from "../../src/changes/thing-history.ts";
 import { errorKindOf } from "../../src/homebox/errors.ts";
 import type { Inventory } from "../../src/inventory/inventory.ts";
 import { costOf, describeWorth, formatMoney, worthOf } from "../../src/inventory/money.ts";
@@ -16,6 +18,9 @@ import { findThing } from "../shared/find.ts";
 import { rowOf } from "../shared/rows.ts";
 
 const MAX_ROWS = 50;
+const MAX_HISTORY_ROWS = 3;
+/** Recording a change waits for any write under way, and a read should not. */
+const MAX_HISTORY_WAIT_MS = 300;
 /** Said elsewhere in the reply, or of no use to a reader. */
 const NOT_PLAIN = /^(id|name|quantity|purchasePrice|archived|isPlace)$|Ids?$|At$/;
 
@@ -30,9 +35,14 @@ export default defineTool({
     page,
   }),
   async run({ id, ...wanted }, context) {
-    const { inventory, homebox } = await context.workspace();
+    const { inventory, homebox, changes } = await context.workspace();
     const { thing, maintenance, caveat } = await readLive(await findThing(id, context), inventory);
+    await atMost(
+      MAX_HISTORY_WAIT_MS,
+      changes.recorder.flush().catch(() => {}),
+    );
     const { snapshot } = inventory;
+    const history = historyOf(thing, snapshot, changes.journal);
     const text = [
       [snapshot.label(thing), ...statusOf(thing)].join(" | "),
       ...(caveat ? [caveat] : []),
@@ -44,6 +54,8 @@ export default defineTool({
       ),
       ...section("Files", thing.attachments.map(fileLine)),
       ...section("Maintenance", maintenance.map(maintenanceLine)),
+      ...section("Last moves", history.filter(isMove).slice(0, MAX_HISTORY_ROWS).map(happeningLine)),
+      ...section("Last loans", history.filter(isLoan).slice(0, MAX_HISTORY_ROWS).map(happeningLine)),
       ...contentLines(thing, snapshot, inventory.currency),
     ].join("\n");
     if (caveat || Object.values(wanted).every((value) => value === undefined)) return text;

@@ -65,6 +65,12 @@ export function localDay(instant: Date | string | number = new Date()): string {
   return utcDay(date.getTime() - date.getTimezoneOffset() * 60_000);
 }
 
+/** An instant in the server's time zone, as `YYYY-MM-DD HH:MM`. */
+export function localTime(instant: string | number): string {
+  const date = new Date(instant);
+  return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 16).replace("T", " ");
+}
+
 export function addDays(day: string, days: number): string {
   return utcDay(Date.parse(day) + days * DAY_MS);
 }

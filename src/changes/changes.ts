@@ -22,6 +22,7 @@ import { prune, removeOlder } from "./journal/retention.ts";
 import { TOKEN_MS, Tokens } from "./journal/tokens.ts";
 import { type Undone, undoneSteps } from "./journal/undone.ts";
 import { checkPreviewIsCurrent, previewed, previewLines, previewText } from "./preview.ts";
+import { Recorder } from "./seen/recorder.ts";
 import type { Outcome, Plan, Step } from "./steps.ts";
 
 const SETTLE_EVERY_MS = 5000;
@@ -38,6 +39,7 @@ export interface ChangesOptions {
 export class Changes {
   readonly journal: Journal;
   readonly jobs: Jobs;
+  readonly recorder: Recorder;
   readonly maxBulkItems: number;
   readonly #services: Services;
   readonly #allow: Allowed;
@@ -62,6 +64,7 @@ export class Changes {
     setMaxListeners(0, this.#closing.signal);
     this.#tokens = new Tokens(join(folder, "previews"));
     this.#lock = new WriteLock(dataDir, digest(homebox.identity.collection.id));
+    this.recorder = new Recorder(inventory, this.journal, this.#lock);
   }
 
   /** The snapshot to plan a change against. Unlike a read, it fails if Homebox cannot confirm the cache. */

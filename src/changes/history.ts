@@ -1,3 +1,4 @@
+import { localTime } from "../base/dates.ts";
 import { Failure } from "../base/failure.ts";
 import { oneLine } from "../base/text.ts";
 import type { Entry, Journal, Listed } from "./journal/journal.ts";
@@ -52,8 +53,8 @@ export function outcomesOf({ outcomes, unsettled }: Entry): Outcome[] {
   return [...outcomes, ...open].sort(([a], [b]) => a - b).map(([, outcome]) => outcome);
 }
 
-export function historyLines(journal: Journal, changes: Listed[]): string[] {
-  const tried = new Set(journal.list().map(({ undoes }) => undoes));
+export function historyLines(journal: Journal, changes: Listed[], all = journal.list()): string[] {
+  const tried = new Set(all.map(({ undoes }) => undoes));
   return changes.map((listed) => historyLine(journal, journal.read(listed), tried.has(listed.id)));
 }
 
@@ -69,9 +70,7 @@ function historyLine(journal: Journal, entry: Entry, wasUndoTried: boolean): str
     isUndone && (remainingUndoSteps(journal, entry).length > 0 ? "partly undone" : "undone"),
     entry.problem ?? (!hasUndo(entry) && entry.unsettled.size === 0 && "nothing to undo"),
   ];
-  // The Swedish locale writes local time as YYYY-MM-DD HH:MM:SS.
-  const time = new Date(entry.at).toLocaleString("sv").slice(0, 16);
-  return oneLine([`${entry.id} ${time} ${entry.title}`, what, ...state].filter(Boolean).join(" | "));
+  return oneLine([`${entry.id} ${localTime(entry.at)} ${entry.title}`, what, ...state].filter(Boolean).join(" | "));
 }
 
 function hasUndo({ outcomes }: Entry): boolean {

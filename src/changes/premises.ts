@@ -27,7 +27,7 @@ export function matching(where: string, things: readonly Thing[]): Premise[] {
 export function questionsOf(step: Step): Question[] {
   switch (step.kind) {
     case "create":
-      return [...questionsOfSlots(step.slots), ...(step.undoes ? [] : questionsOfNewThing(step.slots))];
+      return [...questionsOfSlots(step.slots), ...questionsOfNewThing(step.slots)];
     case "edit": {
       const tags = (step.edit.onlyTags ?? []).map((id): Question => ({ about: "target", id }));
       return [{ about: "thing", id: step.id }, ...questionsOfSlots(step.edit.set ?? {}), ...tags];

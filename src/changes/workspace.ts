@@ -41,6 +41,7 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
   const close = async (): Promise<void> => {
     await changes.close();
     await Promise.all([inventory.close(), homebox.drain()]);
+    await changes.recorder.close();
   };
   return { homebox, inventory, changes, folder, personFolder, close };
 }

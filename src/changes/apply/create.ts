@@ -63,8 +63,8 @@ export const create: Handler<"create"> = {
   async settle(intent, batch, error) {
     const record = intent.madeId ? await batch.read(intent.madeId) : await findByMarker(intent.marker, batch);
     if (!record) return notApplied(intent);
-    const isHalfMade = record.description === intent.marker || errorKindOf(error) === "rejected";
-    if (!isHalfMade || (error === undefined && (await wasUsedSince(record, batch)))) {
+    const isUnfinished = record.description === intent.marker || errorKindOf(error) === "rejected";
+    if (!isUnfinished || (error === undefined && (await wasUsedSince(record, batch)))) {
       batch.mirror.contents.takeWritten(record.id, record);
       return made(intent, record, batch);
     }
@@ -73,12 +73,15 @@ export const create: Handler<"create"> = {
   },
 };
 
+export function isHalfMade({ description }: Thing): boolean {
+  return description.startsWith(MARKER);
+}
+
 /** A create's request can arrive after its step was tried again or given up. It then leaves a thing with only a marker. */
 export function abandonedCreates(things: Iterable<Thing>): Thing[] {
   const abandoned: Thing[] = [];
   for (const thing of things) {
-    const isMarked = thing.description.startsWith(MARKER);
-    if (isMarked && Date.now() - Date.parse(thing.updatedAt) > ABANDONED_MS) abandoned.push(thing);
+    if (isHalfMade(thing) && Date.now() - Date.parse(thing.updatedAt) > ABANDONED_MS) abandoned.push(thing);
   }
   return abandoned;
 }

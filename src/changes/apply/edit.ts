@@ -29,7 +29,8 @@ export const edit: Handler<"edit"> = {
   async apply(step, batch, intend) {
     const record = await batch.read(batch.idOf(step.id));
     if (!record) return noLongerExists(step);
-    batch.mirror.contents.takeWritten(record.id, record);
+    // Taken as a read, so that an edit just made in Homebox gets into the history.
+    batch.mirror.contents.takeRecord(record.id, record, batch.mirror.contents.moment());
     const thing = thingFromRecord(record);
     const label = batch.labelOf(thing);
     const before = slotsOf(thing);

@@ -10,11 +10,12 @@ import {
   writeFileSync,
 } from "node:fs";
 import { join } from "node:path";
-import { codeOf, Failure } from "../../base/failure.ts";
+import { codeOf, UnknownChange } from "../../base/failure.ts";
 import { quote } from "../../base/text.ts";
 import type { Outcome } from "../steps.ts";
 import type { Intent } from "./intent.ts";
 import { lineOf, readLines } from "./lines.ts";
+import { Timeline } from "./timeline.ts";
 
 export const JOURNAL_FORMAT = 1;
 const FILE_NAME = /^([\da-z]{8,9})(?:-undoes-([\da-z]+))?\.jsonl$/;
@@ -28,6 +29,8 @@ export interface Header {
   undoes?: string;
   /** The change stopped at its first failure, and its undo must too. */
   stopOnFailure?: boolean;
+  /** Its steps went into the timeline as they were written. Absent in journals of 0.1.0. */
+  isIndexed?: true;
 }
 
 type Line = Partial<Header> & { step?: number; intent?: Intent; outcome?: Outcome; watch?: boolean; end?: string };
@@ -58,6 +61,7 @@ export interface Listed {
  */
 export class Journal {
   readonly folder: string;
+  readonly timeline: Timeline;
   readonly #pendingFolder: string;
   readonly #aliasPath: string;
   #aliases = { size: 0, ids: new Map<string, string>() };
@@ -65,6 +69,7 @@ export class Journal {
 
   constructor(folder: string) {
     this.folder = folder;
+    this.timeline = new Timeline(join(folder, "timeline"));
     this.#pendingFolder = join(folder, "pending");
     this.#aliasPath = join(folder, "aliases.jsonl");
   }
@@ -76,7 +81,7 @@ export class Journal {
     for (;;) {
       this.#lastTime = Math.max(Date.now(), this.#lastTime + 1);
       const id = this.#lastTime.toString(36);
-      const header: Header = { format: JOURNAL_FORMAT, id, at: new Date().toISOString(), ...about };
+      const header: Header = { format: JOURNAL_FORMAT, id, at: new Date().toISOString(), isIndexed: true, ...about };
       const file = `${id}${undoes ? `-undoes-${undoes}` : ""}.jsonl`;
       let writer: Writer | undefined;
       try {
@@ -143,14 +148,20 @@ export class Journal {
   }
 
   find(id: string): Listed {
-    const wanted = id
-      .trim()
-      .toLowerCase()
-      .replace(/^(change\s+|#)/, "");
+    const wanted = changeIdIn(id);
     const found = this.list().find((listed) => listed.id === wanted);
     if (!found)
-      throw new Failure(`There is no change ${quote(id)} in the journal. changes_list shows those that are kept.`);
+      throw new UnknownChange(
+        `There is no change ${quote(id)} in the journal. changes_list shows those that are kept.`,
+      );
     return found;
+  }
+
+  /** Adds a change to the timeline, if the version that wrote it did not. */
+  index(listed: Listed): void {
+    const { id, at, isIndexed, outcomes } = this.read(listed);
+    if (isIndexed) return;
+    for (const [step, outcome] of outcomes) this.timeline.addOutcome(id, step, outcome, Date.parse(at));
   }
 
   /** Homebox lets nobody choose a UUID, so what is brought back has a new one. Older entries follow it. */
@@ -172,8 +183,14 @@ export class Journal {
     return next === undefined ? id : this.currentId(next);
   }
 
+  /** The ids that a thing had before it was deleted and brought back, oldest first. */
+  formerIds(id: string): string[] {
+    return [...this.#aliases.ids.keys()].filter((former) => this.currentId(former) === id);
+  }
+
   #writer(id: string, file: string, flags: string): Writer {
-    return new Writer(id, openSync(join(this.folder, file), flags, 0o600), join(this.#pendingFolder, file));
+    const descriptor = openSync(join(this.folder, file), flags, 0o600);
+    return new Writer(id, descriptor, join(this.#pendingFolder, file), this.timeline);
   }
 }
 
@@ -181,13 +198,15 @@ export class Writer {
   readonly id: string;
   readonly #descriptor: number;
   readonly #marker: string;
+  readonly #timeline: Timeline;
   readonly #unsettled = new Set<number>();
   #isMarked = false;
 
-  constructor(id: string, descriptor: number, marker: string) {
+  constructor(id: string, descriptor: number, marker: string, timeline: Timeline) {
     this.id = id;
     this.#descriptor = descriptor;
     this.#marker = marker;
+    this.#timeline = timeline;
   }
 
   append(line: Line): void {
@@ -206,6 +225,7 @@ export class Writer {
   settle(step: number, { reply: _reply, ...outcome }: Outcome): void {
     this.append({ step, outcome });
     this.#unsettled.delete(step);
+    this.#timeline.addOutcome(this.id, step, outcome);
   }
 
   watch(step: number, outcome: Outcome): void {
@@ -226,6 +246,13 @@ export class Writer {
   close(): void {
     closeSync(this.#descriptor);
   }
+}
+
+export function changeIdIn(given: string): string {
+  return given
+    .trim()
+    .toLowerCase()
+    .replace(/^(change\s+|#)/, "");
 }
 
 function listedIn(folder: string): Listed[] {

@@ -6,8 +6,8 @@ export function lineOf(value: unknown): string {
   return `\n${JSON.stringify(value)}`;
 }
 
-/** The whole lines of a file that is only ever appended to. A missing file has none. */
-export function readLines<Line>(path: string): Line[] {
+/** The whole lines of a file that is only ever appended to, or those `containing` a text. A missing file has none. */
+export function readLines<Line>(path: string, containing = ""): Line[] {
   let text: string;
   try {
     text = readFileSync(path, "utf8");
@@ -16,6 +16,7 @@ export function readLines<Line>(path: string): Line[] {
     throw error;
   }
   return text.split("\n").flatMap((line) => {
+    if (line === "" || !line.includes(containing)) return [];
     try {
       const value: unknown = JSON.parse(line);
       return typeof value === "object" && value !== null ? [value as Line] : [];

@@ -169,9 +169,9 @@ export class Sequence {
     return { kind: dice.oneOf(MISHAPS), nth: dice.oneOf([1, 1, 1, 2, 3]) };
   }
 
-  /** A look at the history settles what is open. Gives the id of the latest change. */
+  /** A look at the history settles what is open. Gives the id of our latest change. */
   async #settle(): Promise<string | undefined> {
-    const { text } = await this.#server.call("changes_list", { limit: 1 });
+    const { text } = await this.#server.call("changes_list", { limit: 100 });
     return /^[\da-z]{8,9}(?= \d{4}-)/m.exec(text)?.[0];
   }
 
