@@ -8,7 +8,7 @@ import { connect } from "../tests/support/client.ts";
 import { type Args, argumentsFor, callThrough, LEFT_OUT } from "../tests/support/every-tool.ts";
 import { runCli } from "../tests/support/server.ts";
 import { homeboxes } from "./homeboxes.ts";
-import { median, medianOf, ms, timed } from "./measure.ts";
+import { median, medianOf, ms, timed, untilAnswered } from "./measure.ts";
 
 type Call = Parameters<typeof callThrough>[0];
 
@@ -43,7 +43,7 @@ for await (const bench of homeboxes()) {
     const server = transport && (await connect(env, { transport }));
     const call = server ? server.call : commandLine(env);
     const caughtUp = async (): Promise<void> => {
-      while (server && (await server.text("items_search", { limit: 0 })).includes("Incomplete:"));
+      if (server) await untilAnswered(() => server.text("items_search", { limit: 0 }));
     };
     for (const name of names) {
       const time = await medianOf(server ? 3 : 1, async () => {

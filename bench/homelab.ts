@@ -1,5 +1,6 @@
 // The home lab: many hosts at once, a large reconciliation, and what integrations add to start-up.
 // Usage: tsx bench/homelab.ts [devices, default 2000] [items, default 20000]
+
 import { execFileSync } from "node:child_process";
 import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
@@ -12,6 +13,7 @@ import { fakePihole } from "../tests/homelab/fakes/pihole.ts";
 import { serve, silentHost } from "../tests/homelab/fakes/server.ts";
 import { fakeUnifi } from "../tests/homelab/fakes/unifi.ts";
 import { connect } from "../tests/support/client.ts";
+import { untilAnswered } from "./measure.ts";
 
 const DEVICES = Number(process.argv[2] ?? 2000);
 const ITEMS = Number(process.argv[3] ?? 20_000);
@@ -129,7 +131,7 @@ async function reconciliation(): Promise<void> {
       .env,
     PIHOLE_HOST: (await kept(fakePihole({ devices: numbers.map((at) => ({ mac: macOf(at) })) }))).address,
   });
-  while ((await text("items_search", { where: "serial:none" })).includes("Incomplete")) await sleep(1000);
+  await untilAnswered(() => text("items_search", { where: "serial:none" }));
   // Records read just after they were made are read once more.
   await sleep(5000);
   const memory = (): number => Math.round(Number(execFileSync("ps", ["-o", "rss=", "-p", `${pid}`])) / 1024);

@@ -1,6 +1,7 @@
 // Previewing a large spreadsheet, refusing a bomb, and writing rows, each in a fresh built server.
 // Usage: tsx bench/import.ts [rows to preview, default 20000] [rows to write, default 1000]
 // With TEST_HOMEBOX_URL, rows are written to a new account on that Homebox.
+
 import { readFileSync } from "node:fs";
 import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
@@ -10,6 +11,7 @@ import Papa from "papaparse";
 import writeExcelFile from "write-excel-file/node";
 import { type Connected, connect } from "../tests/support/client.ts";
 import { startHomebox, type TestHomebox } from "../tests/support/homebox.ts";
+import { untilAnswered } from "./measure.ts";
 
 const ROWS = Number(process.argv[2] ?? 20_000);
 const WRITTEN = Number(process.argv[3] ?? 1000);
@@ -43,7 +45,7 @@ function usageOf(pid: number): { cpuMs: number; peakMb: number } {
 
 async function serving(homebox: TestHomebox, work: (mcp: Connected) => Promise<unknown>): Promise<void> {
   const mcp = await connect({ ...homebox.env, READONLY: "N", HOMEBOX_MCP_FILE_ROOTS: folder }, { transport: "stdio" });
-  while ((await mcp.text("items_search", { where: "has:serial", limit: 1 })).includes("Incomplete"));
+  await untilAnswered(() => mcp.text("items_search", { where: "has:serial", limit: 1 }));
   await work(mcp).finally(mcp.close);
 }
 

@@ -5,6 +5,7 @@ import { cpus } from "node:os";
 const PARTS = [
   "answers",
   "speed",
+  "mirror",
   "edits",
   "every-tool",
   "grouping",

@@ -25,3 +25,13 @@ export function ms(time: number): string {
 export function memoryMb(pid: number): number {
   return Math.round(Number(execFileSync("ps", ["-o", "rss=", "-p", String(pid)])) / 1024);
 }
+
+/** Asks until the server has read enough to answer. */
+export async function untilAnswered(ask: () => Promise<unknown>): Promise<void> {
+  try {
+    await ask();
+  } catch (error) {
+    if (!/ask again/i.test(String(error))) throw error;
+    await untilAnswered(ask);
+  }
+}

@@ -6,7 +6,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Bench, homeboxes } from "./homeboxes.ts";
-import { median, medianOf, memoryMb, ms, timed } from "./measure.ts";
+import { median, medianOf, memoryMb, ms, timed, untilAnswered } from "./measure.ts";
 import { OURS, type Spawned, spawnServer } from "./servers.ts";
 import { MAX_MEMORY_MB, TARGET_ITEMS, verdict } from "./targets.ts";
 
@@ -44,7 +44,7 @@ async function measureFirstStart(bench: Bench): Promise<void> {
   for (let run = 0; run < RUNS; run++) {
     floors.push(await floorOf(bench));
     await withNewServer(bench, async (server) => {
-      await server.text("items_search", { where: "has:serial", groupBy: "vendor" });
+      await untilAnswered(() => server.text("items_search", { where: "has:serial", groupBy: "vendor" }));
       times.push(performance.now() - server.startedAt);
     });
   }
@@ -55,14 +55,10 @@ async function measureFirstStart(bench: Bench): Promise<void> {
   );
 }
 
-async function untilAnswered(server: Spawned, tool: string, args: Record<string, unknown>): Promise<void> {
-  while (/ask again/i.test((await server.call(tool, args)).text));
-}
-
 /** The gaps are those of more than 500 things, so that their files are read once and not in each run. */
 async function auditMs(server: Spawned): Promise<number> {
   const gaps = { only: "gaps", where: "price:>100" };
-  await untilAnswered(server, "reporting_audit", gaps);
+  await untilAnswered(() => server.text("reporting_audit", gaps));
   let total = 0;
   for (const args of [{ only: "duplicates" }, { only: "strays" }, gaps]) {
     total += await medianOf(7, () => timed(() => server.text("reporting_audit", args)));
@@ -77,7 +73,7 @@ function cpuSeconds(pid: string): number {
 }
 
 async function measureIdle(server: Spawned, pid: string): Promise<void> {
-  await untilAnswered(server, "items_search", { where: "is:any has:receipt" });
+  await untilAnswered(() => server.text("items_search", { where: "is:any has:receipt" }));
   const before = cpuSeconds(pid);
   await sleep(IDLE_SECONDS * 1000);
   const percent = (100 * (cpuSeconds(pid) - before)) / IDLE_SECONDS;
@@ -91,14 +87,18 @@ for await (const bench of homeboxes()) {
   await measureFirstStart(bench);
   await withNewServer(bench, async (server) => {
     const isTarget = bench.size === TARGET_ITEMS;
-    await server.text("items_search", { q: "lantern" });
+    await untilAnswered(() => server.text("items_search", { q: "lantern" }));
     const used = memoryMb(server.pid);
-    console.log(`  memory once loaded: ${used} MB ${isTarget ? verdict(`${MAX_MEMORY_MB} MB`, used <= MAX_MEMORY_MB) : ""}`);
+    console.log(
+      `  memory once loaded: ${used} MB ${isTarget ? verdict(`${MAX_MEMORY_MB} MB`, used <= MAX_MEMORY_MB) : ""}`,
+    );
     const audit = await auditMs(server);
     if (isTarget) auditAtTarget = audit;
     const growth = auditAtTarget && bench.size === 10 * TARGET_ITEMS ? audit / auditAtTarget : 0;
     const target = verdict(`${MAX_AUDIT_GROWTH} times`, growth <= MAX_AUDIT_GROWTH);
-    console.log(`  audit: ${ms(audit)}${growth ? `, ${growth.toFixed(1)} times that at ${TARGET_ITEMS} ${target}` : ""}`);
+    console.log(
+      `  audit: ${ms(audit)}${growth ? `, ${growth.toFixed(1)} times that at ${TARGET_ITEMS} ${target}` : ""}`,
+    );
     if (isTarget && HOMEBOX_PID) await measureIdle(server, HOMEBOX_PID);
     console.log(`  memory after reading files: ${memoryMb(server.pid)} MB`);
   });

@@ -1,5 +1,6 @@
 // What plug-ins cost: start-up, calls, the delay after a save, and memory over many reloads.
 // Usage: tsx bench/plugins.ts [reloads]. It uses a stand-in with 2,000 items, or HOMEBOX_URL with HOMEBOX_API_KEY.
+
 import { execFileSync } from "node:child_process";
 import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
@@ -7,6 +8,7 @@ import { join } from "node:path";
 import { startStandIn } from "../src/demo/index.ts";
 import { builtEntry } from "../tests/support/build.ts";
 import { connect } from "../tests/support/client.ts";
+import { untilAnswered } from "./measure.ts";
 
 const RELOADS = Number(process.argv[2] ?? 1000);
 
@@ -55,7 +57,7 @@ async function measureCalls(): Promise<void> {
   await save("own_pid", "return String(process.pid)");
   await save("count", "return String((await inventory.select(where)).length)");
   const { text, close } = await connect(env, { transport: "stdio" });
-  while ((await text("count")).includes("Incomplete"));
+  await untilAnswered(() => text("count"));
   console.log(`First call: ${await timed(1, () => text("own_pid"))}`);
   console.log(`Later calls: ${await timed(500, () => text("own_pid"))}`);
   console.log(`A plug-in's process: ${memoryMb(await text("own_pid"))} MB`);

@@ -1,5 +1,6 @@
 // Totals, charts, the audit, labels and exports, through the built server with a warm mirror.
 // Usage: tsx bench/reports.ts [items, default 2000] [photos, default 500]. TEST_HOMEBOX_URL names a real Homebox.
+
 import { execFile } from "node:child_process";
 import { stat } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -7,6 +8,7 @@ import { promisify } from "node:util";
 import sharp from "sharp";
 import { connect } from "../tests/support/client.ts";
 import { startHomebox, upload } from "../tests/support/homebox.ts";
+import { untilAnswered } from "./measure.ts";
 import { MAX_INSURER_PDF_MB, TARGET_ITEMS, TARGET_PHOTOS, verdict } from "./targets.ts";
 
 const ITEMS = Number(process.argv[2] ?? TARGET_ITEMS);
@@ -40,7 +42,7 @@ const server = await connect(
   { ...homebox.env, HOMEBOX_WEB_URL: "https://homebox.example.com" },
   { transport: "stdio" },
 );
-while ((await server.text("reporting_spend_summary", { groupBy: "year" })).includes("Incomplete")) await sleep(2000);
+await untilAnswered(() => server.text("reporting_spend_summary", { groupBy: "year" }));
 
 async function memoryMb(): Promise<number> {
   return Number((await promisify(execFile)("ps", ["-o", "rss=", "-p", String(server.pid)])).stdout) / 1024;

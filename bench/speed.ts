@@ -8,7 +8,7 @@ import { encode } from "gpt-tokenizer";
 import { changeIn } from "../tests/support/records.ts";
 import { type Bench, homeboxes } from "./homeboxes.ts";
 import { seeded } from "./household.ts";
-import { median, medianOf, memoryMb, ms, timed } from "./measure.ts";
+import { median, medianOf, memoryMb, ms, timed, untilAnswered } from "./measure.ts";
 import { measurePeer, startPeer } from "./peer.ts";
 import { OURS, type Spawned, spawnServer } from "./servers.ts";
 import { MAX_MEMORY_MB, MIN_START_SPEEDUP, TARGET_ITEMS, verdict } from "./targets.ts";
@@ -175,7 +175,7 @@ for await (const bench of homeboxes()) {
   const start = (): Promise<Spawned> =>
     spawnServer(OURS, { ...bench.env, READONLY: "N", HOMEBOX_MCP_DATA_DIR: dataDir });
   const firstAnswer = async (server: Spawned): Promise<number> => {
-    while ((await server.text("items_search", { q: work.queries[0] })).includes("Incomplete:"));
+    await untilAnswered(() => server.text("items_search", { q: work.queries[0] }));
     return performance.now() - server.startedAt;
   };
 

@@ -19,7 +19,7 @@ import { pagingNote } from "../shared/paging.ts";
 import { rowOf, rowsThatFit } from "../shared/rows.ts";
 import { alternativesMet } from "./alternatives.ts";
 import { groupLines, sortsGroups } from "./groups.ts";
-import { alternateHits, reasonsOf } from "./matches.ts";
+import { alternateHits, foundBy, reasonsOf } from "./matches.ts";
 import { describeSum, summaryOf, undepreciatedNote } from "./summary.ts";
 
 const FEW_ROWS = 10;
@@ -66,7 +66,9 @@ async function searchItems(args: Args, context: Context): Promise<string> {
     (text) => !/^[\s*]*$/.test(text),
   );
   const needs = needsOfKeys([args.sort, args.groupBy, args.sum, ...(args.show ?? [])]);
-  const { snapshot, expression, filter, caveats } = await inventory.filter(args.where, context, needs);
+  if (q !== undefined) needs.push("details");
+  const narrow = q === undefined ? undefined : foundBy(q, alternateNames, inventory);
+  const { snapshot, expression, filter, caveats } = await inventory.filter(args.where, context, needs, narrow);
   const results = q === undefined ? undefined : inventory.search(snapshot, q);
   const grouping = args.groupBy ? groupingBy(args.groupBy, snapshot) : undefined;
   const isCounted = scopeFor(

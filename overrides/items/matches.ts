@@ -1,5 +1,5 @@
 import { clip } from "../../src/base/text.ts";
-import type { Inventory } from "../../src/inventory/inventory.ts";
+import type { Inventory, Narrow } from "../../src/inventory/inventory.ts";
 import type { Results } from "../../src/inventory/search/search.ts";
 import type { Snapshot } from "../../src/inventory/snapshot.ts";
 import type { Thing } from "../../src/inventory/thing.ts";
@@ -43,4 +43,19 @@ export function reasonsOf(thing: Thing, results: Results | undefined): string[] 
   return (results?.reasons(thing) ?? [])
     .slice(0, 2)
     .map(({ label, text }) => `${label && `${label}: `}${clip(text, 100)}`);
+}
+
+/** A reply shows only a few guesses, and these hold them. */
+const MAX_GUESSES_READ = 50;
+
+/** Narrows a question about files to the things that its words can find. */
+export function foundBy(q: string, alternateNames: string[], inventory: Inventory): Narrow {
+  return (candidates, snapshot) => {
+    const isCandidate = new Set(candidates);
+    const among = (hits: { thing: Thing }[]): Thing[] =>
+      hits.flatMap(({ thing }) => (isCandidate.has(thing) ? thing : []));
+    const hits = [q, ...alternateNames].flatMap((words) => among(inventory.search(snapshot, words).confident));
+    const guesses = among(inventory.search(snapshot, q).guesses()).slice(0, MAX_GUESSES_READ);
+    return [...new Set([...hits, ...guesses])];
+  };
 }

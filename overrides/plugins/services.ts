@@ -112,8 +112,7 @@ export class CallServices implements Services {
 
   #toItems(things: Thing[], { snapshot, caveats, isUncertain }: View & { isUncertain: boolean }): Item[] {
     this.#snapshot = snapshot;
-    // The plug-in may pick things by any field, whatever its filter asked about.
-    this.#hasPartialRead ||= isUncertain || snapshot.unread > 0;
+    this.#hasPartialRead ||= isUncertain;
     for (const caveat of caveats) this.#caveats.add(caveat);
     return things.map((thing) => toItem(thing, snapshot));
   }

@@ -122,7 +122,9 @@ export class Homebox {
 
   async #sendSignedIn(request: ApiRequest, headers: Record<string, string>, isRetry = false): Promise<unknown> {
     const authorization = await this.#login.header();
-    const repeatable = request.method === "GET" && RISKS.get(request.operation) === "read";
+    const isRead = request.method === "GET" && RISKS.get(request.operation) === "read";
+    // An export that Homebox cut off after ten seconds of work would be cut off again.
+    const repeatable = isRead && request.operation !== "getEntitiesExport";
     try {
       const reply = await this.#http.send(request, { ...headers, authorization }, repeatable);
       if (request.operation === "getEntities") this.isRefused = false;

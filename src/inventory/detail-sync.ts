@@ -18,7 +18,9 @@ const MAX_FAILURES_IN_A_ROW = 8;
 /** An export costs Homebox about as much as this many single records, or one in `RECORDS_PER_EXPORT_SHARE`. */
 const MIN_FOR_EXPORT = 100;
 const RECORDS_PER_EXPORT_SHARE = 75;
-const PAUSE_AFTER_FAILED_EXPORT_MS = 600_000;
+/** After an export fails, the next waits this many times as long as that one took. */
+const EXPORT_REST_FACTOR = 30;
+const MIN_EXPORT_REST_MS = 30_000;
 
 /** Reads what the list lacks: from the export when many things are unread, and otherwise one record at a time. */
 export class DetailSync {
@@ -35,7 +37,7 @@ export class DetailSync {
   readonly #readers = new Set<Promise<void>>();
   #running: Promise<void> | undefined;
   #failuresInARow = 0;
-  #exportFailedAt = 0;
+  #mayExportAt = 0;
   #closed = false;
 
   /** `listed` resolves when no list is half read. */
@@ -98,7 +100,7 @@ export class DetailSync {
   }
 
   #isExportWorthwhile(): boolean {
-    if (this.#closed || Date.now() - this.#exportFailedAt < PAUSE_AFTER_FAILED_EXPORT_MS) return false;
+    if (this.#closed || Date.now() < this.#mayExportAt) return false;
     const { unread, things } = this.#contents;
     const enough = Math.max(MIN_FOR_EXPORT, things.size / RECORDS_PER_EXPORT_SHARE);
     return unread.size - this.#askedOfExport.size >= enough;
@@ -106,13 +108,14 @@ export class DetailSync {
 
   async #export(): Promise<void> {
     await this.#listed();
+    const startedAt = Date.now();
     const askedAt = this.#homebox.now();
     try {
       const wanted = await loadInBulk(this.#homebox, this.#contents);
       for (const { id } of wanted) if (this.#contents.unread.has(id)) this.#askedOfExport.add(id);
       this.#readAgainIfYoung(wanted, askedAt);
     } catch (error) {
-      this.#exportFailedAt = Date.now();
+      this.#mayExportAt = Date.now() + Math.max(MIN_EXPORT_REST_MS, EXPORT_REST_FACTOR * (Date.now() - startedAt));
       if (!this.#closed) log(`Reading records one by one, since Homebox's export is of no use: ${messageOf(error)}`);
     }
   }

@@ -281,7 +281,12 @@ export function keyOrCustomField(word: string, snapshot: Snapshot): Key {
 /** What must be current to sort, show, group or add up by these keys, each as a caller wrote it. */
 export function needsOfKeys(written: (string | undefined)[]): Need[] {
   const words = written.flatMap((text) => text?.match(/\w+/g) ?? []);
-  return ["details", ...words.flatMap((word) => findKey(word)?.needs ?? [])];
+  const needsOfWord = (word: string): Need[] => {
+    const key = findKey(word);
+    // Any word but a key's own name may be one of the owner's custom fields.
+    return key?.name === word ? key.needs : ["details", ...(key?.needs ?? [])];
+  };
+  return ["columns", ...words.flatMap(needsOfWord)];
 }
 
 /** `field."Min stock"` is `Min stock`. */

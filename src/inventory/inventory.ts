@@ -5,6 +5,7 @@ import { Failure, messageOf } from "../base/failure.ts";
 import { digest } from "../base/store.ts";
 import { background, type Task } from "../base/task.ts";
 import { quote } from "../base/text.ts";
+import { nextTurn } from "../base/waiting.ts";
 import { errorKindOf } from "../homebox/errors.ts";
 import type { Homebox } from "../homebox/homebox.ts";
 import type { Need } from "./fields.ts";
@@ -14,7 +15,7 @@ import { TermIndex } from "./search/term-index.ts";
 import { ShownIds } from "./shown-ids.ts";
 import { Snapshot } from "./snapshot.ts";
 import { hasFieldTypes, isOwned, type Thing } from "./thing.ts";
-import { waitFor } from "./waiting.ts";
+import { waitFor, withDeadline } from "./waiting.ts";
 import { withoutFileTerms } from "./where/candidates.ts";
 import { compile, type Filter, needsOf, selects } from "./where/filter.ts";
 import { type Expression, parseWhere } from "./where/syntax.ts";
@@ -76,8 +77,10 @@ export class Inventory {
 
   /** Builds the search index ahead of the first question. */
   async warmUp(): Promise<void> {
-    const { snapshot } = await this.view(background);
-    this.#index.follow(snapshot);
+    await this.view(background);
+    // A question that waited for the same load may need no index.
+    await nextTurn();
+    this.#index.follow(this.snapshot);
   }
 
   get currency(): string {
@@ -99,7 +102,8 @@ export class Inventory {
   }
 
   /** The collection with all that is needed, except files, which `filter` and `withFiles` read for chosen things. */
-  async view(task: Task, needs: Iterable<Need> = ["details"]): Promise<View> {
+  async view(asker: Task, needs: Iterable<Need> = ["details"]): Promise<View> {
+    const task = withDeadline(asker);
     const wanted = new Set(needs);
     const { mirror } = this;
     await waitFor(mirror.current(), task, {
@@ -169,7 +173,8 @@ export class Inventory {
     if (this.mirror.confirmedAt === 0 || (errorKind !== "unreachable" && errorKind !== "rejected")) throw problem;
   }
 
-  async #filter(where: string | Expression | undefined, task: Task, needs: Need[], plan: FilePlan): Promise<Filtered> {
+  async #filter(where: string | Expression | undefined, asker: Task, needs: Need[], plan: FilePlan): Promise<Filtered> {
+    const task = withDeadline(asker);
     const expression = typeof where === "object" ? where : parseWhere(where ?? "");
     const wanted = new Set([...needs, ...needsOf(expression)]);
     let view = await this.view(task, wanted);

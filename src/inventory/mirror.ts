@@ -45,6 +45,7 @@ export class Mirror {
   #ticker: NodeJS.Timeout | undefined;
   #running: Promise<void> | undefined;
   #queued: Promise<void> | undefined;
+  #listing: Promise<void> | undefined;
   #probedAt = 0;
   /** When the latest event that no round has looked into came, and when a round last found a change. */
   #eventAt = 0;
@@ -57,7 +58,7 @@ export class Mirror {
   constructor(homebox: Homebox, cachePath: string) {
     this.#homebox = homebox;
     this.#cachePath = cachePath;
-    this.details = new DetailSync(homebox, this.contents, async () => this.#running);
+    this.details = new DetailSync(homebox, this.contents, () => Promise.allSettled([this.#listing]));
     this.files = new Files(homebox, this.contents, this.details);
     this.#lists = [false, true].map((isPlace) => new ListSync(homebox, this.contents, isPlace));
   }
@@ -226,7 +227,8 @@ export class Mirror {
     let doubted = this.#lists.filter((_, index) => !checks[index]?.());
     const foundNothing = doubted.length === 0 && this.contents.version === version;
     if (foundNothing && eventAt > this.#newsAt + LATE_EVENT_MS) doubted = this.#lists;
-    await this.#listWhole(doubted);
+    this.#listing = this.#listWhole(doubted);
+    await this.#listing;
     if (this.contents.version !== version) this.#newsAt = Date.now();
   }
 

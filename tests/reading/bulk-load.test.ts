@@ -68,6 +68,16 @@ test("a first start reads the export, and not every record", async () => {
   expect(proxy.requests.filter(isRecordRead).length).toBeLessThan(SIZE / 2);
 });
 
+test("a question waits only for the records that it needs", async () => {
+  const { edit, refs, start } = await filled();
+  await edit(refs[5], { fields: [{ name: "Count", type: "number", numberValue: 4 }] });
+  const { text, call, proxy } = await start((request) => isRecordRead(request) && { status: 500 });
+  expect(await text("items_search", { where: "serial:S-5-X", groupBy: "vendor" })).toMatch(/^1 item/);
+  expect((await call("items_search", { where: "field.Count:4" })).text).toContain("1 of ");
+  proxy.setRule();
+  expect(await text("items_search", { where: "field.Count:4" })).toMatch(/^1 item/);
+});
+
 test("both routes give the same mirror, with odd text and with edits during the load", async () => {
   const piece = fc.constantFrom(
     '"',

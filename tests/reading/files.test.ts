@@ -59,6 +59,14 @@ test.each([
   expect(proxy.requests.filter(isRecordRead).length).toBeLessThan(40);
 });
 
+test("words narrow a question about files too", async () => {
+  const { text, attach, proxy } = await loaded(120);
+  await attach(77, "receipt");
+  proxy.requests.length = 0;
+  expect(await text("items_search", { q: "000-080", where: "has:receipt" })).toMatch(/^1 item.*\n.*Crate 77/);
+  expect(proxy.requests.filter(isRecordRead).length).toBeLessThan(80);
+});
+
 test("past 500 things, files are read once and then given with their age, but a write reads them live", async () => {
   const first = await loaded(510);
   await first.attach(9, "receipt");

@@ -118,8 +118,6 @@ export async function reconcile(
   const { inventory, changes } = workspace;
   await inventory.mirror.current({ exact: true });
   const { snapshot, caveats } = await inventory.view(context);
-  if (snapshot.unread > 0)
-    throw new Failure(["Devices cannot be matched until every serial is read.", ...caveats].join(" "));
 
   const asked = narrowed(compare(devices, snapshot), devices, request);
   const comparison = errors.some(({ source }) => source === KINDS.ha.title) ? withoutBlindAdditions(asked) : asked;
