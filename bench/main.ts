@@ -10,6 +10,7 @@ const PARTS = [
   "every-tool",
   "grouping",
   "reports",
+  "claim",
   "attachments",
   "documents",
   "import",
