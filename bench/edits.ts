@@ -33,7 +33,7 @@ for await (const { size, env, api } of homeboxes()) {
     // No server runs meanwhile, as it would read each record that is saved.
     floors.push(await timed(() => bareEdits(api, ids)));
     const server = await spawnServer(OURS, { ...env, READONLY: "N", HOMEBOX_MCP_DATA_DIR: dataDir });
-    while ((await server.text("items_search", { where: "has:serial", limit: 0 })).includes("Incomplete:"));
+    await server.text("items_search", { where: "has:serial", limit: 0 });
     let reply = "";
     times.push(
       await timed(async () => {

@@ -92,8 +92,17 @@ async function editEach(items: ItemEdit[], shared: EditInput, context: Context):
 }
 
 function laidOver(shared: EditInput, item: ItemEdit): EditInput {
-  const { id: _id, clear = [], addTags = [], removeTags = [], appendNotes, adjustQuantity, ...values } = item;
-  const { parent = shared.set?.parent, fields = [], ...set } = inputOf(values);
+  const {
+    id: _id,
+    clear = [],
+    addTags = [],
+    removeTags = [],
+    appendNotes,
+    adjustQuantity,
+    set: nested,
+    ...values
+  } = item;
+  const { parent = shared.set?.parent, fields = [], ...set } = inputOf({ ...nested, ...values });
   const isOverridden = ({ name }: { name: string }): boolean =>
     fields.some((own) => nameKey(own.name) === nameKey(name));
   const sharedFields = (shared.set?.fields ?? []).filter((field) => !isOverridden(field));

@@ -20,7 +20,7 @@ type Shape = Record<string, z.ZodType>;
 
 const TYPES = { string: z.string(), number: z.number(), boolean: z.boolean() };
 
-/** The keys that `where` calls by a shorter name, which works here too. `id` would read as which thing is meant. */
+/** The keys that `where` calls by a shorter name, which works here too, and so does `set` itself. `id` would read as which thing is meant. */
 const SHORT_NAMED = SETTABLE_KEYS.filter(({ name, setAs }) => name !== setAs && name !== "id");
 
 const customField = z.object({
@@ -77,7 +77,7 @@ export const newValues: z.ZodType<ItemArgs & { appendNotes?: string; take?: numb
   take: unlisted(z.number()),
 });
 
-export type ItemEdit = ItemArgs & Omit<EditInput, "set"> & { id: string };
+export type ItemEdit = ItemArgs & Omit<EditInput, "set"> & { id: string; set?: ItemArgs };
 
 /** One of the `items` of items_edit. What stands beside `set` in the call works here too. */
 export const itemEdit: z.ZodType<ItemEdit> = z.object({
@@ -88,6 +88,8 @@ export const itemEdit: z.ZodType<ItemEdit> = z.object({
   addTags: unlisted(z.array(z.string())),
   removeTags: unlisted(z.array(z.string())),
   clear: unlisted(z.array(z.string())),
+  set: unlisted(z.object(itemShape([]))),
+  take: unlisted(z.number().refine(() => false, "it needs a call of its own for each stack, with ids.")),
 });
 
 /** Puts each alias under the key that it stands for. */

@@ -14,7 +14,7 @@ describe("items", () => {
       set: { purchaseFrom: "Chandler", fields: [{ name: "Deck", value: "fore" }] },
       addTags: ["Marine"],
       items: [
-        { id: "Oar", price: 30, parent: "Boat/Locker" },
+        { id: "Oar", set: { price: 30 }, parent: "Boat/Locker" },
         { id: "Sail", purchaseFrom: "Loft", fields: [{ name: "deck", value: "aft" }] },
         { id: "Flare", adjustQuantity: -1, expires: "2031-05" },
       ],
@@ -46,6 +46,7 @@ describe("items", () => {
       /\[1\].*"Mast".*\n.*\[2\].*twice.*\n.*\[3\]: Nothing to/,
     );
     expect((await call("items_edit", { items, ids: ["Oar"] })).text).toContain("leave out ids");
+    expect((await call("items_edit", { items: [{ id: "Oar", take: 1 }] })).text).toContain("a call of its own");
     expect(writes()).toHaveLength(sent);
   });
 });
