@@ -828,7 +828,7 @@ export const manifest: readonly ToolListing[] = [
   {
     name: "items_import",
     group: "items",
-    description: "Add or update items from a CSV, TSV or XLSX spreadsheet. Previews first.",
+    description: "Add or update items from a CSV, XLSX, XLS or ODS file. Previews first.",
     risk: "destructive",
     listed: true,
     openWorld: true,
@@ -849,21 +849,9 @@ export const manifest: readonly ToolListing[] = [
         dateOrder: { type: "string", enum: ["dmy", "mdy", "ymd"] },
         decimal: { type: "string", enum: ["point", "comma"] },
         confirm: { type: "string" },
-        sheet: {
-          type: "string",
-          description: "A workbook's sheet. Default: the one with the best headings",
-          unlisted: true,
-        },
-        encoding: {
-          type: "string",
-          description: "Of a text file that is not Unicode, such as windows-1251",
-          unlisted: true,
-        },
-        trustIds: {
-          type: "boolean",
-          description: "A row whose asset ID or import ref belongs to a thing of another name renames it",
-          unlisted: true,
-        },
+        sheet: { type: "string" },
+        encoding: { type: "string" },
+        trustIds: { type: "boolean" },
       },
     },
   },

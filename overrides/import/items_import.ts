@@ -1,13 +1,12 @@
 import { z } from "zod";
 import { Failure } from "../../src/base/failure.ts";
 import { defineTool } from "../define.ts";
-import { unlisted } from "../shared/arguments.ts";
 import { readGiven } from "../shared/given-files.ts";
 import { confirmed } from "../shared/submit.ts";
 import { previewImport } from "./preview.ts";
 
 export default defineTool({
-  description: "Add or update items from a CSV, TSV or XLSX spreadsheet. Previews first.",
+  description: "Add or update items from a CSV, XLSX, XLS or ODS file. Previews first.",
   risk: "destructive",
   listed: true,
   openWorld: true,
@@ -21,11 +20,9 @@ export default defineTool({
     dateOrder: z.enum(["dmy", "mdy", "ymd"]).optional(),
     decimal: z.enum(["point", "comma"]).optional(),
     confirm: z.string().optional(),
-    sheet: unlisted(z.string().describe("A workbook's sheet. Default: the one with the best headings")),
-    encoding: unlisted(z.string().describe("Of a text file that is not Unicode, such as windows-1251")),
-    trustIds: unlisted(
-      z.boolean().describe("A row whose asset ID or import ref belongs to a thing of another name renames it"),
-    ),
+    sheet: z.string().optional(),
+    encoding: z.string().optional(),
+    trustIds: z.boolean().optional(),
   }),
   async run(args, context) {
     const { csv, source, confirm } = args;

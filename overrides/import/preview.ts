@@ -1,17 +1,16 @@
 import { Failure } from "../../src/base/failure.ts";
 import { joinLines, quote } from "../../src/base/text.ts";
 import type { Planner } from "../../src/changes/planner.ts";
-import type { Styles } from "../../src/import/cells.ts";
-import { planSheet } from "../../src/import/plan.ts";
-import { type ReadOptions, readTable } from "../../src/import/read.ts";
-import { readSheet, type Sheet } from "../../src/import/rows.ts";
+import { planImport } from "../../src/import/plan.ts";
+import { type ReadOptions, readTables } from "../../src/import/read.ts";
+import { type Listing, listingOf, type SheetOptions } from "../../src/import/sheets.ts";
 import { changeLines, countsLine, readingLines } from "../../src/import/summary.ts";
 import { StillReading } from "../../src/inventory/waiting.ts";
 import type { NamedFile } from "../../src/media/source.ts";
 import type { Context } from "../context.ts";
-import { newPlanner } from "../shared/submit.ts";
+import { checkNoCollectionAsPlace, newPlanner } from "../shared/submit.ts";
 
-export interface ImportOptions extends ReadOptions, Styles {
+export interface ImportOptions extends ReadOptions, SheetOptions {
   trustIds?: boolean;
 }
 
@@ -28,14 +27,15 @@ export async function previewImport(
     const [cause, ...details] = error.lines;
     throw new Failure([`Cannot import ${what}, so nothing was changed. ${cause}`, ...details]);
   };
-  const read = async (): Promise<Sheet> =>
-    readSheet(await readTable(typeof given === "string" ? given : given.bytes, options, context.signal), options);
-  const sheet = await read().catch(refuse);
+  const read = async (): Promise<Listing> =>
+    listingOf(await readTables(typeof given === "string" ? given : given.bytes, options, context.signal), options);
+  const listing = await read().catch(refuse);
   const { changes, inventory } = await context.workspace();
   const planner = await plannerWithDetails(context, waitsForSync).catch(refuse);
-  const results = await (async () => planSheet(sheet, planner, options.trustIds))().catch(refuse);
+  const results = await (async () => planImport(listing, planner, options.trustIds))().catch(refuse);
   const plan = planner.plan(`Import ${what}`);
-  const lines = [countsLine(results), ...readingLines(sheet, inventory.currency)];
+  await checkNoCollectionAsPlace(plan, context);
+  const lines = [countsLine(results), ...readingLines(listing, inventory.currency)];
   if (plan.steps.length === 0) return joinLines([`Nothing to import from ${what}, so nothing was changed.`, ...lines]);
   return changes.preview(plan, planner.snapshot, [...lines, ...changeLines(results, plan, planner.snapshot)]);
 }

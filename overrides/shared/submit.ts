@@ -76,7 +76,7 @@ export function planEach<Input>(
 }
 
 /** Whoever moves a thing to "Cabin/Kitchen", and has a collection called Cabin, does not mean a new place. */
-async function checkNoCollectionAsPlace({ steps }: Plan, context: Context): Promise<void> {
+export async function checkNoCollectionAsPlace({ steps }: Plan, context: Context): Promise<void> {
   const names = steps.flatMap((step) =>
     step.kind === "create" && step.reuse && !step.slots.parentId ? [nameKey(String(step.slots.name))] : [],
   );

@@ -17,6 +17,8 @@ type Part = { id: string };
 const MAX_PARALLEL_READS = 4;
 /** Longer than a date, and with a digit. */
 const LONG_CODE = /^(?=.*\d).{9}/;
+/** Another program's id may be short: "Asset tag", "Import ref", "Sortly ID". */
+const ID_FIELD = / (id|ref|tag)$/i;
 
 /** The premises of choosing these things by a filter. */
 export function matching(where: string, things: readonly Thing[]): Premise[] {
@@ -70,9 +72,10 @@ function questionsOfNewThing(slots: Slots): Question[] {
 }
 
 /** What an import or a reconciliation may know a thing by: its serial, and a MAC or the like in a custom field. */
-function codesOf(serial: string, fields: readonly { textValue: string }[]): string[] {
+function codesOf(serial: string, fields: readonly { name: string; textValue: string }[]): string[] {
   const parts = fields.flatMap(({ textValue }) => textValue.split(/[,;\s]+/).map(squash));
-  return [squash(serial), ...parts.filter((part) => LONG_CODE.test(part))].filter(Boolean);
+  const ids = fields.filter(({ name }) => ID_FIELD.test(name)).map(({ textValue }) => squash(textValue));
+  return [squash(serial), ...ids, ...parts.filter((part) => LONG_CODE.test(part))].filter(Boolean);
 }
 
 /** Answers questions at one moment: from a current snapshot where Homebox's lists can tell, and otherwise live. */
@@ -136,7 +139,11 @@ export class Observer {
         return tag ? snapshot.tagPath(tag) : snapshot.types.get(id);
       }
       case "name":
-        return idsOf(snapshot.namedAsEndOf(pathKey(question.value)));
+        // A namesake that is moved or edited may become the thing that was to be made.
+        return snapshot
+          .namedAsEndOf(pathKey(question.value))
+          .map((one) => `${one.id} ${one.parentId} ${one.updatedAt}`)
+          .sort();
       case "code":
         return idsOf(this.#withCode(question.value));
       case "assetId":

@@ -19,9 +19,7 @@ export interface Placed {
 export function arrange(rows: Row[], places: Places, job: Job): Placed[] {
   const { problems, matches } = job;
   if (!places.isAnchored) matchSettled(rows, places, job);
-  const all = rows.map(
-    (row): Placed => ({ row, placement: problems.within(row.number, () => places.placementOf(row)) }),
-  );
+  const all = rows.map((row): Placed => ({ row, placement: problems.within(row, () => places.placementOf(row)) }));
   const within = groupBy(all, ({ placement }) => (typeof placement?.start === "object" ? placement.start : undefined));
   const isLoose = ({ row, placement }: Placed): boolean => !placement && !matches.things.has(row);
   const outermost = groupBy(within.get(undefined) ?? [], isLoose);
@@ -37,7 +35,7 @@ export function arrange(rows: Row[], places: Places, job: Job): Placed[] {
     }
   }
   for (const placed of all)
-    if (!ordered.has(placed)) problems.add("its containers form a ring, each inside the next.", placed.row.number);
+    if (!ordered.has(placed)) problems.add("its containers form a ring, each inside the next.", placed.row);
   return [...ordered];
 }
 
@@ -79,11 +77,11 @@ function matchByName(level: Placed[], places: Places, job: Job): void {
     const start =
       typeof placement?.start === "object" ? matches.things.get(placement.start)?.id : (placement?.start ?? "");
     if (start === undefined) return undefined;
-    const found = problems.within(row.number, () => places.walk(start, placement?.names ?? []));
+    const found = problems.within(row, () => places.walk(start, placement?.names ?? []));
     return found?.missing.length === 0 ? found.id : undefined;
   };
   for (const { row } of level)
-    if (nameOf(row) === "") problems.add("it has no name, and nothing in Homebox has its id.", row.number);
+    if (nameOf(row) === "") problems.add("it has no name, and nothing in Homebox has its id.", row);
   const known = level.filter(({ row }) => names.has(nameKey(nameOf(row))));
   for (const [parent, siblings] of groupBy(known, parentOf)) {
     if (parent === undefined) continue;

@@ -1,22 +1,33 @@
 import { stripVTControlCharacters } from "node:util";
-import { type Period, parsePeriod } from "../base/dates.ts";
+import { type Period, parseDayRange, parsePeriod } from "../base/dates.ts";
 import { Failure } from "../base/failure.ts";
 import { fold, quote } from "../base/text.ts";
+import { FIELD_TEXT_BYTES, maxTextBytes } from "../homebox/limits.ts";
 import { unguard } from "../spreadsheet/format.ts";
 import type { Column, Layout } from "./columns.ts";
-import { DAYS, type DateOrder, readDay } from "./days.ts";
-import { decide, type Hints, type Notation, weigh } from "./notation.ts";
+import { DAYS, type DateOrder, readDay, readYearOrMonth, yearTypedAs } from "./days.ts";
+import { FIELD_TARGET } from "./headings.ts";
+import { type Parser, parsersFor, type Sample } from "./notation.ts";
 import { type Decimal, NUMBERS } from "./numbers.ts";
 import type { Problems } from "./problems.ts";
-import { type Cell, isBlank, type Line } from "./table.ts";
+import { type Cell, isBlank, type Line, textOf } from "./table.ts";
 
 export interface Styles {
   dateOrder?: DateOrder;
   decimal?: Decimal;
 }
 
-/** Gives nothing for a cell that says nothing, and throws a `Failure` for one that cannot be read. */
-export type Reader = (cell: Cell) => string | number | boolean | Period | undefined;
+export type Value = Cell | Period;
+
+/** What a cell says. One with a `flaw` is mended if it has a `value` too, and is otherwise left empty. */
+export interface Reading {
+  value?: Value;
+  flaw?: string;
+  /** The year or month whose first day is the value. */
+  within?: string;
+}
+
+export type Reader = (cell: Cell) => Reading;
 
 const NO_TEXT = /^(#?n\/a|not (available|applicable)|null|[-–—?]+)$/i;
 const NO_VALUE =
@@ -26,132 +37,156 @@ const YES = /^(true|t|yes|y|1|x|[✓✔☑✅]\ufe0f?|checked|ja|j|wahr|oui|vrai
 const NO = /^(false|f|no|n|0|[✗✘☐❌]|unchecked|nein|falsch|non|faux|nao|falso|nee|nej|onwaar|нет)\.?$/u;
 /** As in Excel. */
 const MAX_CELL_CHARACTERS = 32_767;
+const MAX_NAME_BYTES = maxTextBytes("entity", "name") as number;
+const MAX_WARRANTY: Record<string, number> = { warrantyYears: 100, warrantyMonths: 1200 };
+const ROUGHLY = /^(?:~|≈|(?:about|approx|around|ca|circa|est)\b\.?) ?/i;
+const TWO_WAYS: Reading = { flaw: "can be read in two ways" };
 export const LIFETIME = "lifetime";
 
-/** A reader for each column, and how its numbers or dates were understood. */
-export function readersFor(
-  { columns, origin }: Layout,
-  lines: Line[],
-  separator: string | undefined,
-  { dateOrder, decimal }: Styles,
-  problems: Problems,
-): Map<Column, { read: Reader; remark?: string }> {
-  const textsOf = (column: Column): Map<string, number> => {
-    const texts = new Map<string, number>();
-    for (const { cells, number } of lines) {
-      const text = cells[column.index];
-      if (typeof text === "string" && !texts.has(text.trim())) texts.set(text.trim(), number);
-    }
-    return texts;
-  };
-  for (const column of columns) if (column.target === "warranty") settleWarranty(column, [...textsOf(column).keys()]);
+/** A reader for each column. Numbers and dates are weighed over all the sheets, since one may prove nothing. */
+export function readersFor(layouts: Layout[], { dateOrder, decimal }: Styles, problems: Problems): Map<Column, Reader> {
+  const [{ origin, table }] = layouts as [Layout];
+  const isExport = origin === "own" || origin === "homebox";
+  const samplesOf = (...kinds: string[]): Sample[] =>
+    layouts.flatMap(({ columns, body }) =>
+      columns.filter(({ kind }) => kinds.includes(kind)).map((column) => sampleOf(column, body)),
+    );
+  for (const sample of samplesOf("day")) if (sample.column.target === "warranty") settleWarranty(sample);
 
-  const readers: ReturnType<typeof readersFor> = new Map();
-  const settle = <Style extends string, Value>(
-    notation: Notation<Style, Value>,
-    kinds: string[],
-    hints: Omit<Hints<Style>, "others">,
-    readerOf: (parse: (text: string) => Value | undefined, column: Column, how: string) => Reader,
-  ): void => {
-    const others = columns.filter(({ kind }) => kinds.includes(kind)).map((one) => weigh(notation, one, textsOf(one)));
-    for (const evidence of others) {
-      const { styles, remark } = decide(notation, evidence, { ...hints, others }, problems);
-      const parse = (text: string): Value | undefined =>
-        styles.reduce<Value | undefined>((value, style) => value ?? notation.read(text, style), undefined);
-      const read = readerOf(parse, evidence.column, hints.given ? `, read ${notation.words[hints.given]}` : "");
-      readers.set(evidence.column, { read: remembering(read), remark });
-    }
-  };
+  const readers = new Map<Column, Reader>();
   // Semicolons tell that a spreadsheet with decimal commas has saved the file again.
-  const usual = origin !== "person" && origin !== "snipe" && separator !== ";" ? "point" : undefined;
-  settle(NUMBERS, ["number", "money"], { given: decimal, usual }, numberReader);
-  settle(DAYS, ["day"], { given: dateOrder }, dayReader);
-  for (const column of columns) {
-    if (column.kind === "flag") readers.set(column, { read: remembering(readFlag) });
-    if (column.kind === "text") readers.set(column, { read: textReader(column, origin, separator !== undefined) });
+  const usual = origin !== "person" && origin !== "snipe" && table.separator !== ";" ? "point" : undefined;
+  for (const [column, parse] of parsersFor(NUMBERS, samplesOf("number", "money"), { given: decimal, usual }, problems))
+    readers.set(
+      column,
+      remembering((cell) => numberIn(cell, column, parse)),
+    );
+  for (const [column, parse] of parsersFor(DAYS, samplesOf("day"), { given: dateOrder }, problems))
+    readers.set(
+      column,
+      remembering((cell) => dayIn(String(cell), column, parse, isExport)),
+    );
+  for (const layout of layouts) {
+    for (const column of layout.columns) {
+      if (column.target === "isPlace") readers.set(column, remembering(isPlaceIn));
+      else if (column.kind === "flag") readers.set(column, remembering(flagIn));
+      else if (column.kind === "text") readers.set(column, textReader(column, layout));
+    }
   }
   return readers;
 }
 
-/** A column called just "Warranty" holds when it ends, or else words about it. */
-function settleWarranty(column: Column, texts: string[]): void {
-  const isEnd = (text: string): boolean =>
-    text === "" || NO_VALUE.test(text) || Boolean(termOf(text) ?? readDay(text, "dmy") ?? readDay(text, "mdy"));
-  Object.assign(
-    column,
-    texts.every(isEnd) ? { target: "warrantyExpires" } : { target: "warrantyDetails", kind: "text" },
-  );
+function sampleOf(column: Column, lines: Line[]): Sample {
+  const texts = new Map<string, Line>();
+  for (const line of lines) {
+    const text = line.cells[column.index];
+    if (typeof text === "string" && !texts.has(text.trim())) texts.set(text.trim(), line);
+  }
+  return { column, texts };
 }
 
-function termOf(text: string): Period | typeof LIFETIME | undefined {
-  return text.toLowerCase() === LIFETIME ? LIFETIME : parsePeriod(text);
+/** A column called just "Warranty" holds when it ends, or else words about it. */
+function settleWarranty({ column, texts }: Sample): void {
+  const isEnd = (text: string): boolean =>
+    text === "" || NO_VALUE.test(text) || Boolean(termIn(text) ?? readDay(text, "dmy") ?? readDay(text, "mdy"));
+  if ([...texts.keys()].every(isEnd)) column.target = "warrantyExpires";
+  else Object.assign(column, { target: "warrantyDetails", kind: "text" });
 }
 
 /** Columns of numbers, days and flags repeat themselves. */
 function remembering(read: Reader): Reader {
-  const known = new Map<Cell, ReturnType<Reader>>();
+  const known = new Map<Cell, Reading>();
   return (given) => {
-    if (known.has(given)) return known.get(given);
     const cell = typeof given === "string" ? given.trim() : given;
-    const value = cell === "" || NO_VALUE.test(String(cell)) ? undefined : read(cell);
-    known.set(given, value);
-    return value;
+    if (!known.has(cell)) known.set(cell, cell === "" || NO_VALUE.test(String(cell)) ? {} : read(cell));
+    return known.get(cell) as Reading;
   };
 }
 
-function numberReader(parse: (text: string) => number | undefined, _: Column, how: string): Reader {
-  return (cell) => {
-    // A spreadsheet shows 15 digits, and a formula leaves noise beyond them.
-    const number = typeof cell === "number" ? Number(cell.toPrecision(15)) : parse(String(cell));
-    if (number !== undefined && number >= 0 && number < 1e15) return number;
-    const isNegative = /^\D{0,4}[-−(]\D{0,4}\d/.test(String(cell));
-    throw new Failure(
-      `${quote(String(cell))} is ${isNegative ? "negative" : number ? "too large" : `no number${how}`}.`,
-    );
-  };
+/** A spreadsheet shows 15 digits, and a formula leaves noise beyond them. */
+function shown(number: number): number {
+  return Number(number.toPrecision(15));
 }
 
-function dayReader(parse: (text: string) => string | undefined, { target }: Column, how: string): Reader {
-  return (cell) => {
-    const day = parse(String(cell)) ?? (target === "warrantyExpires" ? termOf(String(cell)) : undefined);
-    if (day !== undefined) return day || undefined;
-    throw new Failure(`${quote(String(cell))} is no real day${how}. Write year, month and day, as in 2024-03-31.`);
-  };
+function numberIn(cell: Cell, { target }: Column, parse: Parser<number>): Reading {
+  const text = String(cell);
+  const [value, other] = typeof cell === "number" ? [shown(cell)] : parse(text.replace(ROUGHLY, ""));
+  if (other !== undefined) return TWO_WAYS;
+  if (/^\D{0,4}[-−(]\D{0,4}\d/.test(text)) return { flaw: "is negative" };
+  if (value === undefined) return { flaw: "is no number" };
+  if (value > (MAX_WARRANTY[target] ?? 1e15 - 1)) return { flaw: "is too large" };
+  return ROUGHLY.test(text) ? { value, flaw: "is a rough figure, and is taken as it stands" } : { value };
 }
 
-export function readFlag(cell: Cell): boolean {
+function dayIn(text: string, { target }: Column, parse: Parser<string>, isExport: boolean): Reading {
+  const [day, other] = parse(text);
+  if (other !== undefined) return TWO_WAYS;
+  if (day === "") return {};
+  if (day && isExport) return { value: day };
+  const term = target === "warrantyExpires" && termIn(text);
+  if (term) return { value: term };
+
+  const date = day ? (yearTypedAs(day) ?? day) : readYearOrMonth(text);
+  // Other years are slips, or are of another calendar: 2023 is 1402 in Iran.
+  if (!date || !/^(18|19|20|21)/.test(date) || /^(1899-12|1900-01)-/.test(date)) return { flaw: "is no likely date" };
+  // A custom field can hold a year or a month as it is.
+  if (date === day || target.startsWith(FIELD_TARGET)) return { value: date };
+  const what = day ? "a year typed into a date cell" : "a year or a month";
+  return { value: parseDayRange(date)?.[0], within: date, flaw: `is ${what}, and becomes its first day` };
+}
+
+function termIn(text: string): Period | typeof LIFETIME | undefined {
+  return text.toLowerCase() === LIFETIME ? LIFETIME : parsePeriod(text);
+}
+
+function flagIn(cell: Cell): Reading {
   const word = fold(String(cell));
-  if (YES.test(word) || NO.test(word)) return YES.test(word);
-  throw new Failure(`${quote(String(cell))} is neither yes nor no.`);
+  return YES.test(word) || NO.test(word) ? { value: YES.test(word) } : { flaw: "is neither yes nor no" };
 }
 
-function textReader({ target }: Column, origin: Layout["origin"], isText: boolean): Reader {
+function isPlaceIn(cell: Cell): Reading {
+  if (/^(folder|location|place)$/i.test(String(cell))) return { value: true };
+  return /^item/i.test(String(cell)) ? { value: false } : flagIn(cell);
+}
+
+function textReader({ target, heading }: Column, { origin, table }: Layout): Reader {
+  const isField = target.startsWith(FIELD_TARGET);
   const isCode = /^(serialNumber|modelNumber)$/.test(target);
   const isOneLine = /^(name|location|manufacturer|purchaseFrom)$/.test(target);
+  const isListOfNames = /^(location|tags|category)$/.test(target);
+  const maxBytes = isField ? FIELD_TEXT_BYTES : (maxTextBytes("entity", target) ?? Infinity);
   return (cell) => {
-    if (isBlank(cell)) return undefined;
-    if (String(cell).length > MAX_CELL_CHARACTERS)
-      throw new Failure("it has too many characters: the limit is 32,767.");
-    // Our workbook's custom fields keep their types by their cells.
-    if (origin === "own")
-      return typeof cell !== "string" && target.startsWith("field.")
-        ? cell
-        : isText
-          ? unguard(String(cell))
-          : String(cell);
-    const text =
-      typeof cell === "string"
-        ? tidy(cell)
-        : typeof cell === "number"
-          ? String(Number(cell.toPrecision(15)))
-          : String(cell);
-    if (origin === "homebox") return text;
-    if (isCode && (/^\d[.,]\d+E\+\d\d$/.test(text) || (typeof cell === "number" && cell >= 1e15)))
-      throw new Failure(`a spreadsheet has rounded this code to ${text}. Type it again into a cell formatted as text.`);
-    if (SPREADSHEET_ERROR.test(text)) throw new Failure(`${text} is a spreadsheet's error.`);
-    if (target !== "name" && (NO_TEXT.test(text) || (isCode && NO_VALUE.test(text)))) return undefined;
-    return (isOneLine ? text.replace(/\s{2,}|[^\S ]/g, " ") : text) || undefined;
+    if (isBlank(cell)) return {};
+    if (textOf(cell).length > MAX_CELL_CHARACTERS)
+      throw new Failure(`column ${quote(heading)} has too many characters: the limit is 32,767.`);
+    let text = String(typeof cell === "number" && origin !== "own" ? shown(cell) : cell);
+    if (origin !== "own") text = tidy(text);
+    else if (table.separator) text = unguard(text);
+
+    if (origin !== "own" && origin !== "homebox") {
+      if (target !== "name" && (NO_TEXT.test(text) || (isCode && NO_VALUE.test(text)))) return {};
+      if (SPREADSHEET_ERROR.test(text)) return { flaw: "is a spreadsheet's error" };
+      if (isCode && (/^\d[.,]\d+E\+\d\d$/.test(text) || (typeof cell === "number" && cell >= 1e15)))
+        return { flaw: "was rounded by a spreadsheet" };
+      // Amazon's order history has its own tracking labels there.
+      if (target === "serialNumber" && /^\w{4,}=./.test(text))
+        return { flaw: "is a shop's label, not a serial number" };
+      if (isOneLine) text = text.replace(/\s{2,}|[^\S ]/g, " ");
+    }
+    if (isListOfNames && text.split(/[/>;,|]/).some((name) => Buffer.byteLength(name) > MAX_NAME_BYTES))
+      return { flaw: "is too long for a name" };
+    if (Buffer.byteLength(text) <= maxBytes) return { value: text || undefined };
+    if (isCode) return { flaw: "is too long for a code" };
+    return {
+      value: `${startOf(text, maxBytes - Buffer.byteLength("…")).trimEnd()}…`,
+      flaw: "is too long, and is shortened",
+    };
   };
+}
+
+/** As many whole characters as fit. */
+export function startOf(text: string, maxBytes: number): string {
+  return text.slice(0, new TextEncoder().encodeInto(text, new Uint8Array(maxBytes)).read);
 }
 
 /** Without what editors and spreadsheets add to a text. */

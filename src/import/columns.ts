@@ -3,7 +3,7 @@ import { groupBy } from "../base/groups.ts";
 import { didYouMean, nameKey, quote, squash } from "../base/text.ts";
 import { type CellKind, FIELD_PREFIX, fieldNameOf, LINK_COLUMNS } from "../spreadsheet/format.ts";
 import { FIELD_TARGET, kindOf, type Meaning, meaningOf, TARGET_NAMES, type Target } from "./headings.ts";
-import { checkRows, columnIndex, columnLetters, isBlank, type Line, MAX_TITLE_ROWS, type Table } from "./table.ts";
+import { columnLetters, isBlank, type Line, MAX_TITLE_ROWS, type Table, textOf } from "./table.ts";
 
 export type Mapping = { column: string; field: string }[];
 
@@ -11,26 +11,32 @@ export interface Column extends Meaning {
   index: number;
   heading: string;
   kind: CellKind;
+  /** How its numbers or dates were understood, for the preview. */
+  style?: string;
 }
 
 /** Who wrote the file. `own` is this server's export, whose text is taken exactly as it stands. */
 export type Origin = "own" | "homebox" | "sortly" | "amazon" | "snipe" | "person";
 
 export interface Layout {
+  table: Table;
   origin: Origin;
   header: Line;
+  headings: string[];
+  /** How well its headings are known. */
+  score: number;
   /** The rows below the headings. */
   body: Line[];
   columns: Column[];
-  /** The headings of unused columns that have something in them. */
-  ignored: string[];
 }
 
-const IDENTIFYING: Target[] = ["name", "description", "assetId", "url", "ref"];
+const IDENTIFYING: Target[] = ["name", "assetId", "url", "ref"];
 const USED_TOGETHER: Target[] = ["location", "category"];
 const MAPPED = -2;
 const MAX_HEADING_CHARACTERS = 300;
-const MAX_VALUES = 1_000_000;
+const FIELD_HEADING = /^(HB\.)?field\.(?=.)/i;
+const BARE_DATE = /^(date|datum|fecha)$/i;
+const OF_BOOKS = /^(authors?|isbn.*|publisher|artist)$/i;
 
 /** Headings that only one program writes together. */
 const MARKS: [Origin, string[]][] = [
@@ -55,13 +61,13 @@ const OWN_WORDS: Partial<Record<Origin, Record<string, Target>>> = {
 
 /** The opening row with the most known headings. Failing any, the widest. */
 export function findHeader(lines: Line[], mapping: Mapping = []): { at: number; score: number } {
-  const mapped = new Set(mapping.map(({ column }) => nameKey(column)));
+  const named = new Set(mapping.map(({ column }) => nameKey(column)));
   const scores = lines.slice(0, MAX_TITLE_ROWS + 1).map((line) => {
     const headings = headingsOf(line).filter(Boolean);
     const known = new Set(
       headings.flatMap((heading) => {
-        if (mapped.has(nameKey(heading))) return heading;
-        return isFieldHeading(heading) ? heading : (meaningOf(heading)?.target ?? []);
+        if (named.has(nameKey(heading))) return heading;
+        return FIELD_HEADING.test(heading) ? heading : (meaningOf(heading)?.target ?? []);
       }),
     );
     return known.size + headings.length / (headings.length + 1);
@@ -70,62 +76,60 @@ export function findHeader(lines: Line[], mapping: Mapping = []): { at: number; 
   return { at: scores.indexOf(score), score };
 }
 
-export function layoutOf({ lines }: Table, mapping: Mapping = []): Layout {
-  const { at } = findHeader(lines, mapping);
-  const header = lines[at];
-  if (!header) throw new Failure("It is empty.");
+export function layoutOf(table: Table, mapping: Mapping = []): Layout {
+  const { at, score } = findHeader(table.lines, mapping);
+  const header = table.lines[at] ?? { number: 1, cells: [] };
+  const body = table.lines.slice(at + 1);
   const headings = headingsOf(header);
-  const body = lines.slice(at + 1);
-  checkRows(body.length);
-  if (body.reduce((count, { cells }) => count + cells.filter((cell) => cell !== "").length, 0) > MAX_VALUES)
-    throw new Failure("It has too many filled cells: the limit is 1 million. Import it in parts.");
   const origin = originOf(headings);
-  const meanings = headings.map((_, index) => meaningAt(headings, index, origin));
-  for (const { column, field } of mapping) {
-    const target = targetNamed(field, column);
-    meanings[indexOf(column, headings)] = target && { target, rank: MAPPED };
-  }
-  const hasValues = (index: number): boolean => body.some(({ cells }) => !isBlank(cells[index]));
-  const all = meanings.flatMap((meaning, index): Column[] => {
-    if (!meaning) return [];
-    const heading = headings[index] || columnLetters(index);
-    return [
-      {
-        ...meaning,
-        index,
-        heading,
-        kind: isVerbatim(meaning) ? "text" : kindOf(meaning.target),
-      },
-    ];
+  const all = headings.flatMap((text, index) => {
+    const letters = columnLetters(index);
+    const byLetter = headings.some((other) => nameKey(other) === nameKey(letters)) ? [] : [letters];
+    const names = headings.indexOf(text) === index ? [text, ...byLetter] : byLetter;
+    return columnAt(index, text || letters, mapped(names, mapping, meaningAt(headings, index, origin))) ?? [];
   });
-  const columns = [...groupBy(all, ({ target }) => target).values()].flatMap((rivals) =>
-    winners(rivals, origin, hasValues),
-  );
-  checkNames(columns, headings, header);
-  if (body.length === 0) throw new Failure(`It has headings in row ${header.number}, and no rows below them.`);
-  const used = new Set(columns.map(({ index }) => index));
-  const ignored = headings.flatMap((heading, index) =>
-    used.has(index) || !hasValues(index) ? [] : heading || `${columnLetters(index)} (no heading)`,
-  );
-  return { origin, header, body, columns, ignored };
+  const columns = [...groupBy(all, ({ target }) => target).values()].flatMap((rivals) => winners(rivals, origin, body));
+  // An insurer's form has only a description to name each thing.
+  const description = columns.find(({ target }) => target === "description");
+  if (description && !namesThings(columns)) description.target = "name";
+  return { table, origin, header, headings, score, body, columns };
+}
+
+export function columnAt(index: number, heading: string, meaning: Meaning | undefined): Column | undefined {
+  return meaning && { ...meaning, index, heading, kind: isVerbatim(meaning) ? "text" : kindOf(meaning.target) };
+}
+
+/** What the caller says that a column of one of these names is, or else its usual meaning. */
+export function mapped(names: string[], mapping: Mapping, usual: Meaning | undefined): Meaning | undefined {
+  const entry = mapping.findLast(({ column }) => names.some((name) => nameKey(name) === nameKey(column)));
+  if (!entry) return usual;
+  const target = targetNamed(entry.field, entry.column);
+  return target && { target, rank: MAPPED };
+}
+
+export function namesThings(columns: Column[]): boolean {
+  return columns.some(({ target }) => IDENTIFYING.includes(target));
+}
+
+/** The headings of unused columns that have something in them. */
+export function ignoredIn({ headings, columns, body }: Layout): string[] {
+  return headings.flatMap((heading, index) => {
+    const isUsed = columns.some((column) => column.index === index);
+    return isUsed || !hasValues(body, index) ? [] : heading || `${columnLetters(index)} (no heading)`;
+  });
+}
+
+function hasValues(lines: Line[], index: number): boolean {
+  return lines.some(({ cells }) => !isBlank(cells[index]));
 }
 
 function headingsOf({ cells }: Line): string[] {
-  return Array.from(cells, (cell) =>
-    String(cell ?? "")
-      .trim()
-      .slice(0, MAX_HEADING_CHARACTERS)
-      .normalize(),
-  );
+  return Array.from(cells, (cell) => textOf(cell).slice(0, MAX_HEADING_CHARACTERS).normalize());
 }
 
 /** A custom field of an export keeps its text, even under a name that we would read as a number or a day. */
 function isVerbatim({ target, rank }: Meaning): boolean {
   return target.startsWith(FIELD_TARGET) && rank < 0 && rank !== MAPPED;
-}
-
-function isFieldHeading(heading: string): boolean {
-  return heading.length > FIELD_PREFIX.length && heading.toLowerCase().startsWith(FIELD_PREFIX.toLowerCase());
 }
 
 function originOf(headings: string[]): Origin {
@@ -136,17 +140,20 @@ function originOf(headings: string[]): Origin {
 function meaningAt(headings: string[], index: number, origin: Origin): Meaning | undefined {
   const heading = headings[index] ?? "";
   const asField = (header: string): Meaning => ({ target: `${FIELD_TARGET}${fieldNameOf(header)}`, rank: -1 });
-  if (isFieldHeading(heading)) return asField(heading);
+  if (FIELD_HEADING.test(heading)) return asField(heading.replace(FIELD_HEADING, FIELD_PREFIX));
   // In our workbook, the custom fields follow the tags under their bare names.
   const tagsAt = origin === "own" ? headings.findIndex((other) => /^tags$/i.test(other)) : -1;
   if (tagsAt >= 0 && index > tagsAt && heading && !/^HB\./i.test(heading)) return asField(FIELD_PREFIX + heading);
+  // Beside an author, or a column for the day of purchase, a bare "Date" is when the thing came out.
+  const isRival = (other: string): boolean => OF_BOOKS.test(other) || meaningOf(other)?.target === "purchaseDate";
+  if (BARE_DATE.test(heading) && headings.some((other) => !BARE_DATE.test(other) && isRival(other))) return undefined;
   const target = Object.entries(OWN_WORDS[origin] ?? {}).find(([word]) => word === squash(heading))?.[1];
   return target ? { target, rank: Number.MAX_SAFE_INTEGER } : meaningOf(heading);
 }
 
 /** Of several columns for one target, those to use. A column with nothing in it gives way. */
-function winners(rivals: Column[], origin: Origin, hasValues: (index: number) => boolean): Column[] {
-  const filled = rivals.filter(({ index, rank }) => rank < 0 || hasValues(index));
+function winners(rivals: Column[], origin: Origin, body: Line[]): Column[] {
+  const filled = rivals.filter(({ index, rank }) => rank < 0 || hasValues(body, index));
   const [best, second] = (filled.length > 0 ? filled : rivals).sort((a, b) => a.rank - b.rank) as [Column, Column?];
   if (!second) return [best];
   const { target, rank } = best;
@@ -163,30 +170,6 @@ function winners(rivals: Column[], origin: Origin, hasValues: (index: number) =>
   return target === "modelNumber" ? [best, { ...second, target: `${FIELD_TARGET}${second.heading}` }] : [best];
 }
 
-/** An insurer's form has only a description to name each thing. */
-function checkNames(columns: Column[], headings: string[], header: Line): void {
-  const found = IDENTIFYING.map((wanted) => columns.find(({ target }) => target === wanted));
-  const [name, description, ...ids] = found;
-  if (name || ids.some(Boolean)) return;
-  if (description) description.target = "name";
-  else {
-    throw new Failure(
-      `No column holds the things' names. Row ${header.number} was taken for the headings: ${listed(headings)}. ` +
-        `Say which it is, as in mapping=[{"column":${quote(headings.find(Boolean) ?? "A")},"field":"name"}], ` +
-        "or put a row of headings above the data.",
-    );
-  }
-}
-
-function indexOf(column: string, headings: string[]): number {
-  const byHeading = headings.findIndex((heading) => nameKey(heading) === nameKey(column));
-  const index = byHeading < 0 && /^[A-Z]{1,2}$/.test(column) ? columnIndex(column) : byHeading;
-  if (index >= 0 && index < headings.length) return index;
-  throw new Failure(
-    `mapping: there is no column ${quote(column)}.${didYouMean(column, headings)} There are: ${listed(headings)}.`,
-  );
-}
-
 function targetNamed(field: string, column: string): Target | undefined {
   if (/^(ignored?|skip|none)$/i.test(field.trim())) return undefined;
   const custom = /^(?:HB\.)?(?:fields?|custom)(?:[.:]\s*"?(.+?)"?)?$/i.exec(field.trim());
@@ -197,8 +180,4 @@ function targetNamed(field: string, column: string): Target | undefined {
     `mapping: ${quote(field)} is no field.${didYouMean(field, TARGET_NAMES)} There are: ${TARGET_NAMES.join(", ")}, ` +
       "field.NAME for a custom field, and ignore.",
   );
-}
-
-function listed(headings: string[]): string {
-  return headings.filter(Boolean).slice(0, 40).map(quote).join(", ");
 }

@@ -1,4 +1,4 @@
-import { addDays, parseDay } from "../base/dates.ts";
+import { addDays, daysBetween, parseDay } from "../base/dates.ts";
 import { fold } from "../base/text.ts";
 import type { Notation } from "./notation.ts";
 
@@ -13,6 +13,8 @@ const THREE_PARTS =
   /^(\d{1,4}|\p{L}{3,})(?:[-/., 年]+|(?=\p{L}))(\d\d?|\p{L}{3,})(?:[-/., 月]+|(?<=\p{L}))'?(\d{1,4})[.日]?$/u;
 /** A two-digit year up to this far ahead is in this century: a warranty may run that long. */
 const YEARS_AHEAD = 30;
+/** Spreadsheets count their days from here. */
+const DAY_ZERO = "1899-12-30";
 
 let monthNames: [name: string, month: number][] | undefined;
 
@@ -42,13 +44,27 @@ export function readDay(text: string, order: DateOrder): string | undefined {
     .replace(WEEKDAY, "")
     .replace(/(?<=\d)(st|nd|rd|th|er)\b| (of|de)(?= )/g, "");
   // A spreadsheet's own count of days, from a cell that lost its format. These are 1954 to 2091.
-  if (/^[2-6]\d{4}(\.\d+)?$/.test(plain)) return addDays("1899-12-30", Number.parseInt(plain, 10));
+  if (/^[2-6]\d{4}(\.\d+)?$/.test(plain)) return addDays(DAY_ZERO, Number.parseInt(plain, 10));
   const [, a = "", b = "", c = ""] = /^(\d{4})(\d\d)(\d\d)$/.exec(plain) ?? THREE_PARTS.exec(plain) ?? [];
   if (/^\D/.test(a)) return dayFrom(c, monthNamed(a), b);
   const middle = /^\D/.test(b) ? monthNamed(b) : Number(b);
   if (a.length === 4 || (order === "ymd" && c.length <= 2)) return dayFrom(a, middle, c);
   if (order === "dmy" || /^\D/.test(b)) return dayFrom(c, middle, a);
   return order === "mdy" ? dayFrom(c, Number(a), b) : undefined;
+}
+
+/** Gives `YYYY` or `YYYY-MM`, for a date that has no day. */
+export function readYearOrMonth(text: string): string | undefined {
+  const [, before, year, after] = /^(?:(\d\d?|\p{L}{3,})[-/., ]+)?(\d{4})(?:[-/.](\d\d?))?$/u.exec(fold(text)) ?? [];
+  const month = before ?? after;
+  if (!month) return year;
+  return before && after ? undefined : parseDay(`${year}-${Number(month) || monthNamed(month)}-1`)?.slice(0, 7);
+}
+
+/** A year typed into a date cell is taken for a count of days, so 2019 shows as a day in 1905. */
+export function yearTypedAs(day: string): string | undefined {
+  const count = daysBetween(DAY_ZERO, day);
+  return count >= 1900 && count <= 2100 ? String(count) : undefined;
 }
 
 function dayFrom(yearText: string, month: number | undefined, date: string): string | undefined {
@@ -62,7 +78,6 @@ function dayFrom(yearText: string, month: number | undefined, date: string): str
 export const DAYS: Notation<DateOrder, string> = {
   argument: "dateOrder",
   styles: ["dmy", "mdy"],
-  mayMix: false,
   read: readDay,
   words: { dmy: "day-first", mdy: "month-first", ymd: "year-first" },
 };

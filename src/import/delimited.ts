@@ -16,7 +16,7 @@ export function openings(text: string): Table[] {
       newline: "\n",
       skipEmptyLines: "greedy",
     });
-    return { separator, lines: data.map((cells, at) => ({ number: at + 1, cells })), notes: [] };
+    return { separator, lines: data.map((cells, at) => ({ number: at + 1, cells })) };
   });
 }
 
@@ -37,7 +37,7 @@ export function readDelimited(text: string, separator: string): Line[] {
         );
       }
       const isMarkdown = data.every((cell) => /^(```\w*|:?-{3,}:?)?$/.test(cell.trim()));
-      if (!isMarkdown) addLine(lines, number, data);
+      if (!isMarkdown) addLine(lines, { number, cells: data });
     },
   });
   return lines;

@@ -21,11 +21,13 @@ export function comparable(value: string | number | boolean): string {
   return typeof value === "string" ? value.trim().replace(/\s+/g, " ").normalize() : String(value);
 }
 
-export function factsOfRow({ values, tags, fields }: Row): Facts {
+export function factsOfRow({ values, tags, fields, mended }: Row): Facts {
   const facts: Facts = new Map();
   for (const key of KEYS) if (values[key] !== undefined) facts.set(key, comparable(values[key]));
   for (const name of tags) facts.set(TAG + nameKey(name), "yes");
   for (const { key, text } of fields) addField(facts, key, text);
+  // The text kept of such a cell stands for it.
+  for (const key of mended) facts.delete(key);
   return facts;
 }
 
@@ -48,16 +50,29 @@ function addField(facts: Facts, key: string, text: string): void {
   else if (text !== "") facts.set(key, comparable(text));
 }
 
-export function marksOf(facts: Facts): (string | undefined)[] {
+type Marks = (string | undefined)[];
+
+export function marksOf(facts: Facts): Marks {
   return DISTINGUISHING.map((key) => (facts.has(key) ? squash(facts.get(key) ?? "") : undefined));
 }
 
-export function areDistinct(a: ReturnType<typeof marksOf>, b: ReturnType<typeof marksOf>): boolean {
-  return a.some((mark, at) => mark !== undefined && b[at] !== undefined && mark !== b[at]);
+export function marksOfRow(row: Row): Marks {
+  const facts = factsOfRow(row);
+  return marksOf(row.boughtIn ? facts.set("purchaseDate", row.boughtIn) : facts);
 }
 
-export function shareMark(a: ReturnType<typeof marksOf>, b: ReturnType<typeof marksOf>): boolean {
-  return a.some((mark, at) => mark !== undefined && mark === b[at]);
+export function areDistinct(ofRow: Marks, ofThing: Marks): boolean {
+  return ofRow.some((mark, at) => agree(mark, ofThing[at], at) === false);
+}
+
+export function shareMark(ofRow: Marks, ofThing: Marks): boolean {
+  return ofRow.some((mark, at) => agree(mark, ofThing[at], at));
+}
+
+/** Unknown if either is. A year or a month agrees with each of its days. */
+function agree(given: string | undefined, stored: string | undefined, at: number): boolean | undefined {
+  if (given === undefined || stored === undefined) return undefined;
+  return DISTINGUISHING[at] === "purchaseDate" ? stored.startsWith(given) : stored === given;
 }
 
 export function signature(facts: Facts, keys: Iterable<string> = facts.keys()): string {

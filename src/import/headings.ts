@@ -36,6 +36,7 @@ export function kindOf(target: Target): CellKind {
 const HEADINGS: Partial<Record<Target, string>> = {
   name:
     "item name, entry name, product name, asset name, name, item, product, title, thing, object, article, asset, items, " +
+    "tool, equipment, component, game, " +
     "bezeichnung, artikel, gegenstand, produkt, nom, designation, objet, produit, nombre, articulo, producto, nome, " +
     "articolo, oggetto, naam, namn, navn, nazwa, название, наименование, 名称, 品名, 名前",
   description:
@@ -46,7 +47,8 @@ const HEADINGS: Partial<Record<Target, string>> = {
     "stuckzahl, quantite, qte, cantidad, quantita, quantidade, aantal, antal, ilosc, количество, 数量",
   manufacturer:
     "manufacturer, maker, brand, make, mfr, mfg, hersteller, marke, fabricant, marque, marca, fabricante, merk",
-  modelNumber: "model number, model no, model, model name, part number, modellnummer, modell, modele, modelo, modello",
+  modelNumber:
+    "model number, model no, model, model name, make model, part number, modellnummer, modell, modele, modelo, modello",
   serialNumber:
     "serial number, item serial number, serial no, serial, sn, seriennummer, numero de serie, n de serie, serienummer",
   purchasePrice:
@@ -112,9 +114,7 @@ export interface Meaning {
 /** Every stored key is known by its own name, unless `HEADINGS` gives that word another rank or meaning. */
 const KEY_HEADINGS = [
   ...RECORD_COLUMNS.map(({ key }) => [key, key]),
-  ...CONVENTIONS.flatMap(({ name, customField }) =>
-    [name, customField].map((heading) => [heading, FIELD_TARGET + customField]),
-  ),
+  ...CONVENTIONS.map(({ customField }) => [customField, FIELD_TARGET + customField]),
 ];
 
 const MEANINGS = new Map<string, Meaning>([
@@ -139,6 +139,12 @@ export function meaningOf(heading: string): Meaning | undefined {
   const bare = plain.replace(/[([].*[)\]]|[\s_](in\s)?(USD|EUR|GBP|CHF|CAD|AUD|SEK|NOK|DKK|PLN|JPY|INR)$/gi, "");
   const [, numbered = "", level] = /^(.*(?:level|folder|location))\W*(\d)$/i.exec(bare) ?? [];
   const meaning = [words, plain, bare, numbered].map((text) => MEANINGS.get(squash(text))).find(Boolean);
+  // "Item/description" is what its first word says, but "Cost/month" is not.
+  const first = MEANINGS.get(squash(bare.replace(/\/.*/s, "")));
+  if (!meaning && first && kindOf(first.target) === "text") return { ...first, rank: first.rank + 0.5 };
+  // "POS item name", "inv_name". Of several, the shortest wins.
+  if (!meaning && /(item|product|part|inv|inventory)[\s_]name$/i.test(bare))
+    return { target: "name", rank: 100 + bare.length };
   return meaning && level ? { ...meaning, rank: meaning.rank + Number(level) / 10 } : meaning;
 }
 

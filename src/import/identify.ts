@@ -3,8 +3,8 @@ import { nameKey, quote, squash } from "../base/text.ts";
 import { FIELD, fieldKey } from "../changes/slots.ts";
 import type { Snapshot } from "../inventory/snapshot.ts";
 import type { Thing } from "../inventory/thing.ts";
-import { areDistinct, factsOfRow, factsOfThing, ID_KEYS, marksOf, signature } from "./facts.ts";
-import type { Problems, Remarks } from "./problems.ts";
+import { areDistinct, factsOfRow, factsOfThing, ID_KEYS, marksOf, marksOfRow, signature } from "./facts.ts";
+import { type Problems, type Remarks, rowName } from "./problems.ts";
 import type { Row } from "./rows.ts";
 
 /** What the steps from rows to a plan share. */
@@ -40,10 +40,10 @@ export function withoutRepeats(rows: Row[], { problems, remarks }: Job): Row[] {
     const id = row.uuid ?? row.ref;
     const first = id ? firsts.get(id) : undefined;
     if (!first) return !id || firsts.set(id, row);
-    if (wholeOf(first) === wholeOf(row)) remarks.add("Skipped, the same as an earlier row with its id", row.number);
+    if (wholeOf(first) === wholeOf(row)) remarks.add("Skipped, the same as an earlier row with its id", row);
     else {
       const advice = "If it is another thing, clear its import ref, URL and asset ID.";
-      problems.add(`it has the id of row ${first.number}, ${quote(id ?? "")}. ${advice}`, row.number);
+      problems.add(`it has the id of ${rowName(first)}, ${quote(id ?? "")}. ${advice}`, row);
     }
     return false;
   });
@@ -70,8 +70,8 @@ export function identify(rows: Row[], job: Job, trustIds: boolean): void {
         if (!row || twin || !thing || other || matches.things.has(row) || matches.taken.has(thing)) continue;
         const verdict = judge(row, thing, key, code, snapshot);
         if (verdict === "same" || (verdict === "unsure" && trustIds)) matches.set(row, thing);
-        else if (verdict === "unsure") problems.add(doubtAbout(row, thing, key), row.number);
-        else if (key === "serialNumber") remarks.add("Another thing has the same serial number", row.number);
+        else if (verdict === "unsure") problems.add(doubtAbout(row, thing, key), row);
+        else if (key === "serialNumber") remarks.add("Another thing has the same serial number", row);
       }
     }
   }
@@ -81,7 +81,7 @@ export function identify(rows: Row[], job: Job, trustIds: boolean): void {
 function judge(row: Row, thing: Thing, key: string, code: string, snapshot: Snapshot): "same" | "other" | "unsure" {
   const name = nameKey(nameOf(row));
   const isNamesake = name === "" || name === nameKey(thing.name);
-  const clashes = (): boolean => areDistinct(marksOf(factsOfRow(row)), marksOf(factsOfThing(thing, snapshot)));
+  const clashes = (): boolean => areDistinct(marksOfRow(row), marksOf(factsOfThing(thing, snapshot)));
   const shares = (other: "serialNumber" | "modelNumber"): boolean =>
     thing[other] !== "" && codeOfRow(row, other) === squash(thing[other]);
   if (row.isPlace !== undefined && row.isPlace !== thing.isPlace) return "other";

@@ -6,6 +6,7 @@ import {
   factsOfRow,
   factsOfThing,
   marksOf,
+  marksOfRow,
   ORDER_KEY,
   shareMark,
   signature,
@@ -97,7 +98,7 @@ function pairChanged(rows: Wanted[], free: Candidate[], { problems, snapshot }: 
   const marks = free.map(({ facts }) => marksOf(facts));
   const claims = [...groupBy(rows, ({ facts }) => signature(facts)).values()].map((equal) => {
     const [{ facts, row }] = equal as [Wanted];
-    const own = marksOf(facts);
+    const own = marksOfRow(row);
     // A line of an order history is a purchase, and the owner may have had its namesake before.
     const needsProof = facts.has(ORDER_KEY) && row.location.length === 0;
     const mayBe = (other: typeof own = []): boolean =>
@@ -123,9 +124,6 @@ function pairChanged(rows: Wanted[], free: Candidate[], { problems, snapshot }: 
     );
     const doubt = possible.length > equal.length ? "it could be any of several things" : "it or another row could be";
     for (const { row } of equal)
-      problems.add(
-        `${doubt}: ${labels}. Tell them apart by a column of asset IDs, serial numbers or places.`,
-        row.number,
-      );
+      problems.add(`${doubt}: ${labels}. Tell them apart by a column of asset IDs, serial numbers or places.`, row);
   }
 }

@@ -7,8 +7,10 @@ import { isOwned, type Thing } from "../inventory/thing.ts";
 import { splitPath } from "../spreadsheet/format.ts";
 import { ID_FIELDS } from "./headings.ts";
 import { codeOfThing, type Job, nameOf } from "./identify.ts";
-import { some } from "./problems.ts";
-import type { Row, Sheet } from "./rows.ts";
+import { rowName, some } from "./problems.ts";
+import { splitTypedPath } from "./rooms.ts";
+import type { Row } from "./rows.ts";
+import type { Listing } from "./sheets.ts";
 
 /** Where a row goes: from another row, a thing's id or the top (`""`), down through places that are found or made. */
 export interface Placement {
@@ -24,7 +26,7 @@ const REF_KEY = fieldKey(ID_FIELDS.ref);
 /** Reads what rows say about where they are. */
 export class Places {
   readonly #job: Job;
-  readonly #origin: Sheet["origin"];
+  readonly #origin: Listing["origin"];
   /** An export's paths start at the top. One that a person typed may start anywhere. */
   readonly isAnchored: boolean;
   /** Our export leaves containing items out of its paths, and escapes slashes. */
@@ -40,7 +42,7 @@ export class Places {
   #thingsByRef: Map<string, Thing[]> | undefined;
   readonly #relocations = new Map<Thing, Relocation>();
 
-  constructor(rows: Row[], { origin, columns }: Sheet, job: Job) {
+  constructor(rows: Row[], { origin, columns }: Listing, job: Job) {
     const has = (target: string): boolean => columns.some((column) => column.target === target);
     this.#job = job;
     this.#origin = origin;
@@ -75,14 +77,13 @@ export class Places {
       if (this.#isExact && typeof holder === "object" && !holder.isPlace && this.pathOf(holder) !== path)
         remarks.add(
           "Stays in its container, whatever its location says. To take it out, clear its parent import ref",
-          row.number,
+          row,
         );
       return { start: holder, names: [] };
     }
     if (thing && path.length === 0) return undefined;
     if (thing && this.#isAt(thing, path) && this.#pathLasts(thing)) return undefined;
-    if (row.parentRef)
-      remarks.add("Its container is not in the file or in Homebox, so it goes by its location", row.number);
+    if (row.parentRef) remarks.add("Its container is not in the file or in Homebox, so it goes by its location", row);
     if (path.length === 0) return this.isAnchored || row.isPlace ? { start: "", names: [] } : undefined;
     if (!this.#placements.has(path)) this.#placements.set(path, this.#placementAt(path, row));
     return this.#placements.get(path);
@@ -118,11 +119,10 @@ export class Places {
 
   #split(cells: string[]): string[] {
     if (this.#origin === "sortly") return cells;
+    const split = this.isAnchored ? splitPath : splitTypedPath;
     const names: string[] = [];
     for (const cell of cells) {
-      const parts = uuidIn(cell)
-        ? [cell]
-        : splitPath(this.isAnchored ? cell : cell.replace(/[>›→]/g, "/")).slice(0, MAX_DEPTH + 1);
+      const parts = uuidIn(cell) ? [cell] : split(cell).slice(0, MAX_DEPTH + 1);
       // A "Location" beside a "Room" may repeat the room.
       const repeats = names.length > 0 && keyOf(parts.slice(0, 1)) === keyOf(names.slice(-1));
       for (let at = repeats ? 1 : 0; at < parts.length; at++) {
@@ -164,7 +164,7 @@ export class Places {
     const above = changing.find((other) => other.isPlace || this.#relocationOf(other) === "moved");
     if (!above) return true;
     throw new Failure(
-      `it is in ${quote(above.name)}, which row ${matches.taken.get(above)?.number} moves or renames. Write its new location too, or leave that blank.`,
+      `it is in ${quote(above.name)}, which ${rowName(matches.taken.get(above) as Row)} moves or renames. Write its new location too, or leave that blank.`,
     );
   }
 
@@ -202,8 +202,7 @@ export class Places {
     if (byId) return { start: byId, names: rest };
     const placementIn = (rows: Row[] | undefined, depth: number): Placement | undefined => {
       const places = rows?.filter(({ isPlace }) => isPlace) ?? [];
-      if (places.length > 1)
-        remarks.add("Several places in the file have its location, and the first is used", asker.number);
+      if (places.length > 1) remarks.add("Several places in the file have its location, and the first is used", asker);
       const start = places[0] ?? (rows && !this.#isPlace(path.slice(0, depth)) ? onlyOne(rows) : undefined);
       return start && { start, names: path.slice(depth) };
     };

@@ -12,8 +12,9 @@ import { arrange, type Placed } from "./arrange.ts";
 import { comparable } from "./facts.ts";
 import { identify, type Job, Matches, nameOf, withoutRepeats } from "./identify.ts";
 import { type Placement, Places } from "./places.ts";
-import { Problems } from "./problems.ts";
-import type { Row, Sheet } from "./rows.ts";
+import { byPosition, Problems } from "./problems.ts";
+import type { Row } from "./rows.ts";
+import type { Listing } from "./sheets.ts";
 
 const MAX_STEPS = 50_000;
 
@@ -23,32 +24,32 @@ export interface Result {
   step?: Step;
 }
 
-/** Adds a sheet's rows to a plan, or refuses it with every row that cannot be planned. */
-export function planSheet(sheet: Sheet, planner: Planner, trustIds = false): Result[] {
+/** Adds a file's rows to a plan, or refuses it with every row that cannot be planned. */
+export function planImport(listing: Listing, planner: Planner, trustIds = false): Result[] {
   const job: Job = {
     snapshot: planner.snapshot,
     names: groupBy(planner.snapshot.all, ({ name }) => nameKey(name)),
     matches: new Matches(),
     problems: new Problems(),
-    remarks: sheet.remarks,
+    remarks: listing.remarks,
   };
-  const rows = withoutRepeats(sheet.rows, job);
+  const rows = withoutRepeats(listing.rows, job);
   identify(rows, job, trustIds);
-  const places = new Places(rows, sheet, job);
+  const places = new Places(rows, listing, job);
   const ordered = arrange(rows, places, job);
   job.problems.refuseIfAny();
-  const writer = new RowPlanner(sheet, planner, places, job);
+  const writer = new RowPlanner(listing, planner, places, job);
   const results = ordered.map((placed): Result => {
     const count = planner.steps.length;
     if (count + planner.targets.steps.length > MAX_STEPS)
       throw new Failure("It makes too many places and tags: the limit is 50,000, things included. Import it in parts.");
-    job.problems.within(placed.row.number, () => writer.plan(placed));
+    job.problems.within(placed.row, () => writer.plan(placed));
     const step = planner.steps.length > count ? planner.steps.at(-1) : undefined;
     return { row: placed.row, step };
   });
   job.problems.refuseIfAny();
   keepClearOfWantedIds(planner);
-  return results.sort((a, b) => a.row.number - b.row.number);
+  return results.sort((a, b) => byPosition(a.row, b.row));
 }
 
 class RowPlanner {
@@ -66,7 +67,7 @@ class RowPlanner {
   /** The names of things that no row stands for. */
   readonly #unmatched: Set<string>;
 
-  constructor({ origin, rows }: Sheet, planner: Planner, places: Places, job: Job) {
+  constructor({ origin, rows }: Listing, planner: Planner, places: Places, job: Job) {
     this.#planner = planner;
     this.#places = places;
     this.#job = job;
@@ -82,15 +83,20 @@ class RowPlanner {
   plan({ row, placement }: Placed): void {
     const thing = this.#job.matches.things.get(row);
     const before = thing ? slotsOf(thing) : {};
+    const { values, fields } = withoutMendsOver(before, row);
     // Spreading would give each row's objects a hidden class of their own, which doubles the memory of a large file.
-    const slots = Object.assign(this.#fields(row, before), this.#tagSlots(row, thing, before), this.#type(row, thing));
+    const slots = Object.assign(
+      this.#fields(fields, before),
+      this.#tagSlots(row, thing, before),
+      this.#type(row, thing),
+    );
     if (placement) slots.parentId = this.#parentAt(placement);
-    const input = Object.assign({}, row.values, { assetId: this.#assetId(row, thing), slots }) as ItemInput;
+    const input = Object.assign({}, values, { assetId: this.#assetId(row, thing), slots }) as ItemInput;
     if (thing) this.#update(thing, input, row);
     else if (!row.isPlace && this.#unmatched.has(nameKey(nameOf(row))))
       this.#job.remarks.add(
         "Added, though Homebox has a thing of that name in another place or with other details",
-        row.number,
+        row,
       );
     this.#ids.set(row, thing?.id ?? this.#planner.add(input));
   }
@@ -117,7 +123,7 @@ class RowPlanner {
       return wanted;
     }
     const remark = thing ? "Keeps the asset ID that it has in Homebox" : "Its asset ID is taken, so it gets a new one";
-    this.#job.remarks.add(remark, row.number);
+    this.#job.remarks.add(remark, row);
     return undefined;
   }
 
@@ -141,7 +147,7 @@ class RowPlanner {
   }
 
   /** Only the fields that the row changes. A field keeps its type where the value fits. */
-  #fields({ fields }: Row, before: Slots): Slots {
+  #fields(fields: Row["fields"], before: Slots): Slots {
     const slots: Slots = {};
     for (const [key, given] of groupBy(fields, (field) => field.key)) {
       const present = fieldsIn(before, key);
@@ -195,6 +201,16 @@ class RowPlanner {
     const entityTypeId = named !== undefined && fits ? named : targets.defaultType(isLocation ?? false);
     return entityTypeId === thing?.typeId ? {} : { entityTypeId };
   }
+}
+
+/** A value that Homebox has is better than a mended cell, which then has no text to keep either. */
+function withoutMendsOver(stored: Slots, row: Row): Pick<Row, "values" | "fields"> {
+  const held = row.mended.filter((key) => stored[key]);
+  if (held.length === 0) return row;
+  return {
+    values: Object.fromEntries(Object.entries(row.values).filter(([key]) => !held.includes(key))),
+    fields: row.fields.filter(({ key, keptFor }) => !held.includes(keptFor ?? key)),
+  };
 }
 
 /** New things are numbered on from the highest asset ID so far, and would take the ones that later rows bring. */

@@ -1,17 +1,15 @@
 import { addPeriod, type Period } from "../base/dates.ts";
 import { Failure } from "../base/failure.ts";
-import { nameKey, plural, quote, squash } from "../base/text.ts";
+import { clip, nameKey, plural, quote } from "../base/text.ts";
 import { fieldKey } from "../changes/slots.ts";
 import { assetNumber, formatAssetId, isUuid } from "../homebox/ids.ts";
-import { checkTexts } from "../homebox/limits.ts";
-import { FIELD_PREFIX, fieldTypesOf, splitList, splitPaths } from "../spreadsheet/format.ts";
-import { LIFETIME, type Reader, readersFor, readFlag, type Styles } from "./cells.ts";
-import { type Column, type Layout, layoutOf, type Mapping } from "./columns.ts";
-import { FIELD_TARGET, ID_FIELDS, type RecordKey } from "./headings.ts";
-import { currencyIn } from "./numbers.ts";
-import { Problems, Remarks } from "./problems.ts";
-import { skipper } from "./skipped.ts";
-import { isBlank, type Line, type Table } from "./table.ts";
+import { FIELD_TEXT_BYTES, NOTES_BYTES } from "../homebox/limits.ts";
+import { FIELD_PREFIX, fieldTypesOf, RECORD_COLUMNS, splitList, splitPaths } from "../spreadsheet/format.ts";
+import { LIFETIME, type Reader, type Reading, startOf, type Value } from "./cells.ts";
+import type { Column, Layout, Origin } from "./columns.ts";
+import { FIELD_TARGET, ID_FIELDS, type RecordKey, type Target } from "./headings.ts";
+import type { Remarks } from "./problems.ts";
+import { type Cell, type Line, type Position, textOf } from "./table.ts";
 
 export interface RowField {
   /** The slot that it goes into. */
@@ -19,16 +17,21 @@ export interface RowField {
   name: string;
   text: string;
   type?: string;
+  /** It holds the text of a flawed cell, which was meant for this slot. */
+  keptFor?: string;
 }
 
 /** What one row says about a thing. A blank cell says nothing. */
-export interface Row {
-  number: number;
-  values: Partial<Record<RecordKey, string | number | boolean>>;
+export interface Row extends Position {
+  values: Partial<Record<RecordKey, Cell>>;
   /** Where it is: a cell for each column, from the outside in. */
   location: string[];
   tags: string[];
   fields: RowField[];
+  /** The slots whose cells were mended or left empty. The row never replaces what Homebox has in these. */
+  mended: string[];
+  /** The year or month of a purchase whose day is not given. */
+  boughtIn?: string;
   tagPaths?: string[][];
   type?: string;
   isPlace?: boolean;
@@ -38,200 +41,146 @@ export interface Row {
   parentRef?: string;
 }
 
-export interface Sheet extends Omit<Layout, "body"> {
-  rows: Row[];
-  /** How a column's numbers or dates were understood. */
-  styles: Map<Column, string | undefined>;
-  currencies: Set<string>;
-  notes: string[];
-  remarks: Remarks;
-}
+/** The values of a row's cells, for the targets that have one column each. */
+type Given = Partial<Record<Target, Value>>;
 
-/** What bears on other values, and so waits until the whole row is read. */
-interface Pending {
-  totalPrice?: number;
-  warranty?: Period;
-  fieldTypes?: Map<string, string>;
-}
-
-/** This many characters fit any of Homebox's limits, in any script. */
-const SURELY_SHORT = 80;
+export const AS_WRITTEN = "(as written)";
 const MAX_TAGS = 100;
-const ADVICE = "Correct the cells, or use mapping to ignore a column or to keep it as text in a custom field.";
+const MAX_BORROWED_CHARACTERS = 60;
+/** The slots that these targets end up in. */
+const SLOTS: Partial<Record<Target, string>> = {
+  totalPrice: "purchasePrice",
+  warrantyMonths: "warrantyExpires",
+  warrantyYears: "warrantyExpires",
+};
 
-/** Reads and checks every row, and refuses the file with all that is wrong in it. */
-export function readSheet(table: Table, options: Styles & { mapping?: Mapping }): Sheet {
-  const layout = layoutOf(table, options.mapping);
-  const { body, ...shape } = layout;
-  const problems = new Problems();
-  const remarks = new Remarks();
-  const currencies = new Set<string>();
-  for (const { number } of table.lines)
-    if (number < layout.header.number) remarks.add("Skipped, above the headings", number);
-  const reasonToSkip = skipper(layout);
-  const lines = body.filter((line) => {
-    const reason = reasonToSkip(line);
-    if (reason) remarks.add(`Skipped, ${reason}`, line.number);
-    return !reason;
-  });
-  const whole = table.separator ? withRightWidth(lines, layout, problems, remarks) : lines;
-  const readers = readersFor(layout, whole, table.separator, options, problems);
-  // The types of custom fields are needed before their cells.
-  const inOrder = layout.columns.toSorted(
-    (a, b) => Number(b.target === "fieldTypes") - Number(a.target === "fieldTypes"),
-  );
-  const steps = inOrder.map((column) => ({
-    column,
-    read: readers.get(column)?.read as Reader,
-    store: storerFor(column, layout, currencies),
-  }));
-  const nameHeading = layout.columns.find(({ target }) => target === "name")?.heading;
-  const rows = whole.map(({ number, cells }) => {
-    const row: Row = { number, values: {}, location: [], tags: [], fields: [] };
-    const pending: Pending = {};
-    for (const { column, read, store } of steps) {
-      const cell = cells[column.index] ?? "";
-      if (cell === "" && !pending.fieldTypes) continue;
-      const currency = column.kind === "money" && currencyIn(String(cell));
-      if (currency) currencies.add(currency);
-      try {
-        store(read(cell), row, pending);
-      } catch (error) {
-        problems.take(error, number, column.heading);
-      }
-    }
-    if (pending.totalPrice && row.values.quantity === 0 && row.values.purchasePrice === undefined)
-      remarks.add("The quantity is 0, so the total gives no unit price and is not stored", number);
-    problems.within(number, () => finish(row, pending, layout), nameHeading);
-    return row;
-  });
-  problems.refuseIfAny(ADVICE);
-  const styles = new Map([...readers].map(([column, { remark }]) => [column, remark]));
-  return { ...shape, rows, styles, currencies, notes: table.notes, remarks };
-}
-
-/** An unquoted separator shifts every cell after it. A short row is common, since editors drop empty ends. */
-function withRightWidth(lines: Line[], { header }: Layout, problems: Problems, remarks: Remarks): Line[] {
-  const width = header.cells.length;
-  const allAreWide = lines.every(({ cells }) => cells.length === lines[0]?.cells.length);
-  return lines.filter(({ number, cells }) => {
-    if (cells.length < header.cells.findLastIndex((cell) => !isBlank(cell)) + 1)
-      remarks.add("Fewer cells than headings, so the last columns count as blank", number);
-    if (cells.length <= width || (allAreWide && cells.slice(width).every(isBlank))) return true;
-    const cause = "A cell that holds the separator needs quotes around it.";
-    problems.add(`it has ${cells.length} cells, and there are ${plural(width, "heading")}. ${cause}`, number);
-    return false;
-  });
-}
-
-type Storer = (value: ReturnType<Reader>, row: Row, pending: Pending) => void;
-
-function storerFor(column: Column, layout: Layout, currencies: Set<string>): Storer {
-  if (column.target.startsWith(FIELD_TARGET)) return fieldStorer(column);
-  const store = valueStorer(column, layout, currencies);
-  return (value, row, pending) => value !== undefined && store(value, row, pending);
-}
-
-function fieldStorer({ target, heading }: Column): Storer {
-  const name = target.slice(FIELD_TARGET.length);
-  const key = fieldKey(name);
-  const typeKey = nameKey(heading.replace(/^(HB\.field\.)?/i, FIELD_PREFIX));
-  return (value, row, { fieldTypes }) => {
-    const type =
-      fieldTypes?.get(typeKey) ?? (value === undefined || typeof value === "string" ? undefined : typeof value);
-    if (value === undefined && !type) return;
-    const text = String(value ?? "");
-    checkTexts("field", { name, textValue: text });
-    row.fields.push({ key, name, text, type });
-  };
-}
-
-function valueStorer({ target, heading, kind }: Column, { origin }: Layout, currencies: Set<string>): Storer {
-  const addTags = (row: Row, names: string[]): void => {
-    if (names.length > MAX_TAGS) throw new Failure(`it has too many: the limit is ${MAX_TAGS} tags.`);
-    for (const name of names) if (name.length > SURELY_SHORT) checkTexts("tag", { name });
-    // Unlike `push`, this leaves no spare room in each of 20,000 arrays.
-    row.tags = row.tags.concat(names);
-  };
-  const hasCommaLists = origin !== "own" && origin !== "homebox";
-  const storers: Partial<Record<typeof target, Storer>> = {
-    location(value, row) {
-      row.location = row.location.concat(String(value));
-    },
-    category: (value, row) => addTags(row, splitList(String(value))),
-    tags(value, row) {
-      const text = String(value);
-      addTags(row, splitList(hasCommaLists && !text.includes(";") ? text.replace(/[,|\n]/g, ";") : text));
-    },
-    tagPaths: (value, row) => Object.assign(row, { tagPaths: splitPaths(String(value)) }),
-    isPlace(value, row) {
-      row.isPlace =
-        /^(folder|location|place)$/i.test(String(value)) || (!/^item/i.test(String(value)) && readFlag(String(value)));
-    },
-    url(value, row) {
-      const [, page, uuid] = /(?:^|\/(item|location)\/)([\da-f-]{36})\b/i.exec(String(value).trim()) ?? [];
-      if (uuid) row.uuid ??= uuid.toLowerCase();
-      if (page) row.isPlace ??= page.toLowerCase() === "location";
-    },
-    assetId(value, row) {
-      const number = assetNumber(String(value).trim());
-      const assetId = number ? formatAssetId(number) : undefined;
-      // Another program's code, such as "TV-01", cannot be Homebox's number.
-      if (number === undefined) addId(row, ID_FIELDS.assetTag, String(value));
-      else if (assetId) row.values.assetId = assetId;
-    },
-    warrantyExpires(value, row, pending) {
-      if (value === LIFETIME) row.values.lifetimeWarranty = true;
-      else if (typeof value === "object") pending.warranty = value;
-      else row.values.warrantyExpires = value;
-    },
-    warrantyMonths: (value, _, pending) => Object.assign(pending, monthsOf(Number(value))),
-    warrantyYears: (value, _, pending) => Object.assign(pending, monthsOf(Number(value) * 12)),
-    totalPrice: (value, _, pending) => Object.assign(pending, { totalPrice: value }),
-    fieldTypes(value, _, pending) {
-      pending.fieldTypes = new Map([...fieldTypesOf(String(value))].map(([header, type]) => [nameKey(header), type]));
-    },
-    currency: (value) => currencies.add(squash(String(value)).toUpperCase()),
-    orderStatus: () => {},
-    inside: () => {},
-  };
-  const named = kind === "money" && currencyIn(heading);
-  if (named) currencies.add(named);
-  if (target === "type" || target === "ref" || target === "parentRef")
-    return (value, row) => Object.assign(row, { [target]: String(value).trim() });
-  return (
-    storers[target] ??
-    ((value, row) => {
-      if (typeof value === "string" && value.length > SURELY_SHORT) checkTexts("entity", { [target]: value });
-      row.values[target as RecordKey] = value as string | number | boolean;
-    })
-  );
-}
-
-function monthsOf(count: number): Pending {
-  if (count > 1200) throw new Failure("a warranty of over 100 years is more likely a date in the wrong column.");
-  return count >= 1 ? { warranty: { count: Math.round(count), unit: "month" } } : {};
-}
-
-function addId(row: Row, name: string, text: string): void {
-  checkTexts("field", { textValue: text });
-  row.fields.push({ key: fieldKey(name), name, text });
-}
-
-function finish(row: Row, { totalPrice, warranty }: Pending, { origin }: Layout): void {
-  const { values, ref, fields } = row;
-  if (ref && isUuid(ref) && origin === "own") row.uuid = ref.toLowerCase();
-  // Homebox's API cannot store an import reference.
-  if (ref && !row.uuid) addId(row, ID_FIELDS.ref, ref);
-  if (totalPrice !== undefined && values.quantity !== 0)
-    values.purchasePrice ??= Math.round((totalPrice / Number(values.quantity ?? 1)) * 1e4) / 1e4;
-  if (warranty && values.purchaseDate) values.warrantyExpires ??= addPeriod(String(values.purchaseDate), warranty);
-  else if (warranty && !values.warrantyExpires) values.warrantyDetails ??= plural(warranty.count, warranty.unit);
-  // Snipe-IT shows the model where an asset has no name.
-  if (origin === "snipe") values.name ??= fields.find(({ name }) => /^model/i.test(name))?.text ?? values.modelNumber;
-  const isNamed = values.name ?? values.assetId ?? row.uuid ?? ref;
-  if (!isNamed) {
-    const [example] = [...Object.values(values), ...row.location].filter((value) => typeof value === "string");
-    throw new Failure(`there is no name${example ? `, only such cells as ${quote(example)}` : ""}.`);
+/** Nothing, if the row neither names a thing nor has the id of one. */
+export function readRow(line: Line, layout: Layout, readers: Map<Column, Reader>, remarks: Remarks): Row | undefined {
+  const { number, sheet, cells } = line;
+  const row: Row = { number, sheet, values: {}, location: [], tags: [], fields: [], mended: [] };
+  const given: Given = {};
+  const custom: [Column, Value | undefined][] = [];
+  const flawed: [Column, Reading][] = [];
+  for (const column of layout.columns) {
+    const { target, index } = column;
+    const reading = (readers.get(column) as Reader)(cells[index] ?? "");
+    const { value, flaw, within } = reading;
+    if (flaw) flawed.push([column, reading]);
+    if (within && target === "purchaseDate") row.boughtIn = within;
+    if (target.startsWith(FIELD_TARGET)) custom.push([column, value]);
+    else if (value === undefined) continue;
+    // Unlike `push`, `concat` leaves no spare room in each of 20,000 arrays.
+    else if (target === "location") row.location = row.location.concat(String(value));
+    else if (target === "tags" || target === "category")
+      row.tags = row.tags.concat(tagsIn(String(value), column, layout.origin));
+    else given[target] = value;
   }
+  for (const { key } of RECORD_COLUMNS) if (given[key] !== undefined) row.values[key] = given[key] as Cell;
+  addFields(row, custom, String(given.fieldTypes ?? ""));
+  addLinks(row, given, layout.origin);
+  if (!(row.values.name ?? row.values.assetId ?? row.uuid ?? row.ref) && !borrowName(row, remarks)) {
+    remarks.add("Skipped, with no name", row, cells.map(textOf).filter(Boolean).join(", "));
+    return undefined;
+  }
+  for (const [column, reading] of flawed) keepText(row, column, textOf(cells[column.index]), reading, remarks);
+  addUnitPrice(row, given, remarks);
+  addWarranty(row, given);
+  return row;
+}
+
+function tagsIn(text: string, { target }: Column, origin: Origin): string[] {
+  const hasCommas = target === "tags" && origin !== "own" && origin !== "homebox" && !text.includes(";");
+  const names = splitList(hasCommas ? text.replace(/[,|\n]/g, ";") : text);
+  if (names.length > MAX_TAGS) throw new Failure(`it has too many tags: the limit is ${MAX_TAGS} tags.`);
+  return names;
+}
+
+function addField(row: Row, name: string, text: string, { type, keptFor }: Partial<RowField> = {}): void {
+  row.fields.push({ key: fieldKey(name), name, text, type, keptFor });
+}
+
+/** Our export lists the fields that are blank or not text in a cell of their own. */
+function addFields(row: Row, custom: [Column, Value | undefined][], typesCell: string): void {
+  const types = new Map([...fieldTypesOf(typesCell)].map(([header, type]) => [nameKey(header), type]));
+  for (const [{ target, heading }, value = ""] of custom) {
+    const type = types.get(nameKey(heading.replace(/^(HB\.field\.)?/i, FIELD_PREFIX)));
+    if (value !== "" || type) addField(row, target.slice(FIELD_TARGET.length), String(value), { type });
+  }
+}
+
+/** The row's ids, and what it says about other records. */
+function addLinks(row: Row, given: Given, origin: Origin): void {
+  const text = (target: Target): string | undefined => given[target]?.toString().trim();
+  const [, page, uuid] = /(?:^|\/(item|location)\/)([\da-f-]{36})\b/i.exec(text("url") ?? "") ?? [];
+  row.ref = text("ref");
+  row.uuid = (row.ref && isUuid(row.ref) && origin === "own" ? row.ref : uuid)?.toLowerCase();
+  row.isPlace = (given.isPlace as boolean | undefined) ?? (page ? page.toLowerCase() === "location" : undefined);
+  row.parentRef = text("parentRef");
+  row.type = text("type");
+  if (given.tagPaths) row.tagPaths = splitPaths(String(given.tagPaths));
+
+  const code = text("assetId");
+  const number = code ? assetNumber(code) : undefined;
+  if (code) row.values.assetId = number ? formatAssetId(number) : undefined;
+  // Another program's code, such as "TV-01", cannot be Homebox's number.
+  if (code && number === undefined) addField(row, ID_FIELDS.assetTag, code);
+  // Homebox's API cannot store an import reference.
+  if (row.ref && !row.uuid) addField(row, ID_FIELDS.ref, row.ref);
+}
+
+/** Snipe-IT, for one, shows the model where an asset has no name. */
+function borrowName(row: Row, remarks: Remarks): boolean {
+  const { description, modelNumber } = row.values;
+  const text = row.fields.find(({ name }) => /^model/i.test(name))?.text ?? description ?? modelNumber;
+  if (!text) return false;
+  row.values.name = clip(String(text).replace(/\s+/g, " "), MAX_BORROWED_CHARACTERS);
+  row.mended.push("name");
+  remarks.add("Has no name, and goes by its description or model", row);
+  return true;
+}
+
+/** Nothing of a flawed cell is lost: the preview names it, and its text goes on the thing. */
+function keepText(row: Row, { target, heading }: Column, text: string, reading: Reading, remarks: Remarks): void {
+  const slot = target.startsWith(FIELD_TARGET)
+    ? fieldKey(target.slice(FIELD_TARGET.length))
+    : (SLOTS[target] ?? target);
+  const asDescription = target === "name" && !row.values.description && Buffer.byteLength(text) <= NOTES_BYTES;
+  remarks.add(
+    `${quote(heading)} ${reading.flaw}${reading.value === undefined ? ", and is left empty" : ""}`,
+    row,
+    text,
+  );
+  row.mended.push(slot);
+  if (asDescription) {
+    remarks.add("Its whole name is kept as its description", row);
+    row.values.description = text;
+    row.mended.push("description");
+    return;
+  }
+  const name = `${clip(heading.replace(/\s+/g, " "), MAX_BORROWED_CHARACTERS)} ${AS_WRITTEN}`;
+  for (let rest = reading.within ?? text; rest !== ""; ) {
+    const piece = startOf(rest, FIELD_TEXT_BYTES);
+    addField(row, name, piece, { keptFor: slot });
+    rest = rest.slice(piece.length);
+  }
+}
+
+function addUnitPrice(row: Row, { totalPrice }: Given, remarks: Remarks): void {
+  const { values, mended } = row;
+  if (totalPrice === undefined || values.purchasePrice !== undefined) return;
+  if (values.quantity !== 0) {
+    values.purchasePrice = Math.round((Number(totalPrice) / Number(values.quantity ?? 1)) * 1e4) / 1e4;
+    if (mended.includes("quantity")) mended.push("purchasePrice");
+  } else if (totalPrice) remarks.add("The quantity is 0, so the total gives no unit price and is not stored", row);
+}
+
+/** A period counts from the day of purchase. Where that is not known, it is kept in words. */
+function addWarranty({ values, boughtIn }: Row, { warrantyExpires: end, warrantyMonths, warrantyYears }: Given): void {
+  if (end === LIFETIME) values.lifetimeWarranty = true;
+  if (end === LIFETIME || typeof end === "object") values.warrantyExpires = undefined;
+  const months = Math.round(Number(warrantyMonths ?? 0) || Number(warrantyYears ?? 0) * 12);
+  const period: Period = typeof end === "object" ? end : { count: months, unit: "month" };
+  if (period.count === 0 || values.warrantyExpires) return;
+  if (values.purchaseDate && !boughtIn) values.warrantyExpires = addPeriod(String(values.purchaseDate), period);
+  else values.warrantyDetails ??= plural(period.count, period.unit);
 }

@@ -3,39 +3,43 @@ import { describeChange, type Namer, namerFor, slotName, slotText } from "../cha
 import { differingKeys, edited, type Slots, slotsOf, TAG } from "../changes/slots.ts";
 import type { Plan, Step } from "../changes/steps.ts";
 import type { Snapshot } from "../inventory/snapshot.ts";
+import { foreignAmong } from "./currencies.ts";
 import type { Result } from "./plan.ts";
-import { some } from "./problems.ts";
-import type { Sheet } from "./rows.ts";
+import { rowName, some } from "./problems.ts";
+import { AS_WRITTEN } from "./rows.ts";
+import type { Listing } from "./sheets.ts";
 
 const MAX_ADDED_ROWS = 8;
 const MAX_UPDATED_ROWS = 25;
 const MAX_LINE_CHARACTERS = 700;
 
 /** How the file was understood: what is needed to trust a preview, or to correct it. */
-export function readingLines(
-  { columns, styles, ignored, notes, remarks, currencies }: Sheet,
-  currency: string,
-): string[] {
-  const isPlain = ({ rank }: (typeof columns)[number]): boolean => rank === -1;
-  const mapped = columns
-    .toSorted((a, b) => a.index - b.index)
-    .flatMap((column) => {
-      const style = styles.get(column);
-      return isPlain(column) && !style ? [] : `${column.heading} → ${column.target}${style ? ` (${style})` : ""}`;
-    });
-  const plain = columns.length - mapped.length;
-  const foreign = [...currencies].filter((code) => code && !code.includes(currency.toUpperCase()));
-  return [
-    `Columns: ${[...(mapped.length > 0 ? [some(mapped, 60)] : []), ...(plain > 0 ? [`${plain} of Homebox's own, read as named`] : [])].join("; ")}.`,
+export function readingLines(listing: Listing, currency: string): string[] {
+  const { columns, ignored, notes, remarks, rows } = listing;
+  const explained = columns.filter(({ rank, style }) => rank !== -1 || style).sort((a, b) => a.index - b.index);
+  const meanings = new Set(
+    explained.map(({ heading, target, style }) => `${heading} → ${target}${style ? ` (${style})` : ""}`),
+  );
+  const plain = columns.length - explained.length;
+  const read = [some([...meanings], 60), plain > 0 && `${plain} of Homebox's own, read as named`];
+  const foreign = foreignAmong(listing.currencies, currency);
+  const lines = [
+    `Columns: ${read.filter(Boolean).join("; ")}.`,
     ignored.length > 0
       ? `Ignored columns: ${some(ignored, 40)}. To keep one, map it to a field, or to field.NAME for a custom one.`
       : "Ignored columns: none.",
     ...notes,
     ...remarks.lines(),
-    ...(foreign.length > 0
-      ? [`Prices in ${some(foreign)} are stored unconverted, and the collection counts in ${currency.toUpperCase()}.`]
-      : []),
-  ].map(oneLine);
+  ];
+  if (rows.some(({ fields }) => fields.some(({ keptFor }) => keptFor)))
+    lines.push(
+      `Such a cell replaces no stored value. Otherwise its text is kept, in the field "COLUMN ${AS_WRITTEN}".`,
+    );
+  if (foreign.length > 0)
+    lines.push(
+      `Prices in ${some(foreign)} are stored unconverted, and the collection counts in ${currency.toUpperCase()}.`,
+    );
+  return lines.map(oneLine);
 }
 
 export function countsLine(results: Result[]): string {
@@ -62,7 +66,7 @@ export function changeLines(results: Result[], { steps }: Plan, snapshot: Snapsh
     const before = slotsOf(thing);
     const after = edited(before, step.edit);
     const keys = differingKeys(before, after);
-    const describe = (): string => `row ${row.number}: ${step.label} | ${describeChange(before, after, keys, nameOf)}`;
+    const describe = (): string => `${rowName(row)}: ${step.label} | ${describeChange(before, after, keys, nameOf)}`;
     return { describe, names: keys.map((key) => (key.startsWith(TAG) ? "tags" : slotName(key, after, nameOf))) };
   });
   const tally = new Map<string, number>();
@@ -80,7 +84,7 @@ export function changeLines(results: Result[], { steps }: Plan, snapshot: Snapsh
         ]
       : []),
     ...sample.map(({ row, step }) =>
-      clip(`row ${row.number}: ${step.label} | ${stored(step.slots, nameOf, row.isPlace)}`, MAX_LINE_CHARACTERS),
+      clip(`${rowName(row)}: ${step.label} | ${stored(step.slots, nameOf, row.isPlace)}`, MAX_LINE_CHARACTERS),
     ),
     ...(updates.length > MAX_UPDATED_ROWS
       ? [`To update (${MAX_UPDATED_ROWS} of ${updates.length}; in all: ${changed}):`]

@@ -8,21 +8,31 @@ export const MAX_TITLE_ROWS = 30;
 /** Only a workbook has numbers and flags. Its dates arrive as `YYYY-MM-DD`. */
 export type Cell = string | number | boolean;
 
-export interface Line {
+export interface Position {
   /** The row number that a spreadsheet shows. */
   number: number;
+  /** Only where several sheets are read. */
+  sheet?: string;
+}
+
+export interface Line extends Position {
   cells: Cell[];
+  /** One of its cells is merged across columns. */
+  isMerged?: boolean;
 }
 
 /** A sheet's rows, less the empty ones. */
 export interface Table {
   lines: Line[];
   /** In a workbook. */
-  sheet?: string;
+  name?: string;
+  isHidden?: boolean;
   /** In a text file. */
   separator?: string;
-  /** How it was read, for the preview. */
-  notes: string[];
+}
+
+export function textOf(cell: Cell | undefined): string {
+  return String(cell ?? "").trim();
 }
 
 export function isBlank(cell: Cell | undefined): boolean {
@@ -34,17 +44,13 @@ export function checkRows(count: number): void {
 }
 
 /** Keeps a row that has something in it. Stops reading as soon as there must be too many. */
-export function addLine(lines: Line[], number: number, cells: Cell[]): void {
-  const width = cells.findLastIndex((cell) => !isBlank(cell)) + 1;
+export function addLine(lines: Line[], line: Line): void {
+  const width = line.cells.findLastIndex((cell) => !isBlank(cell)) + 1;
   if (width === 0) return;
-  if (width > MAX_COLUMNS) throw new Failure(`Row ${number} has too many columns: the limit is 1,000.`);
-  checkRows(lines.push({ number, cells }) - MAX_TITLE_ROWS - 1);
+  if (width > MAX_COLUMNS) throw new Failure(`Row ${line.number} has too many columns: the limit is 1,000.`);
+  checkRows(lines.push(line) - MAX_TITLE_ROWS - 1);
 }
 
 export function columnLetters(index: number): string {
   return (index < 26 ? "" : columnLetters(Math.floor(index / 26) - 1)) + String.fromCharCode(65 + (index % 26));
-}
-
-export function columnIndex(letters: string): number {
-  return [...letters.toUpperCase()].reduce((sum, letter) => sum * 26 + letter.charCodeAt(0) - 64, 0) - 1;
 }

@@ -1,90 +1,80 @@
-import { unzipSync } from "fflate";
-import readExcelFile from "read-excel-file/node";
-import { Failure } from "../base/failure.ts";
+import { type CellObject, read, set_cptable, utils, type WorkSheet } from "@e965/xlsx";
+import { strFromU8, unzipSync } from "fflate";
+import { checkSize, MEGABYTE } from "../base/bytes.ts";
+import { Failure, messageOf } from "../base/failure.ts";
 import { serveJob } from "../base/isolate.ts";
-import { checkSize, MEGABYTE } from "../media/limits.ts";
-import { addLine, type Cell, columnIndex, isBlank, type Line, type Table } from "./table.ts";
+import { addLine, type Cell, type Line, type Table } from "./table.ts";
 
 const MAX_UNPACKED_BYTES = 100 * MEGABYTE;
-const WORKBOOK = "xl/workbook.xml";
-const DAYS_FROM_1900_TO_1904 = 1462;
+const ODS_CONTENT = "content.xml";
+const VALUES_ONLY = { dense: true, cellDates: true, cellFormula: false, cellHTML: false, cellText: false };
 
-/** From the archive's own directory. One that lies there meets the thread's memory limit instead. */
+/** Goes by the archive's own directory. One that lies there meets the thread's memory limit instead. */
 function checkArchive(bytes: Uint8Array): void {
   let size = 0;
   let isWorkbook = false;
   unzipSync(bytes, {
     filter({ name, originalSize }) {
-      isWorkbook ||= name === WORKBOOK;
-      if (/\.(xml|rels)$/.test(name)) size += originalSize;
+      isWorkbook ||= name === "xl/workbook.xml" || name === ODS_CONTENT;
+      size += originalSize;
       return false;
     },
   });
   checkSize("Unpacked, the workbook", size, MAX_UNPACKED_BYTES);
-  if (!isWorkbook) throw new Failure("It is an archive, but no XLSX workbook. Unpack it, or save it as XLSX or CSV.");
+  if (!isWorkbook) throw new Failure("It is an archive, but no XLSX or ODS workbook. Unpack it, or save it as one.");
 }
 
-function part(bytes: Uint8Array, path: string): Buffer {
-  const [data = new Uint8Array()] = Object.values(unzipSync(bytes, { filter: ({ name }) => name === path }));
-  return Buffer.from(data.buffer, data.byteOffset, data.length);
+/** Whether each sheet of an ODS file is hidden. Its style says so, and the library does not read that. */
+function hiddenInOds(bytes: Uint8Array): boolean[] {
+  const [content] = Object.values(unzipSync(bytes, { filter: ({ name }) => name === ODS_CONTENT }));
+  const xml = content ? strFromU8(content) : "";
+  const hiding = xml.matchAll(/style:name="([^"]*)"[^<]*<style:table-properties [^<]*table:display="false"/g);
+  const styles = Array.from(hiding, ([, name]) => `table:style-name="${name}"`);
+  return Array.from(xml.matchAll(/<table:table [^<]*/g), ([tag]) => styles.some((style) => tag.includes(style)));
 }
 
-function tagsIn(xml: string, name: string): string[] {
-  return xml.match(new RegExp(`<(?:\\w+:)?${name}\\s[^<>]*>`, "g")) ?? [];
+function cellOf(cell: CellObject | undefined): Cell {
+  if (cell?.t === "e") return utils.format_cell(cell) || "#VALUE!";
+  if (cell?.v instanceof Date) return cell.v.toJSON()?.slice(0, 10) ?? "#NUM!";
+  return cell?.v ?? "";
 }
 
-function attribute(tag: string, name: string): string {
-  return new RegExp(`[\\s:]${name}="([^"]*)"`).exec(tag)?.[1] ?? "";
-}
-
-function position(address: string): [row: number, column: number] {
-  return [Number(address.replace(/\D/g, "")) - 1, columnIndex(address.replace(/\d/g, ""))];
-}
-
-/** The library gives an error as an empty cell, and a merged cell's text in its first row only. */
-function restore(grid: Cell[][], xml: Buffer): void {
-  for (let at = xml.indexOf(' t="e"'); at >= 0; at = xml.indexOf(' t="e"', at + 1)) {
-    const cell = xml.toString("utf8", xml.lastIndexOf("<", at), at + 2000);
-    const [row, column] = position(attribute(cell, "r"));
-    const cells = grid[row];
-    if (cells) cells[column] = /v>(#[^<]*)</.exec(cell)?.[1] ?? "#VALUE!";
+function linesOf({ "!data": rows = [], "!merges": merges = [] }: WorkSheet): Line[] {
+  const lines: Line[] = [];
+  for (const [at, row] of rows.entries()) if (row) addLine(lines, { number: at + 1, cells: Array.from(row, cellOf) });
+  const byRow = new Map(lines.map((line) => [line.number - 1, line]));
+  for (const { s: start, e: end } of merges) {
+    const line = byRow.get(start.r);
+    const text = line?.cells[start.c];
+    // Merged text counts for each of its rows, but a merged price is that of the whole group.
+    if (!line || !text || typeof text !== "string") continue;
+    if (end.c > start.c) line.isMerged = true;
+    for (let row = start.r + 1; row <= Math.min(end.r, rows.length); row++) {
+      const below = byRow.get(row);
+      if (below) below.cells[start.c] = text;
+    }
   }
-  for (const merge of tagsIn(xml.toString("utf8", xml.lastIndexOf("sheetData>")), "mergeCell")) {
-    const [[top, column] = [0, 0], [bottom] = [0]] = attribute(merge, "ref").split(":").map(position);
-    const text = grid[top]?.[column];
-    // A merged price is that of the whole group.
-    if (typeof text !== "string") continue;
-    for (const cells of grid.slice(top + 1, bottom + 1)) if (!cells.every(isBlank)) cells[column] = text;
-  }
+  return lines;
 }
 
 async function readWorkbook(bytes: Uint8Array): Promise<Table[]> {
-  checkArchive(bytes);
-  const workbook = part(bytes, WORKBOOK).toString();
-  const relations = tagsIn(part(bytes, "xl/_rels/workbook.xml.rels").toString(), "Relationship");
-  // The library knows this setting only as "1", and LibreOffice writes "true".
-  const shift = / date1904="true"/.test(workbook) ? DAYS_FROM_1900_TO_1904 * 86_400_000 : 0;
-  const cellOf = (value: unknown): Cell =>
-    value instanceof Date
-      ? (new Date(value.getTime() + shift).toJSON()?.slice(0, 10) ?? "#NUM!")
-      : ((value ?? "") as Cell);
-  const sheets = await readExcelFile(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length), { trim: false });
-  return tagsIn(workbook, "sheet").flatMap((tag, at) => {
-    const { sheet, data = [] } = sheets[at] ?? {};
-    if (/hidden/i.test(attribute(tag, "state"))) return [];
-    const grid = data as unknown as Cell[][];
-    for (const cells of grid)
-      for (let column = 0; column < cells.length; column++) cells[column] = cellOf(cells[column]);
-    const relation = relations.find((other) => attribute(other, "Id") === attribute(tag, "id")) ?? "";
-    restore(grid, part(bytes, attribute(relation, "Target").replace(/^(\/xl\/)?/, "xl/")));
-    const lines: Line[] = [];
-    for (const [row, cells] of grid.entries()) addLine(lines, row + 1, cells);
-    return [{ sheet, lines, notes: [] }];
+  const isArchive = strFromU8(bytes.subarray(0, 2)) === "PK";
+  if (isArchive) checkArchive(bytes);
+  // Before Excel 97, text was in the computer's own code page.
+  else set_cptable(await import("@e965/xlsx/dist/cpexcel.full.mjs"));
+  const { SheetNames, Sheets, Workbook } = read(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length), VALUES_ONLY);
+  const hidden = Workbook?.Sheets?.map(({ Hidden }) => Boolean(Hidden)) ?? (isArchive ? hiddenInOds(bytes) : []);
+  return SheetNames.map((name, at) => {
+    const sheet = Sheets[name];
+    if (!sheet) throw new Error("A sheet could not be read.");
+    return { name, isHidden: hidden[at], lines: hidden[at] ? [] : linesOf(sheet) };
   });
 }
 
 await serveJob((bytes: Uint8Array) =>
   readWorkbook(bytes).catch((error: unknown) => {
-    throw error instanceof Failure ? error : new Failure("The workbook is damaged. Open it, and save it again.");
+    if (error instanceof Failure) throw error;
+    if (/password|encrypt/i.test(messageOf(error))) throw new Failure("It has a password. Save it without one.");
+    throw new Failure("The workbook is damaged. Open it, and save it again.");
   }),
 );

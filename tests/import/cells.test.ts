@@ -3,8 +3,8 @@ import { describe, expect, test } from "vitest";
 import { Failure } from "../../src/base/failure.ts";
 import { readDay } from "../../src/import/days.ts";
 import { readNumber } from "../../src/import/numbers.ts";
-import { readTable } from "../../src/import/read.ts";
-import { readSheet } from "../../src/import/rows.ts";
+import { readTables } from "../../src/import/read.ts";
+import { listingOf } from "../../src/import/sheets.ts";
 
 const RUNS = { seed: 6, numRuns: 300 };
 
@@ -15,7 +15,9 @@ function column(heading: string, cells: string[]) {
     cells: row,
   }));
   try {
-    return readSheet({ lines, notes: [] }, {}).rows.map(({ values }) => values.purchasePrice ?? values.purchaseDate);
+    return listingOf({ tables: [{ lines }], notes: [] }, {}).rows.map(
+      ({ values }) => values.purchasePrice ?? values.purchaseDate,
+    );
   } catch (error) {
     if (error instanceof Failure) return error.message;
     throw error;
@@ -45,6 +47,11 @@ describe("numbers", () => {
     );
   });
 
+  test("an amount in any currency that Intl knows is read", () => {
+    for (const currency of Intl.supportedValuesOf("currency"))
+      expect(readNumber(`${currency} 1250`, "point"), currency).toBe(1250);
+  });
+
   test("whatever is read has the cell's own digits", () => {
     fc.assert(
       fc.property(
@@ -68,6 +75,19 @@ describe("numbers", () => {
     ["$1,500", 1500],
     ["12,-", 12],
     ["3x", 3],
+    ["12.75 KWD", 12.75],
+    ["AED 129.90", 129.9],
+    ["1.299,90 TL", 1299.9],
+    ["RM 12.90", 12.9],
+    ["Rp 1.500.000", 1_500_000],
+    ["18,700円", 18_700],
+    ["R 1 299,00", 1299],
+    ["249:-", 249],
+    ["Rs.750/-", 750],
+    ["0.375", 0.375],
+    ["0.0023", 0.0023],
+    ["20 euros", 20],
+    ["ca. 20", 20],
     ["free", undefined],
     ["$ -", undefined],
   ])("%s is %s", (text, value) => expect(column("Price", [text])).toEqual([value]));
@@ -78,6 +98,7 @@ describe("numbers", () => {
     "1.2.3",
     "10-20",
     "5k",
+    "2 kg",
     "50%",
     "1/2",
     "(5)",
@@ -88,7 +109,7 @@ describe("numbers", () => {
     "0x10",
     "$",
     "#DIV/0!",
-  ])("%s is refused", (text) => expect(column("Price", [text])).toContain(`Row 2, column "Price": "${text}"`));
+  ])("%s is left empty", (text) => expect(column("Price", [text])).toEqual([undefined]));
 });
 
 describe("dates", () => {
@@ -152,6 +173,14 @@ describe("dates", () => {
     ["4/4/98", "1998-04-04"],
     ["0001-01-01T00:00:00Z", undefined],
     ["unknown", undefined],
+    ["2019", "2019-01-01"],
+    ["March 2024", "2024-03-01"],
+    ["03/2024", "2024-03-01"],
+    ["2024-03", "2024-03-01"],
+    ["1905-07-11", "2019-01-01"],
+    ["15/03/2566", undefined],
+    ["1402/05/12", undefined],
+    ["1899-12-30", undefined],
   ])("%s is %s", (text, day) => expect(column("Bought", [text])).toEqual([day]));
 });
 
@@ -176,8 +205,8 @@ test("any text is read or refused, never a crash", async () => {
   );
   await fc.assert(
     fc.asyncProperty(fc.array(piece, { maxLength: 30, size: "max" }), async (pieces) => {
-      const outcome = await readTable(Buffer.from(pieces.join("")), {})
-        .then((table) => readSheet(table, {}).rows)
+      const outcome = await readTables(Buffer.from(pieces.join("")), {})
+        .then((file) => listingOf(file, {}).rows)
         .catch((error) => error);
       if (!Array.isArray(outcome)) expect(outcome).toBeInstanceOf(Failure);
     }),

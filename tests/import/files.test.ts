@@ -1,5 +1,6 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { utils, write } from "@e965/xlsx";
 import { strToU8, unzipSync, zipSync } from "fflate";
 import { describe, expect, test } from "vitest";
 import writeExcelFile from "write-excel-file/node";
@@ -32,7 +33,7 @@ describe("workbooks", () => {
       ],
       Cabin: [["Item"], ["Oar"]],
     });
-    expect(await load(file)).toContain('Only the sheet "House" is read, not "Cover", "Cabin".');
+    expect(await load(file, { sheet: "House" })).toContain('Sheets read: "House". Not read: "Cover", "Cabin".');
     expect(await held()).toMatchObject([
       {
         name: "Saw",
@@ -49,8 +50,68 @@ describe("workbooks", () => {
     expect(await preview(hidden)).toContain("row 2: Oar");
   });
 
+  test.each(["ods", "xls"] as const)("in %s keep their dates, letters and hidden sheets", async (bookType) => {
+    const { load, held } = await setUp();
+    const book = utils.book_new();
+    const bought = { t: "n", v: 45_019, z: "m/d/yy" };
+    utils.book_append_sheet(
+      book,
+      utils.aoa_to_sheet([
+        ["Item", "Price", "Bought"],
+        ["Säge Пила", 1.234, bought],
+      ]),
+      "Shed",
+    );
+    utils.book_append_sheet(book, utils.aoa_to_sheet([["Item"], ["Secret"]]), "Old");
+    book.Workbook = { Sheets: [{ Hidden: 0 }, { Hidden: 1 }] };
+    let file = write(book, { bookType, type: "buffer" });
+    // As LibreOffice hides a sheet.
+    const style =
+      '<style:style style:name="off" style:family="table"><style:table-properties table:display="false"/></style:style>';
+    const hide = (xml: string) =>
+      xml
+        .replace("</office:automatic-styles>", `${style}$&`)
+        .replace(/(table:name="Old" table:style-name=)"\w+"/, '$1"off"');
+    if (bookType === "ods") file = patched(file, "content.xml", hide);
+    expect(await load(file)).toContain('Hidden, so not read: "Old"');
+    expect(await held()).toMatchObject([
+      { name: "Säge Пила", path: "Shed", purchasePrice: 1.234, purchaseDate: "2023-04-03" },
+    ]);
+  });
+
+  test("have each sheet read as a room, less summaries and other tables", async () => {
+    const { load, held, preview } = await setUp();
+    const file = await workbook({
+      Summary: [
+        ["Item", "Price"],
+        ["Everything", 65],
+      ],
+      "Jo's corner": [
+        ["Item", "Price", "Bought"],
+        ["Lamp", 20, "13/04/2023"],
+      ],
+      Boat: [
+        ["Bought", "Item", "Price"],
+        ["03/04/2023", "Lamp", "ask"],
+      ],
+      Shops: [
+        ["Name", "Phone", "Street"],
+        ["Acme", "1", "High Street"],
+      ],
+    });
+    const shown = await load(file);
+    expect(shown).toContain('Not read: "Summary", "Shops"');
+    expect(shown).toContain('row 2 of "Boat" ("ask")');
+    expect(await held()).toMatchObject([
+      { path: "Jo's corner", purchasePrice: 20 },
+      { path: "Boat", purchaseDate: "2023-04-03" },
+    ]);
+    expect(await preview(file, { sheet: "Jo's corner" })).toMatch(/^Nothing to import/);
+    expect(await preview(file, { mapping: [{ column: "(sheet)", field: "tags" }] })).toContain("tag Boat");
+  });
+
   test("count days from 1904 where they say so, and name an error's cell", async () => {
-    const { preview, refusal } = await setUp({ transport: "stdio" });
+    const { preview } = await setUp({ transport: "stdio" });
     const file = await workbook({
       Items: [
         ["Item", "Bought", "Price"],
@@ -66,7 +127,7 @@ describe("workbooks", () => {
     const broken = patched(file, SHEET, (xml) =>
       xml.replace(/<c r="C2".*?<\/c>/, '<c r="C2" t="e"><f>1/0</f><v>#DIV/0!</v></c>'),
     );
-    expect(await refusal(broken)).toContain('Row 2, column "Price": "#DIV/0!"');
+    expect(await preview(broken)).toContain('"Price" is no number, and is left empty: row 2 ("#DIV/0!")');
   });
 });
 
@@ -84,7 +145,7 @@ describe("limits", () => {
     const far = patched(file, SHEET, (xml) =>
       xml.replace('<row r="2"', '<row r="1048576"').replace('r="A2"', 'r="XFD1048576"'),
     );
-    expect(await refusal(far)).toContain("which is the limit");
+    expect(await refusal(far)).toContain("the limit is 1,000");
     expect(await preview(file)).toContain("1 to create");
   });
 
@@ -102,8 +163,8 @@ describe("limits", () => {
     ["the limit is 32,767", () => Buffer.from(`Name,Place\nSaw,${"a/".repeat(20_000)}`)],
     ["the limit is 100 tags", () => Buffer.from(`Name\tTags\nSaw\t${"a;".repeat(101)}`)],
     ["the limit is 1,000", () => Buffer.from(`Name${",a".repeat(1000)}`)],
-    ["old XLS workbook", () => Buffer.from("d0cf11e0a1b11ae1", "hex")],
-    ["no XLSX workbook", () => zipSync({ "content.xml": strToU8("<a/>") })],
+    ["damaged", () => Buffer.from("d0cf11e0a1b11ae1", "hex")],
+    ["no XLSX or ODS workbook", () => zipSync({ "letter.xml": strToU8("<a/>") })],
     ["damaged", async () => (await workbook({ Items: [["Item"]] })).subarray(0, 500)],
     ["no text in UTF-8", () => Buffer.from("89504e470d0a1a0a0000000d4948445200000001", "hex")],
   ])("%s", async (message, make) => expect(await (await setUp()).refusal(await make())).toContain(message));

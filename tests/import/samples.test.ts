@@ -64,13 +64,17 @@ test("dates that could go either way are refused, with how to say which", async 
   expect((await held()).map((item) => item.purchaseDate)).toEqual(["2023-04-03", "2023-06-05"]);
 });
 
-test("a serial too long for Homebox, in mid-file, stops the import before any row is written", async () => {
-  const { refusal, held } = await setUp();
-  expect(await refusal(sample("bad-row.csv"))).toMatch(
-    /Row 3, column "Price": "about twenty".*\nRow 4, column "Serial": .*532 bytes/,
+test("a price in words and a serial too long for Homebox are named, and the rest comes in", async () => {
+  const { load, preview, held } = await setUp();
+  expect(await load(sample("bad-row.csv"))).toMatch(
+    /"Price" is no number.* row 3 \("about twenty"\).*\n"Serial" is too long.* row 4/,
   );
-  for (const [, bytes] of resaved("bad-row.csv")) expect(await refusal(bytes)).toMatch(/"price".*\n.*"serial"/i);
-  expect(await held()).toEqual([]);
+  expect((await held()).map((item) => [item.purchasePrice, item.serialNumber])).toEqual([
+    [18, "A1"],
+    [0, "B2"],
+    [9, ""],
+  ]);
+  for (const [, bytes] of resaved("bad-row.csv")) expect(await preview(bytes)).toMatch(/^Nothing to import/);
 });
 
 describe("other programs' columns", () => {

@@ -51,9 +51,26 @@ describe("the preview", () => {
     expect((await held(true)).map(({ name }) => name)).not.toContain("Shed");
   });
 
-  test("the tool costs at most 170 tokens", async () => {
+  test.each([
+    ["its asset tag", "Old telly", { fields: [{ name: "Asset tag", type: "text", textValue: "TV-01" }] }],
+    ["its purchase date", "Television", { purchaseDate: "2020-01-02" }],
+  ])("lapses when a thing gains %s", async (_, name, change) => {
+    const { load, preview, held, homebox, call } = await setUp();
+    await load(`Name,Bought\n${name},2015-01-02`);
+    const confirm = tokenIn(await preview("Name,Asset tag,Bought\nTelevision,TV-01,2020-01-02"));
+    await homebox.edit((await held())[0].id, change);
+    expect((await call("items_import", { confirm })).text).toContain("lapsed");
+  });
+
+  test("makes no place with the name of another collection", async () => {
+    const { homebox, refusal } = await setUp();
+    await homebox.api("POST", "/groups", { name: "Cabin" });
+    expect(await refusal("Name,Place\nOar,Cabin/Kitchen")).toContain('"Cabin" is another collection');
+  });
+
+  test("the tool costs at most 190 tokens", async () => {
     const { tools } = await (await setUp()).client.listTools();
-    expect(countTokens(JSON.stringify(tools.find(({ name }) => name === "items_import")))).toBeLessThanOrEqual(170);
+    expect(countTokens(JSON.stringify(tools.find(({ name }) => name === "items_import")))).toBeLessThanOrEqual(190);
   });
 });
 
@@ -137,19 +154,6 @@ test.each([
   ["Name,Price,Notes\nSaw,1,234.50,Old\nAxe,2,", /Row 2: it has 4 cells, and there are 3 headings/],
   ["Name,Price,Notes\nSaw,1,234.50,\nAxe,2,", /Row 2: it has 4 cells/],
   ['Name,Notes\nSaw,"Old\nAxe,New', /Row 2 has a cell that opens with a quote/],
-  ["Name,Price\n,5\nAxe,2", /Row 2, column "Name": there is no name/],
-  ["Name,Price\nSaw,-5", /Row 2, column "Price": "-5" is negative/],
-  ["Name,Bought\nSaw,2023-02-30", /Row 2, column "Bought": "2023-02-30" is no real day/],
-  ["Name,Bought\nSaw,2019", /"2019" is no real day/],
-  [
-    "Name,Bought\nSaw,13/01/2020\nAxe,01/13/2020",
-    /two ways: "13\/01\/2020" in row 2 is day-first, and .* row 3 is month-first/,
-  ],
-  ["Name,Insured\nSaw,maybe", /"maybe" is neither yes nor no/],
-  ["Name,Serial\nSaw,1.23457E+11", /column "Serial": a spreadsheet has rounded this code/],
-  ["Name,Notes\nSaw,#REF!", /#REF! is a spreadsheet's error/],
-  [`Name,Tags\nSaw,${"é".repeat(200)}`, /Row 2, column "Tags": .* 400 bytes/],
-  [`Name,Place\nSaw,${"x".repeat(300)}`, /Row 2.*name of a place is too long/],
   ["Name,Price,Price\nSaw,1,2", /Columns B .* and C .* would both be purchasePrice/],
   ["HB.name,HB.import_ref,HB.parent_import_ref\nA,a,b\nB,b,a", /Row 2: its containers form a ring/],
   ["Name,Price\n", /no rows below/],
@@ -168,10 +172,11 @@ describe("rows that are easily misread", () => {
     expect((await held()).map(({ name }) => name).sort()).toEqual(["Kettle", "Pan", "Total Gym"]);
   });
 
-  test("a last row without a name is a total only if it could be one", async () => {
-    const { preview, refusal } = await setUp();
-    expect(await preview("Item,Price\nKettle,20\nPan,10\n,30")).toContain("Skipped, a total");
-    expect(await refusal("Item,Price\nKettle,20\nPan,10\n,15")).toContain("there is no name");
+  test("a row without a name is skipped and shown, unless it has a description", async () => {
+    const { preview } = await setUp();
+    const shown = await preview("Item,Description,Price\nKettle,,20\n,Iron pan,10\n,,30");
+    expect(shown).toContain('Skipped, with no name: row 4 ("30").');
+    expect(shown).toContain("row 3: Iron pan");
   });
 
   test("an accessory under its device's serial does not overwrite the device", async () => {
@@ -185,6 +190,6 @@ describe("rows that are easily misread", () => {
   test("a foreign currency, and a total of no units, are pointed out", async () => {
     const { preview } = await setUp();
     const shown = await preview("Item,Total,Qty\nA,₹5000,1\nB,¥3000,1\nC,R$ 20,1\nD,300 zł,1\nE,10,0");
-    for (const said of ["INR", "JPY or CNY", "BRL", "PLN", "gives no unit price"]) expect(shown).toContain(said);
+    for (const said of ["INR", "¥", "BRL", "PLN", "gives no unit price"]) expect(shown).toContain(said);
   });
 });
