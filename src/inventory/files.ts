@@ -20,6 +20,7 @@ const PHOTOS_GOOD_FOR_MS = 900;
 const REST_FACTOR = 4;
 const MIN_REST_MS = 20;
 const START_AFTER_MS = 5000;
+const YIELD_FOR_MS = 60_000;
 
 /** Files change with no event and no new stamp, and only a thing's own record lists them. */
 export class Files {
@@ -28,6 +29,7 @@ export class Files {
   readonly #details: DetailSync;
   readonly #queued = new Set<string>();
   #photos: { askedAt: number; done: Promise<void> } | undefined;
+  #yieldUntil = 0;
   #closed = false;
 
   constructor(homebox: Homebox, contents: Contents, details: DetailSync) {
@@ -84,6 +86,11 @@ export class Files {
     if (recordReadAt.size < things.size) this.#queue([...things.keys()].filter((id) => !recordReadAt.has(id)));
   }
 
+  /** Call when someone is at work in Homebox. On SQLite, any request of ours can make their save or upload fail. */
+  yieldToOthers(): void {
+    this.#yieldUntil = Date.now() + YIELD_FOR_MS;
+  }
+
   /** The list can tell which things have a main photo, in one request. */
   refreshPhotos(): Promise<void> {
     if (!this.#photos || Date.now() - this.#photos.askedAt > PHOTOS_GOOD_FOR_MS) {
@@ -121,6 +128,7 @@ export class Files {
     for (const id of this.#queued) {
       const isDue = (): boolean => this.#contents.things.has(id) && Date.now() - this.#readAt(id) > RENEW_AFTER_MS;
       if (isDue()) await sleep(restMs, undefined, { ref: false });
+      while (Date.now() < this.#yieldUntil) await sleep(this.#yieldUntil - Date.now(), undefined, { ref: false });
       if (this.#closed) return;
       const startedAt = performance.now();
       if (isDue()) await this.#details.read(id).catch(unlessOnlyThisRecord);

@@ -167,6 +167,7 @@ export class Mirror {
     else if (this.#ownEvents.length > 0) clearTimeout(this.#ownEvents.shift());
     else {
       this.#eventAt = Date.now();
+      this.files.yieldToOthers();
       void this.refresh("entity");
     }
   }

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { upload } from "../support/homebox.ts";
 import { isRecordRead, restarted } from "../support/restart.ts";
 import { session } from "../support/session.ts";
-import { skipTime } from "../support/waiting.ts";
+import { eventually, skipTime } from "../support/waiting.ts";
 
 function household(size: number) {
   const items = Array.from({ length: size }, (_, at) => ({
@@ -17,8 +17,14 @@ function household(size: number) {
 async function loaded(size: number) {
   const opened = await session({ household: household(size) });
   await opened.text("items_search", { q: "crate" });
+  // A real Homebox drops an upload, with a 201, if one of the server's reads comes at that moment.
   const attach = (at: number, type: string, name = `${type}.txt`) =>
-    opened.api("POST", `/entities/${opened.homebox.refs[at]}/attachments`, upload(name, name, { type }));
+    eventually(async () => {
+      const path = `/entities/${opened.homebox.refs[at]}/attachments`;
+      const record = await opened.api("POST", path, upload(name, name, { type }));
+      expect(record.attachments.map(({ title }) => title)).toContain(name);
+      return record;
+    });
   return { ...opened, attach };
 }
 
