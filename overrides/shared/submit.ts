@@ -86,7 +86,7 @@ export async function checkNoCollectionAsPlace({ steps }: Plan, context: Context
   if (!other) return;
   throw new Failure(
     `${quote(other.name)} is another collection, not a place in ${quote(collection.name)}, and Homebox cannot move things between collections. ` +
-      "Nothing was changed. Add the thing in that collection instead. If a new place here is meant, make it first by items_add with isPlace.",
+      "Nothing was changed. To add a thing there, give collection. If a new place here is meant, make it first by items_add with isPlace.",
   );
 }
 

@@ -15,8 +15,8 @@ import { type Premise, type Question, reachesEverything, type Step } from "./ste
 type Part = { id: string };
 
 const MAX_PARALLEL_READS = 4;
-/** Longer than a date, and with a digit. */
-const LONG_CODE = /^(?=.*\d).{9}/;
+/** Letters and digits together, or more digits than a date has. */
+const CODE = /\d\D|\D\d|\d{9}/;
 /** Another program's id may be short: "Asset tag", "Import ref", "Sortly ID". */
 const ID_FIELD = / (id|ref|tag)$/i;
 
@@ -75,7 +75,7 @@ function questionsOfNewThing(slots: Slots): Question[] {
 function codesOf(serial: string, fields: readonly { name: string; textValue: string }[]): string[] {
   const parts = fields.flatMap(({ textValue }) => textValue.split(/[,;\s]+/).map(squash));
   const ids = fields.filter(({ name }) => ID_FIELD.test(name)).map(({ textValue }) => squash(textValue));
-  return [squash(serial), ...ids, ...parts.filter((part) => LONG_CODE.test(part))].filter(Boolean);
+  return [squash(serial), ...ids, ...parts.filter((part) => CODE.test(part))].filter(Boolean);
 }
 
 /** Answers questions at one moment: from a current snapshot where Homebox's lists can tell, and otherwise live. */
