@@ -78,9 +78,9 @@ await measure("Spend at one vendor in one year", "reporting_spend_summary", { wh
 for (const groupBy of ["vendor", "room", "place", "tag", "month"]) {
   await measure(`Spend by ${groupBy}`, "reporting_spend_summary", { groupBy }, 21);
 }
-await measure("Four breakdowns as JSON", "reporting_spend_summary", { charts: false }, 21);
+await measure("Four breakdowns", "reporting_spend_summary", {}, 21);
 await measure("Spend by room, with its chart", "reporting_spend_summary", { groupBy: "room", charts: true }, 7);
-await measure("Four breakdowns and four charts", "reporting_spend_summary", {}, 7);
+await measure("Four breakdowns and three charts", "reporting_spend_summary", { charts: true }, 7);
 await measure("Agenda", "reporting_agenda", { days: 90 }, 11);
 const pdfMb = await measure("Insurer's PDF", "reporting_export", { format: "pdf" }, 3);
 if (ITEMS === TARGET_ITEMS && PHOTOS === TARGET_PHOTOS) {

@@ -7,7 +7,7 @@ import { atMost } from "../../src/base/waiting.ts";
 import { happeningLine, historyOf, isLoan, isMove } from "../../src/changes/thing-history.ts";
 import { errorKindOf } from "../../src/homebox/errors.ts";
 import type { Inventory } from "../../src/inventory/inventory.ts";
-import { costOf, describeWorth, formatMoney, worthOf } from "../../src/inventory/money.ts";
+import { costOf, describeWorth, formatMoney, formatPrice, worthOf } from "../../src/inventory/money.ts";
 import { statusOf } from "../../src/inventory/references.ts";
 import type { Snapshot } from "../../src/inventory/snapshot.ts";
 import { type Attachment, fieldValue, isLink, type Thing } from "../../src/inventory/thing.ts";
@@ -53,7 +53,10 @@ export default defineTool({
         thing.fields.map((field) => `${field.name}: ${fieldValue(field)}`),
       ),
       ...section("Files", thing.attachments.map(fileLine)),
-      ...section("Maintenance", maintenance.map(maintenanceLine)),
+      ...section(
+        "Maintenance",
+        maintenance.map((entry) => maintenanceLine(entry, snapshot.currency)),
+      ),
       ...section("Last moves", history.filter(isMove).slice(0, MAX_HISTORY_ROWS).map(happeningLine)),
       ...section("Last loans", history.filter(isLoan).slice(0, MAX_HISTORY_ROWS).map(happeningLine)),
       ...contentLines(thing, snapshot, inventory.currency),
@@ -85,13 +88,13 @@ async function readLive(
 /** Under Homebox's own keys, which are also what items_edit takes. Empty values are left out. */
 function recordLines(thing: Thing, snapshot: Snapshot, currency: string): string[] {
   const tags = snapshot.tagsOf(thing).map(({ name }) => name);
-  const total = thing.quantity === 1 ? "" : ` each, ${formatMoney(costOf(thing))} in all`;
+  const total = thing.quantity === 1 ? "" : ` each, ${formatMoney(costOf(thing), currency)} in all`;
   const plain = Object.entries(thing).filter(
     ([key, value]) => value && typeof value !== "object" && !NOT_PLAIN.test(key),
   );
   return [
     !thing.isPlace && `quantity: ${thing.quantity}`,
-    thing.purchasePrice !== 0 && `purchasePrice: ${formatMoney(thing.purchasePrice)} ${currency}${total}`,
+    thing.purchasePrice !== 0 && `purchasePrice: ${formatPrice(thing.purchasePrice, currency)} ${currency}${total}`,
     tags.length > 0 && `tags: ${tags.join(", ")}`,
     ...plain.map(([key, value]) => `${key}: ${value}`),
     `type: ${snapshot.types.get(thing.typeId)?.name ?? "none"}, added ${localDay(thing.createdAt)}, changed ${localDay(thing.updatedAt)}`,
@@ -103,9 +106,12 @@ function fileLine(file: Attachment): string {
   return `${clip(file.title, 120)} (${kind}) ${isLink(file) ? `${clip(file.path, 300)} ` : ""}id ${file.id}`;
 }
 
-function maintenanceLine({ name, completedDate, scheduledDate, cost, description }: MaintenanceEntry): string {
+function maintenanceLine(
+  { name, completedDate, scheduledDate, cost, description }: MaintenanceEntry,
+  currency: string,
+): string {
   const when = completedDate ? `done ${completedDate}` : `due ${scheduledDate}`;
-  return [name, when, Number(cost) !== 0 && `cost ${formatMoney(Number(cost))}`, clip(description, 300)]
+  return [name, when, Number(cost) !== 0 && `cost ${formatMoney(Number(cost), currency)}`, clip(description, 300)]
     .filter(Boolean)
     .join(" | ");
 }

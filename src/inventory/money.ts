@@ -51,9 +51,16 @@ export interface Worth {
 
 /** Over those of the things that are still owned. */
 export function worthOf(things: readonly Thing[]): Worth {
-  const owned = things.filter(isOwned);
-  const unpriced = owned.reduce((count, thing) => count + (thing.purchasePrice === 0 ? 1 : 0), 0);
-  return { count: owned.length, total: sumMoney(owned.map(costOf)), unpriced };
+  let count = 0;
+  let units = 0;
+  let unpriced = 0;
+  for (const thing of things) {
+    if (!isOwned(thing)) continue;
+    count++;
+    units += Math.round(costOf(thing) * UNITS);
+    if (thing.purchasePrice === 0) unpriced++;
+  }
+  return { count, total: units / UNITS, unpriced };
 }
 
 export function describeWorth({ total, unpriced }: Worth, currency: string): string {

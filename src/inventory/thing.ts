@@ -123,7 +123,13 @@ export const LOST_FIELD = "Lost";
 
 /** An owner's own field of that name may hold a "no". */
 export function isLost(thing: Thing): boolean {
-  return fieldValues(thing, LOST_FIELD).some((value) => !/^(|0|-|no|false)$/i.test(String(value).trim()));
+  return thing.fields.some(saysLost);
+}
+
+const LOST_KEY = nameKey(LOST_FIELD);
+
+function saysLost(field: Field): boolean {
+  return fieldNameKey(field.name) === LOST_KEY && !/^(|0|-|no|false)$/i.test(String(fieldValue(field)).trim());
 }
 
 /** An item that counts towards worth. */

@@ -3,7 +3,6 @@ import { Failure } from "../base/failure.ts";
 import { quote } from "../base/text.ts";
 import { type Key, keyOrCustomField } from "./fields.ts";
 import { commonUnit, measureIn } from "./measures.ts";
-import { sumMoney } from "./money.ts";
 import type { Snapshot } from "./snapshot.ts";
 import type { Thing } from "./thing.ts";
 
@@ -47,17 +46,18 @@ export function sumOf(word: string, things: readonly Thing[], snapshot: Snapshot
 }
 
 function totalOf(things: readonly Thing[], amountOf: (thing: Thing) => number | undefined, isPerUnit = false): Total {
-  const amounts: number[] = [];
-  const amountsOverUnits: number[] = [];
+  let count = 0;
   let units = 0;
+  let sumOverRecords = 0;
+  let sumOverUnits = 0;
   for (const thing of things) {
     const amount = amountOf(thing);
     if (amount === undefined) continue;
-    amounts.push(amount);
-    amountsOverUnits.push(amount * thing.quantity);
+    count++;
     units += thing.quantity;
+    sumOverRecords += amount;
+    sumOverUnits += amount * thing.quantity;
   }
-  const sumOverUnits = sumMoney(amountsOverUnits);
-  const sum = isPerUnit ? sumOverUnits : amounts.reduce((total, amount) => total + amount, 0);
-  return { sum, average: sum / ((isPerUnit ? units : amounts.length) || 1), sumOverUnits, count: amounts.length };
+  const sum = isPerUnit ? sumOverUnits : sumOverRecords;
+  return { sum, average: sum / ((isPerUnit ? units : count) || 1), sumOverUnits, count };
 }

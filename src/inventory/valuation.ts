@@ -34,10 +34,11 @@ export function replacementOf(thing: Thing): number {
 
 /** The replacement cost, less straight-line depreciation if there is a useful life and a purchase date. */
 export function estimatedValue(thing: Thing, snapshot: Snapshot): number {
-  const life = usefulLifeOf(thing, snapshot);
+  const cost = replacementOf(thing);
+  const life = cost && thing.purchaseDate ? usefulLifeOf(thing, snapshot) : undefined;
   const age = life && ageInYears(thing);
-  if (!life || !age) return replacementOf(thing);
-  return sumMoney([replacementOf(thing) * Math.max(RESIDUAL, 1 - age / life)]);
+  if (!life || !age) return cost;
+  return sumMoney([cost * Math.max(RESIDUAL, 1 - age / life)]);
 }
 
 /** In years: the thing's own, or else the shortest that its tags give. */
