@@ -17,6 +17,7 @@ const PARTS = [
   "load",
   "homelab",
   "plugins",
+  "views",
 ];
 const asked = process.argv.slice(2);
 const parts = asked.includes("all") ? PARTS : asked.length > 0 ? asked : ["answers", "speed"];
