@@ -62,9 +62,7 @@ export async function select(
 export async function completeSnapshot(context: Context): Promise<Snapshot> {
   const { inventory, changes } = await context.workspace();
   await changes.snapshot(context);
-  const { snapshot, caveats } = await inventory.view(context);
-  if (snapshot.unread > 0) throw new Failure(`Nothing was changed. ${caveats.join(" ")}`);
-  return snapshot;
+  return (await inventory.view(context)).snapshot;
 }
 
 export async function checkBulkSize(count: number, context: Context): Promise<void> {
