@@ -9,6 +9,7 @@ const PARTS = [
   "edits",
   "every-tool",
   "grouping",
+  "history",
   "reports",
   "claim",
   "attachments",

@@ -89,6 +89,12 @@ test("every change is listed, with what it did", async () => {
   );
 });
 
+test("its changes are in each thing's history", async () => {
+  const { text } = await upgraded();
+  expect(await text("changes_list", { id: "Rope" })).toContain("parent: Garage/Crate → Garage");
+  expect(await text("changes_list", { id: "Crate" })).toMatch(/Crate \| deleted\n/);
+});
+
 test("open steps are settled by what Homebox holds, and the tipped-out box is filled again", async () => {
   const { lineOf, homebox } = await upgraded();
   expect(lineOf("Delete Radio")).toContain("Radio: deleted");

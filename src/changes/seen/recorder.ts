@@ -44,7 +44,7 @@ export class Recorder {
 
   /** The next run will not see these changes again, so they get a moment to be recorded. */
   async close(): Promise<void> {
-    if (this.#flushing) await atMost(MAX_CLOSE_MS, this.#flushing);
+    if (this.#flushing || this.#waiting.length > 0) await atMost(MAX_CLOSE_MS, this.flush());
   }
 
   #note(change: SeenChange): void {

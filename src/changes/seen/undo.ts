@@ -70,7 +70,8 @@ function reverting(seen: Happening, thing: Thing, snapshot: Snapshot, journal: J
 }
 
 function restoring(seen: Happening, snapshot: Snapshot, journal: Journal): Undoing {
-  const { thing: id, before: slots, deleted } = seen;
+  const { thing: id, deleted } = seen;
+  const slots = withIds(seen.before, (one) => journal.currentId(one));
   const steps: Step[] = [{ kind: "create", id, label: String(slots.name), slots, isPlace: deleted?.isPlace }];
   for (const move of journal.timeline.seenLeaving(id)) {
     const child = snapshot.things.get(journal.currentId(move.thing));
