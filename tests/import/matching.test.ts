@@ -35,7 +35,7 @@ describe("a row finds its thing again", () => {
       notes: "Worn",
       quantity: 3,
     });
-    expect([tagsOf(pan), fieldsOf(pan), others]).toEqual([["Iron", "Pans"], { "Min stock": 2 }, []]);
+    expect([tagsOf(pan), fieldsOf(pan), others]).toEqual([["Iron", "Pans"], { "Min stock": "2" }, []]);
   });
 
   test("equal rows are counted", async () => {
