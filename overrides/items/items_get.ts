@@ -80,7 +80,7 @@ async function readLive(
     return {
       thing: known,
       maintenance: [],
-      caveat: `From the cache, ${age} old, without maintenance or file contents. ${messageOf(error)}`,
+      caveat: `From the cache, ${age} old, without maintenance, and perhaps without some files. ${messageOf(error)}`,
     };
   }
 }

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { entityListFields } from "../../generated/fields.ts";
 import type { EntityOut, EntitySummary, ItemAttachment } from "../../generated/types.ts";
 import { memoize } from "../base/memoize.ts";
 import { nameKey } from "../base/text.ts";
@@ -30,6 +31,10 @@ export interface Thing extends Readonly<Omit<EntityOut, Relations | Totals>> {
 
 const NONE: readonly never[] = [];
 
+/** The list's own columns. Some can change without `updatedAt` moving, as the main photo does. */
+const COLUMNS = entityListFields.filter((key) => !["itemCount", "thumbnailId"].includes(key)) as (keyof Thing &
+  keyof EntitySummary)[];
+
 const UNREAD = {
   syncChildEntityLocations: false,
   serialNumber: "",
@@ -50,8 +55,8 @@ const UNREAD = {
 
 /** Lays a list row over what is known. The details count as read only if the record has not changed since. */
 export function thingFromRow(row: EntitySummary, known: Thing | undefined): Thing {
-  const isCurrent = known?.updatedAt === row.updatedAt && known.imageId === row.imageId;
-  if (known && isCurrent && agreesOnRelations(known, row)) return known;
+  const isCurrent = known !== undefined && COLUMNS.every((key) => known[key] === row[key]);
+  if (isCurrent && agreesOnRelations(known, row)) return known;
   const { imageId, thumbnailId } = row;
   return { ...(known ?? UNREAD), ...flatten(row), imageId, thumbnailId, readAt: isCurrent ? known.readAt : 0 } as Thing;
 }

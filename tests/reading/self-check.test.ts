@@ -21,10 +21,12 @@ function rewriting({ api }: Session, change: (row) => object): Rule {
   };
 }
 
-test("a backup restored while the server was off shows in the first answer", async () => {
+test.each([
+  ["a backup restored", { quantity: 7, updatedAt: "2020-01-01T00:00:00Z" }],
+  ["a change made with no new stamp", { quantity: 7 }],
+])("%s while the server was off shows in the first answer", async (_, older) => {
   const first = await session({ household });
   const after = await restarted(first, {}, async () => {
-    const older = { quantity: 7, updatedAt: "2020-01-01T00:00:00Z" };
     await first.homebox.edit(first.homebox.refs[39], { notes: "one edit" });
     first.proxy.setRule(rewriting(first, (row) => (row.name === "Crate 0" ? { ...row, ...older } : row)));
   });

@@ -169,7 +169,7 @@ function customFieldTest(name: string, value: Value, snapshot: Snapshot): Test<T
 function knownField(name: string, snapshot: Snapshot): string {
   const names = customFieldNames(snapshot);
   const isKnown = names.some((known) => nameKey(known) === nameKey(name));
-  return isKnown || snapshot.unread > 0 ? name : unknownName("custom field", name, names);
+  return isKnown ? name : unknownName("custom field", name, names);
 }
 
 /** More or less than something means nothing for a field of words, or of mixed units. */
