@@ -53,10 +53,15 @@ function drawPages(pdf: Pdf, { pages, longestSide, crop = [0, 0, 100, 100] }: Dr
   return { pictures, pageCount: pdf.pageCount };
 }
 
-await serveJob(async ({ bytes, drawing }: PdfJob) => {
+async function work({ bytes, drawing }: PdfJob): Promise<Document | Drawing> {
   try {
     return withPdf(bytes, (pdf) => (drawing ? drawPages(pdf, drawing) : read(pdf)));
   } catch (error) {
     throw error instanceof Failure ? error : new Failure("The PDF is damaged, and cannot be read.");
   }
-});
+}
+
+// Pixels are handed over: copies of them would pile up here, and have the thread ended and started again.
+await serveJob(work, (result) =>
+  "pictures" in result ? result.pictures.map(({ data }) => data.buffer as ArrayBuffer) : [],
+);
