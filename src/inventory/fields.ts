@@ -210,7 +210,7 @@ const DECLARED: Key[] = [
   }),
   computed("age", "number", (thing) => ageInYears(thing), {
     ...advertisedAndShown,
-    about: "Years since the purchase.",
+    about: "Years since the purchase. A lost thing stops ageing on the day of its loss.",
     isCountedWhole: true,
     display: (thing) => (thing.purchaseDate ? `${ageInYears(thing)?.toFixed(1)} years` : ""),
   }),

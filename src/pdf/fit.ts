@@ -1,8 +1,8 @@
 import { fontChooser } from "./faces.ts";
 import { graphemesOf, printable, type TextStyle } from "./runs.ts";
 
-/** What a line may end after: a word with any small number that follows it ("Shelf 1"), or one CJK character. */
-const PHRASE = /[^ \u2e80-\u9fff\uff00-\uffef]+(?: \d{1,2}(?=,|$))? *|.[ /、。，）」]*/gu;
+/** What a line may end after: a word with any small number that follows it ("Shelf 1", "Cups ×6"), or one CJK character. */
+const PHRASE = /[^ \u2e80-\u9fff\uff00-\uffef]+(?: (?:\d{1,2}|×\d+)(?:,|$))? *|.[ /、。，）」]*/gu;
 /** Where a phrase that is too long for a line breaks, as a path may be. */
 const AFTER_SEPARATOR = /(?<=[ /-])/;
 /** Chinese, Japanese and Thai put no spaces between words, so their lines may end anywhere. */

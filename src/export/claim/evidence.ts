@@ -38,13 +38,17 @@ export async function gatherEvidence(
   const wanted = exhibits.filter(({ problem }) => !problem);
   const inTurn = pLimit(AT_A_TIME);
   let done = 0;
+  const leafOf = async (page: Buffer | string): Promise<Leaf> =>
+    typeof page === "string" ? { text: page } : { load: await spool.keep(page) };
   const gather = async (exhibit: Exhibit): Promise<void> => {
     task.signal.throwIfAborted();
-    try {
-      evidence.set(exhibit, await evidenceIn(await download(exhibit, homebox, task), exhibit, spool, task));
-    } catch (error) {
+    const content = await contentOf(exhibit, homebox, task).catch((error) => {
       if (!(error instanceof Failure) || error instanceof HomeboxError) throw error;
       exhibit.problem = error.message;
+    });
+    if (content) {
+      const leaves = await Promise.all(content.pages.map(leafOf));
+      evidence.set(exhibit, { leaves, pageCount: content.pageCount });
     }
     task.progress(++done, wanted.length, "Reading photos and receipts");
   };
@@ -69,20 +73,25 @@ async function download({ item, file }: Exhibit, homebox: Homebox, { signal }: T
   return bytes;
 }
 
-async function evidenceIn(bytes: Buffer, { file }: Exhibit, spool: Spool, { signal }: Task): Promise<Evidence> {
-  const longestSide = file.type === "photo" ? PHOTO_SIDE : RECEIPT_SIDE;
-  const leafOf = async (picture: Uint8Array | Pixels): Promise<Leaf> => ({
-    load: await spool.keep(await toJpeg(picture, longestSide, { quality: 70 })),
-  });
+/** A file's pages, each as a JPEG or as text. */
+async function contentOf(
+  exhibit: Exhibit,
+  homebox: Homebox,
+  task: Task,
+): Promise<{ pages: (Buffer | string)[]; pageCount: number }> {
+  const bytes = await download(exhibit, homebox, task);
+  if (bytes.length === 0) throw new Failure("The file is empty.");
+  const isPhoto = exhibit.file.type === "photo";
+  const longestSide = isPhoto ? PHOTO_SIDE : RECEIPT_SIDE;
+  const jpegOf = (picture: Uint8Array | Pixels): Promise<Buffer> => toJpeg(picture, longestSide, { quality: 70 });
   const { family } = await kindOf(bytes);
-  if (family === "picture") return { leaves: [await leafOf(bytes)], pageCount: 1 };
+  if (family === "picture") return { pages: [await jpegOf(bytes)], pageCount: 1 };
   if (family === "pdf") {
     const pages = Array.from({ length: MAX_RECEIPT_PAGES }, (_, at) => at + 1);
-    const { pictures, pageCount } = await drawPages(bytes, { pages, longestSide }, signal);
-    return { leaves: await Promise.all(pictures.map(leafOf)), pageCount };
+    const { pictures, pageCount } = await drawPages(bytes, { pages, longestSide }, task.signal);
+    return { pages: await Promise.all(pictures.map(jpegOf)), pageCount };
   }
-  if (bytes.length === 0) throw new Failure("The file is empty.");
-  if (family !== "text" || file.type === "photo") throw new Failure("The file is not a picture or a PDF.");
+  if (family !== "text" || isPhoto) throw new Failure("The file is not a picture or a PDF.");
   const { pages, pageCount } = readText(bytes);
-  return { leaves: pages.slice(0, MAX_RECEIPT_PAGES).map((text) => ({ text })), pageCount };
+  return { pages: pages.slice(0, MAX_RECEIPT_PAGES), pageCount };
 }
