@@ -139,7 +139,10 @@ function paged<Row>(all: Row[], { limit, page }: Paging, lineFor: (row: Row) => 
   const from = (page - 1) * limit;
   if (from > 0 && from >= all.length) return [`There is no page ${page}: there are ${plural(all.length, "row")}.`];
   const rows = rowsThatFit(all.slice(from, from + limit).map(lineFor));
-  return rows.length < all.length ? [`Showing ${from + 1}-${from + rows.length} of ${all.length}.`, ...rows] : rows;
+  if (rows.length === all.length) return rows;
+  const isCut = from + rows.length < Math.min(all.length, from + limit);
+  const advice = isCut ? " No more fit, so page with a lower limit to miss none." : "";
+  return [`Showing ${from + 1}-${from + rows.length} of ${all.length}.${advice}`, ...rows];
 }
 
 function sinceText(start: number | undefined): string {

@@ -18,7 +18,7 @@ export const MAX_SEEN_BYTES = 2 ** 27;
 /** Things are spread over files by the first two digits of their UUID. */
 const SHARDS = 256;
 const SHARD_FILE = /^[\da-f]{2}\.jsonl$/;
-const SEEN_IDS = /(?<="change":")[\da-z]{10}(?=")/g;
+const SEEN_IDS = /"change":"([\da-z]{10})"/g;
 const DELETED_FILE = "deleted.jsonl";
 
 /** What happened to one thing in one change. */
@@ -101,7 +101,9 @@ export class Timeline {
 
   /** The ids of all seen changes. Nothing is parsed, since there may be very many. */
   seenIds(): string[] {
-    return this.#shardPaths().flatMap((path) => readFileSync(path, "latin1").match(SEEN_IDS) ?? []);
+    return this.#shardPaths().flatMap((path) =>
+      Array.from(readFileSync(path, "latin1").matchAll(SEEN_IDS), ([, id = ""]) => id),
+    );
   }
 
   findSeen(id: string): Happening | undefined {
