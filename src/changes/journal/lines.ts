@@ -7,16 +7,16 @@ export function lineOf(value: unknown): string {
 }
 
 /** The whole lines of a file that is only ever appended to, or those `containing` a text. A missing file has none. */
-export function readLines<Line>(path: string, containing = ""): Line[] {
-  let text: string;
+export function readLines<Line>(path: string, containing?: string): Line[] {
+  let bytes: Buffer;
   try {
-    text = readFileSync(path, "utf8");
+    bytes = readFileSync(path);
   } catch (error) {
     if (codeOf(error) === "ENOENT") return [];
     throw error;
   }
-  return text.split("\n").flatMap((line) => {
-    if (line === "" || !line.includes(containing)) return [];
+  const lines = containing ? linesWith(containing, bytes) : bytes.toString().split("\n");
+  return lines.flatMap((line) => {
     try {
       const value: unknown = JSON.parse(line);
       return typeof value === "object" && value !== null ? [value as Line] : [];
@@ -25,4 +25,17 @@ export function readLines<Line>(path: string, containing = ""): Line[] {
       return [];
     }
   });
+}
+
+/** Searches the bytes, since decoding the whole file takes longer than all else. */
+function linesWith(text: string, bytes: Buffer): string[] {
+  const lines: string[] = [];
+  let found = bytes.indexOf(text);
+  while (found >= 0) {
+    const nextBreak = bytes.indexOf("\n", found);
+    const end = nextBreak < 0 ? bytes.length : nextBreak;
+    lines.push(bytes.toString("utf8", bytes.lastIndexOf("\n", found) + 1, end));
+    found = bytes.indexOf(text, end);
+  }
+  return lines;
 }
