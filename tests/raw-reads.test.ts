@@ -111,7 +111,7 @@ describe("arguments", () => {
     ["entities_query", { fields: ["Petrol"] }, "Name=value"],
     ["group_statistics_purchase_price", { start: "03/04/2024" }, "YYYY-MM-DD"],
     ["assets_get_by_id", { assetId: "mower" }, "000-001"],
-    ["templates_get", { id: ".." }, "not a valid id"],
+    ["templates_get", { id: ".." }, "There is no template"],
     ["labels_get_location", { id: "Mower" }, "not a place"],
     ["labels_get_item", { id: "Mower", print: true }, "Unknown argument"],
   ])("%s refuses %j", async (tool, args, want) =>

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { Failure } from "../../src/base/failure.ts";
 import { clip, oneLine, quote } from "../../src/base/text.ts";
 import { hasMinimums, NO_MINIMUMS } from "../../src/inventory/conventions.ts";
 import { findKey, type Key, keyOrCustomField, needsOfKeys } from "../../src/inventory/fields.ts";
@@ -60,6 +61,9 @@ export default defineTool({
 });
 
 async function searchItems(args: Args, context: Context): Promise<string> {
+  if (args.find?.trim() && (args.groupBy || args.sum)) {
+    throw new Failure("find gives passages, which cannot be grouped or added up. Leave out groupBy and sum.");
+  }
   if (args.find?.trim()) return (await import("../attachments/find-in-files.ts")).findInFiles(args.find, args, context);
   const { inventory } = await context.workspace();
   const [q, ...alternateNames] = [args.q ?? "", ...(args.alternateNames ?? [])].filter(

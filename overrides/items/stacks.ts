@@ -64,7 +64,9 @@ export async function planTake(
   // The new record's own row says where it is, and a new tag has a row too.
   const keys = differingKeys(slots, after).filter((key) => key !== "parentId" && !key.startsWith(`${TAG}new:`));
   return keys.length > 0
-    ? [`For the ${take} taken, ${describeChange(slots, after, keys, namerFor(planner.snapshot))}.`]
+    ? [
+        `For the ${take} taken, ${describeChange(slots, after, keys, namerFor(planner.snapshot, planner.snapshot.currency))}.`,
+      ]
     : [];
 }
 

@@ -11,7 +11,11 @@ const MAX_SHOWN_CHARACTERS = 120;
 const MAX_CONTEXT_CHARACTERS = 30;
 
 /** Gives the name of a thing, tag or type; for a thing, its whole path. */
-export type Namer = (id: string) => string;
+export interface Namer {
+  (id: string): string;
+  /** Decides how many decimals a price has. */
+  currency: string;
+}
 
 export const RECORD_NOUNS: Record<RecordKind, string> = {
   tag: "tag",
@@ -21,21 +25,20 @@ export const RECORD_NOUNS: Record<RecordKind, string> = {
   template: "template",
 };
 
-export function namerFor({
-  things,
-  tags,
-  types,
-}: Pick<Contents, "tags" | "types"> & {
+type Named = Pick<Contents, "tags" | "types"> & {
   things: ReadonlyMap<string, { id: string; name: string; parentId: string }>;
-}): Namer {
-  return (id) => {
+};
+
+/** `newNames` are those of what a plan has yet to make, by placeholder id. */
+export function namerFor(named: Named, currency: string, newNames?: ReadonlyMap<string, string>): Namer {
+  const nameOf = (id: string): string => {
+    const { things, tags, types } = named;
     const thing = things.get(id);
     if (!thing) return (tags.get(id) ?? types.get(id))?.name ?? "(deleted)";
-    return [thing, ...chainAbove(thing, things)]
-      .map(({ name }) => name)
-      .reverse()
-      .join("/");
+    const names = [thing, ...chainAbove(thing, things)].map(({ name }) => name);
+    return names.reverse().join("/");
   };
+  return Object.assign((id: string) => newNames?.get(id) ?? nameOf(id), { currency });
 }
 
 export function slotName(key: string, slots: Slots, nameOf: Namer): string {
@@ -48,7 +51,7 @@ export function slotText(key: string, slot: Slot | undefined, nameOf: Namer): st
   if (Array.isArray(slot)) return slot.map((field) => valueText(fieldValue(field))).join(", ");
   if (key === "parentId" || key === "entityTypeId") return slot ? nameOf(String(slot)) : "(none)";
   const type = KEYS.find(({ property }) => property === key)?.type;
-  if (type === "money" && slot) return formatPrice(Number(slot), "");
+  if (type === "money" && slot) return formatPrice(Number(slot), nameOf.currency);
   if (key === "quantity") return String(slot ?? 0);
   return valueText(slot ?? (type === "flag" || key === SYNC_FLAG ? false : ""));
 }

@@ -83,13 +83,12 @@ function subjectOf(question: Question, { things, tags, types }: Snapshot, labels
 
 /** What each step would do, by the mirror. */
 export function previewLines({ steps }: Plan, snapshot: Snapshot): string[] {
-  const known = namerFor(snapshot);
   const newNames = new Map<string, string>();
   for (const step of steps) {
     if (step.kind === "create") newNames.set(step.id, String(step.slots.name));
     if (step.kind === "add") newNames.set(step.id, String(step.values.name));
   }
-  const nameOf: Namer = (id) => newNames.get(id) ?? known(id);
+  const nameOf = namerFor(snapshot, snapshot.currency, newNames);
   return linesOf(steps.map((step) => rowFor(step, snapshot, nameOf)));
 }
 

@@ -44,6 +44,8 @@ test.each([
   ["lentTo:door dueBack:2031-05", ["Chair"]],
   ["is:lifetimeWarranty", ["Desk"]],
   ["bought:today", ["Desk"]],
+  ["bought:this-month", ["Desk"]],
+  ["bought:>last-year", ["Desk"]],
   ["soldTo:dealer OR name:rug", ["Bike", "Rug"]],
   ["soldPrice:<100 price:0", ["Bike", "Rug"]],
 ])("where %s", async (where, expected) => {

@@ -43,7 +43,7 @@ export class Batch {
     this.mirror = inventory.mirror;
     this.files = files;
     this.snapshot = inventory.snapshot;
-    this.nameOf = (id) => namerFor(this.mirror.contents)(id);
+    this.nameOf = namerFor(this.mirror.contents, inventory.currency);
     this.#journal = journal;
     this.#realIds = realIds;
     journal.loadAliases();

@@ -107,9 +107,13 @@ export class Recorder {
   /** Also knows the names of what has just been deleted. */
   #namer(sightings: Sighting[]): Namer {
     const { contents } = this.#inventory.mirror;
+    const { currency } = this.#inventory;
     const deleted = sightings.filter(({ after }) => !after).map(({ thing }) => [thing.id, thing] as const);
-    if (deleted.length === 0) return namerFor(contents);
-    return namerFor({ tags: contents.tags, types: contents.types, things: new Map([...deleted, ...contents.things]) });
+    if (deleted.length === 0) return namerFor(contents, currency);
+    return namerFor(
+      { tags: contents.tags, types: contents.types, things: new Map([...deleted, ...contents.things]) },
+      currency,
+    );
   }
 
   /** Once a day, drops what is too old. The first time, indexes the changes of a version that had no timeline. */

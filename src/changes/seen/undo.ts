@@ -49,7 +49,7 @@ function archiving(thing: Thing, snapshot: Snapshot): Undoing {
 function reverting(seen: Happening, thing: Thing, snapshot: Snapshot, journal: Journal): Undoing {
   const idOf = (id: string): string => journal.currentId(id);
   const [before, after, now] = [withIds(seen.before, idOf), withIds(seen.after, idOf), slotsOf(thing)];
-  const nameOf = namerFor(snapshot);
+  const nameOf = namerFor(snapshot, snapshot.currency);
   const keys: string[] = [];
   const notes: string[] = [];
   for (const key of Object.keys(after)) {

@@ -1,4 +1,4 @@
-import { addPeriod, localDay, parseDayRange, parsePeriod } from "../../base/dates.ts";
+import { addMonths, addPeriod, localDay, parseDayRange, parsePeriod } from "../../base/dates.ts";
 import { Failure } from "../../base/failure.ts";
 import { fold, nameKey, quote, squash } from "../../base/text.ts";
 import { measureIn } from "../measures.ts";
@@ -131,8 +131,14 @@ function orderTest<T extends number | string>(
   return (start, end) => end >= first && start <= last;
 }
 
-/** A filter may also count from today: `today+30d`, `today-2y`. */
+/** A filter may also count from today: `today+30d`, `today-2y`, `last-year`, `this-month`. */
 export function writtenDays(text: string): [string, string] | undefined {
+  const [, which, unit] = /^(last|this|next)[ _-]?(month|year)$/.exec(text.toLowerCase()) ?? [];
+  if (which) {
+    const steps = ["last", "this", "next"].indexOf(which) - 1;
+    const day = addMonths(localDay(), unit === "year" ? steps * 12 : steps);
+    return parseDayRange(day.slice(0, unit === "year" ? "YYYY".length : "YYYY-MM".length));
+  }
   const [, sign, length = ""] = /^@?today([+-])(.+)$/i.exec(text) ?? [];
   const period = parsePeriod(length);
   if (!period) return parseDayRange(text);
