@@ -1517,7 +1517,7 @@ export const manifest: readonly ToolListing[] = [
   {
     name: "reporting_agenda",
     group: "reporting",
-    description: "Warranties ending, maintenance overdue and due, loans out, low stock.",
+    description: "Warranties ending, what expires, maintenance due, loans out, low stock.",
     risk: "read",
     listed: true,
     input: {

@@ -1,11 +1,12 @@
 import { z } from "zod";
-import type { MaintenanceEntry } from "../../generated/types.ts";
+import type { MaintenanceEntry, MaintenanceEntryWithDetails } from "../../generated/types.ts";
 import { addPeriod, daysBetween, localDay, type Period, parsePeriod } from "../../src/base/dates.ts";
 import { Failure } from "../../src/base/failure.ts";
 import { nameKey, quote } from "../../src/base/text.ts";
 import { dayOf } from "../../src/changes/plan/input.ts";
 import { nearMisses } from "../../src/changes/plan/near-miss.ts";
 import { checkTexts } from "../../src/homebox/limits.ts";
+import { unbookedRepeats } from "../../src/inventory/agenda.ts";
 import { repeatOf, withRepeat } from "../../src/inventory/conventions.ts";
 import type { Context } from "../context.ts";
 import { defineTool } from "../define.ts";
@@ -48,15 +49,19 @@ async function logMaintenance(args: z.output<typeof input>, context: Context): P
     .sort((a, b) => a.scheduledDate.localeCompare(b.scheduledDate));
   const isLatest = !namesakes.some((entry) => completedDate && entry.completedDate > completedDate);
   const isHistory = open && completedDate && !logged && !(isLatest && finishes(completedDate, open));
-  const entry = logged ?? (isHistory ? undefined : open);
+  // A repeat that was ticked off in Homebox has no open entry, so its last round says how it goes on.
+  const lastRound = isLatest ? unbookedRepeats(namesakes)[0]?.entry : undefined;
+  const isDescribed = args.repeatEvery !== undefined || args.description !== undefined;
+  const isOnlyDescribed = isDescribed && !completedDate && !scheduledDate;
+  const entry = logged ?? (isHistory ? undefined : open) ?? (isOnlyDescribed ? lastRound : undefined);
   if (namesakes.length === 0) refuseNearMiss(args.name, entries);
 
-  const name = entry?.name ?? args.name;
-  const period = args.repeatEvery ? periodOf(args.repeatEvery) : repeatOf(entry?.description ?? "");
-  const isDescribed = args.repeatEvery !== undefined || args.description !== undefined;
+  const known = entry ?? lastRound;
+  const name = known?.name ?? args.name;
+  const period = args.repeatEvery ? periodOf(args.repeatEvery) : repeatOf(known?.description ?? "");
   const description = isDescribed
-    ? withRepeat(args.description ?? entry?.description ?? "", period)
-    : entry?.description;
+    ? withRepeat(args.description ?? known?.description ?? "", period)
+    : known?.description;
   const isRebooking = Boolean(completedDate && scheduledDate && scheduledDate > completedDate);
   const given = {
     completedDate,
@@ -125,9 +130,10 @@ function periodOf(text: string): Period | undefined {
 }
 
 /** Adding "filter" beside an open "Replace filter" would leave that one overdue. */
-function refuseNearMiss(name: string, entries: MaintenanceEntry[]): void {
+function refuseNearMiss(name: string, entries: MaintenanceEntryWithDetails[]): void {
   const open = entries.filter((entry) => !entry.completedDate).map((entry) => entry.name);
-  const near = nearMisses(name, open, true);
+  const repeating = unbookedRepeats(entries).map(({ entry }) => entry.name);
+  const near = nearMisses(name, [...open, ...repeating], true);
   if (near.length === 0) return;
   throw new Failure(
     `There is no open task ${quote(name)}. Did you mean ${near.map(quote).join(" or ")}? If it is another task, give it a fuller name.`,

@@ -3,9 +3,19 @@ import { addDays, daysBetween, requireDay } from "../../src/base/dates.ts";
 import { messageOf } from "../../src/base/failure.ts";
 import { oneLine, plural } from "../../src/base/text.ts";
 import { errorKindOf } from "../../src/homebox/errors.ts";
-import { type Chore, type Dated, isKept, loansOut, openChores, warrantyEnds } from "../../src/inventory/agenda.ts";
+import {
+  type Chore,
+  type Dated,
+  type Expiry,
+  expiries,
+  isKept,
+  loansOut,
+  openChores,
+  warrantyEnds,
+} from "../../src/inventory/agenda.ts";
 import {
   conventionText,
+  expiryText,
   hasMinimums,
   isLent,
   isLow,
@@ -21,7 +31,7 @@ const MAX_ROWS = 100;
 const SECTION_BYTES = 8000;
 
 export default defineTool({
-  description: "Warranties ending, maintenance overdue and due, loans out, low stock.",
+  description: "Warranties ending, what expires, maintenance due, loans out, low stock.",
   risk: "read",
   listed: true,
   input: z.object({
@@ -57,8 +67,17 @@ export default defineTool({
     const late = (day: string): string => (day && day < from ? `${plural(daysBetween(day, from), "day")} late` : "");
     const choreParts = ({ thing, day, entry }: Chore): [Thing, ...string[]] => {
       const repeat = repeatOf(entry.description);
-      return [thing, entry.name, day, late(day), repeat ? `every ${plural(repeat.count, repeat.unit)}` : ""];
+      const every = repeat ? `every ${plural(repeat.count, repeat.unit)}` : "";
+      return [thing, entry.name, day, late(day), every, entry.completedDate && `last done ${entry.completedDate}`];
     };
+    const expiryParts = ({ thing, day }: Expiry): [Thing, ...string[]] => [
+      thing,
+      expiryText(thing),
+      day ? "" : "not YYYY-MM-DD, so not checked",
+    ];
+    const dated = expiries(things);
+    const expired = dated.filter(({ day }) => day !== "" && day < from).reverse();
+    const expiring = dated.filter(({ firstDay, day }) => day === "" || (day >= from && firstDay <= until));
     const chores = typeof maintenance === "string" ? [] : openChores(things, maintenance);
     const kept = snapshot.all.filter(isKept);
     const shortfall = (thing: Thing): number => (minStock(thing) ?? 0) - thing.quantity;
@@ -66,6 +85,13 @@ export default defineTool({
       `From ${from} to ${until}.`,
       ...caveats,
       ...section("Warranties ending", warrantyEnds(things).filter(isComing), ({ thing, day }) => [thing, day]),
+      ...section(
+        "Expiring",
+        expiring,
+        expiryParts,
+        kept.some(expiryText) ? undefined : "no dates recorded. To set one: items_edit set={expires}",
+      ),
+      ...(expired.length > 0 ? section("Already expired", expired, expiryParts) : []),
       ...(typeof maintenance === "string"
         ? [maintenance]
         : [

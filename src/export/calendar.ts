@@ -1,41 +1,81 @@
 import { ICalAlarmType, ICalCalendar, ICalEventTransparency } from "ical-generator";
+import type { MaintenanceEntryWithDetails } from "../../generated/types.ts";
 import { addDays } from "../base/dates.ts";
-import type { Homebox } from "../homebox/homebox.ts";
-import type { Chore, Dated } from "../inventory/agenda.ts";
-import type { Snapshot } from "../inventory/snapshot.ts";
+import { type Dated, expiries, loansOut, openChores, warrantyEnds } from "../inventory/agenda.ts";
+import { expiryText } from "../inventory/conventions.ts";
+import type { Thing } from "../inventory/thing.ts";
 
-/** Time enough to make a claim. */
-const WARN_SECONDS = 14 * 86_400;
+/** How many days ahead each kind reminds. A warranty's leaves time to make a claim. */
+const REMINDERS = { warranty: [14], expiry: [7, 0], maintenance: [0], loan: [0] };
+/** An all-day event starts at midnight, when nobody wants reminding. */
+const REMINDER_HOUR = 9;
+const REFRESH_SECONDS = 6 * 3600;
 const SEQUENCE_FROM = Date.parse("2025-01-01");
 
-/** All-day events whose ids are Homebox's own, so that importing a later file moves them rather than adding more. */
-export function calendar(warranties: Dated[], chores: Chore[], snapshot: Snapshot, homebox: Homebox): string {
+export interface CalendarEvent extends Dated {
+  kind: keyof typeof REMINDERS;
+  /** Homebox's own, so that a later calendar moves the event rather than adding another. */
+  id: string;
+  summary: string;
+  details?: string;
+}
+
+/** What an event says besides its name, kind and date. */
+type Describe = (event: CalendarEvent) => { description: string; location: string };
+
+/** What expires in a month or a year is put on its last day. Text that is no date makes no event. */
+export function eventsOf(things: readonly Thing[], entries: MaintenanceEntryWithDetails[]): CalendarEvent[] {
+  const event = (kind: CalendarEvent["kind"], { thing, day }: Dated, what: string): CalendarEvent => ({
+    kind,
+    thing,
+    day,
+    id: thing.id,
+    summary: `${what}: ${thing.name}`,
+  });
+  return [
+    ...warrantyEnds(things).map((end) => ({
+      ...event("warranty", end, "Warranty ends"),
+      details: end.thing.warrantyDetails,
+    })),
+    ...expiries(things).map((expiry) =>
+      event("expiry", expiry, expiry.firstDay === expiry.day ? "Expires" : `Expires in ${expiryText(expiry.thing)}`),
+    ),
+    ...openChores(things, entries).map((chore) => ({
+      ...event("maintenance", chore, chore.entry.name),
+      id: chore.entry.id,
+      details: chore.entry.description,
+    })),
+    ...loansOut(things).map((loan) => event("loan", loan, "Due back")),
+  ].filter(({ day }) => day !== "");
+}
+
+/** An iCalendar file of all-day events. */
+export function calendar(collection: string, events: CalendarEvent[], describe?: Describe): string {
   const file = new ICalCalendar({
-    name: plain(`${homebox.identity.collection.name}: warranties and maintenance`),
-    prodId: { company: "homebox-mcp", product: "reporting_export" },
+    name: plain(`${collection}: reminders`),
+    prodId: { company: "homebox-mcp", product: "calendar" },
+    ttl: REFRESH_SECONDS,
   });
   // Calendars take a changed event only with a higher number, and maintenance entries keep no time of change.
   const sequence = Math.max(0, Math.floor((Date.now() - SEQUENCE_FROM) / 60_000));
-  const add = ({ thing, day }: Dated, id: string, summary: string, details: string) =>
+  for (const event of events) {
+    const { kind, id, day, summary } = event;
+    const { description = "", location = "" } = describe?.(event) ?? {};
     file.createEvent({
-      id: `${id}@homebox-mcp`,
+      id: `${kind}-${id}@homebox-mcp`,
       sequence,
       allDay: true,
       start: new Date(day),
       end: day < "9999" ? new Date(addDays(day, 1)) : undefined,
       summary: plain(summary),
-      description: plain([details, homebox.pageOf(thing)].filter(Boolean).join("\n")),
-      location: plain(snapshot.path(thing)) || undefined,
+      description: plain(description) || undefined,
+      location: plain(location) || undefined,
       transparency: ICalEventTransparency.TRANSPARENT,
+      alarms: REMINDERS[kind].map((days) => ({
+        type: ICalAlarmType.display,
+        trigger: (days * 24 - REMINDER_HOUR) * 3600,
+      })),
     });
-  for (const warranty of warranties) {
-    const { id, name, warrantyDetails } = warranty.thing;
-    const event = add(warranty, `warranty-${id}`, `Warranty ends: ${name}`, warrantyDetails);
-    event.createAlarm({ type: ICalAlarmType.display, trigger: WARN_SECONDS });
-  }
-  for (const chore of chores) {
-    const { id, name, description } = chore.entry;
-    add(chore, `maintenance-${id}`, `${name}: ${chore.thing.name}`, description);
   }
   return `${file.toString()}\r\n`;
 }

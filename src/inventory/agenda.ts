@@ -1,6 +1,8 @@
 import type { MaintenanceEntryWithDetails } from "../../generated/types.ts";
-import { isDay } from "../base/dates.ts";
-import { conventionText, isLent } from "./conventions.ts";
+import { addPeriod, isDay, parseDayRange } from "../base/dates.ts";
+import { groupBy } from "../base/groups.ts";
+import { nameKey } from "../base/text.ts";
+import { conventionText, expiryText, isLent, repeatOf } from "./conventions.ts";
 import { isLost, isSold, type Thing } from "./thing.ts";
 
 export interface Dated {
@@ -8,8 +10,17 @@ export interface Dated {
   day: string;
 }
 
-export interface Chore extends Dated {
+export interface DueEntry {
+  /** For a repeat that nobody booked, the round that was done last. */
   entry: MaintenanceEntryWithDetails;
+  day: string;
+}
+
+export interface Chore extends Dated, DueEntry {}
+
+/** What expires in a month or a year does so between `firstDay` and `day`. */
+export interface Expiry extends Dated {
+  firstDay: string;
 }
 
 /** Places count too: a room has its chores. */
@@ -25,15 +36,41 @@ export function warrantyEnds(things: readonly Thing[]): Dated[] {
     .sort(soonestFirst);
 }
 
-/** What is scheduled for these things and not yet done, soonest first. */
-export function openChores(things: readonly Thing[], entries: MaintenanceEntryWithDetails[]): Chore[] {
-  const byId = new Map(things.map((thing) => [thing.id, thing]));
-  return entries
-    .flatMap((entry) => {
-      const thing = byId.get(entry.itemID);
-      return thing && entry.scheduledDate && !entry.completedDate ? { thing, day: entry.scheduledDate, entry } : [];
+/** Soonest first. The days are empty where the text is no date, and those come last. */
+export function expiries(things: readonly Thing[]): Expiry[] {
+  return things
+    .filter((thing) => expiryText(thing) !== "")
+    .map((thing) => {
+      const [firstDay = "", day = ""] = parseDayRange(expiryText(thing)) ?? [];
+      return { thing, firstDay, day };
     })
     .sort(soonestFirst);
+}
+
+/** What is to be done for these things, soonest first. */
+export function openChores(things: readonly Thing[], entries: MaintenanceEntryWithDetails[]): Chore[] {
+  const byId = new Map(things.map((thing) => [thing.id, thing]));
+  const booked = entries
+    .filter((entry) => entry.scheduledDate && !entry.completedDate)
+    .map((entry) => ({ entry, day: entry.scheduledDate }));
+  return [...booked, ...unbookedRepeats(entries)]
+    .flatMap(({ entry, day }) => {
+      const thing = byId.get(entry.itemID);
+      return thing ? { thing, day, entry } : [];
+    })
+    .sort(soonestFirst);
+}
+
+/** Homebox's web app books nothing when a repeating task is ticked off, so its next day is counted from the last. */
+export function unbookedRepeats(entries: MaintenanceEntryWithDetails[]): DueEntry[] {
+  const tasks = groupBy(entries, (entry) => `${entry.itemID} ${nameKey(entry.name)}`);
+  return [...tasks.values()].flatMap((rounds) => {
+    if (rounds.some((round) => !round.completedDate)) return [];
+    const entry = rounds.reduce((latest, round) => (round.completedDate > latest.completedDate ? round : latest));
+    const period = repeatOf(entry.description);
+    const day = period ? addPeriod(entry.completedDate, period) : "";
+    return isDay(day) ? { entry, day } : [];
+  });
 }
 
 /** `day` is empty unless the due date, which anyone can type in Homebox, is a plain day. Those come last. */

@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { addDays, localDay } from "../../src/base/dates.ts";
 import jobs from "../fixtures/household/jobs.json" with { type: "json" };
 import { type Home, sectionOf, startHome } from "../support/reports.ts";
@@ -29,6 +29,7 @@ describe("on the sample household", () => {
   test("says how to record loans and minimums where there are none", async () => {
     const reply = await home.text("reporting_agenda");
     expect(reply).toMatch(/Loans out: none recorded.*lentTo/);
+    expect(await home.text("reporting_agenda", { from: "today" })).toBe(reply);
     expect(reply).toMatch(/Low stock: no minimums recorded.*minStock/);
     expect(reply).toContain(`From ${localDay()} to ${addDays(localDay(), 30)}.`);
   });
@@ -86,6 +87,47 @@ describe("what is due", () => {
     ]);
     expect(sectionOf(reply, "Low stock")).toEqual([["Filters", "Shed", "1 of min 4"]]);
     expect(narrowed).toContain("Loans out: none.\nLow stock: none.");
+  });
+
+  test("what expires in a day, month or year that overlaps the window, and what already has", async () => {
+    const dates = {
+      Milk: { Expires: "2030-01-10" },
+      Pills: { "Use by": "01/2030" },
+      Wine: { "Drink by": "2030" },
+      Flares: { Expiry: "2029-12" },
+      Rice: { "Best before": "2030-02" },
+      Jam: { Expires: "03/04/2030" },
+    };
+    const items = Object.entries(dates).map(([name, fields]) => ({ name, ref: name, location: "Shed", fields }));
+    const home = await startHome({ household: { locations: ["Shed"], items } });
+    const reply = await home.text("reporting_agenda", span);
+    await home.close();
+    expect(sectionOf(reply, "Expiring")).toEqual([
+      ["Milk", "Shed", "2030-01-10"],
+      ["Pills", "Shed", "01/2030"],
+      ["Wine", "Shed", "2030"],
+      ["Jam", "Shed", "03/04/2030", "not YYYY-MM-DD, so not checked"],
+    ]);
+    expect(sectionOf(reply, "Already expired")).toEqual([["Flares", "Shed", "2029-12"]]);
+  });
+
+  test("a repeat that was ticked off in Homebox comes due again, until it is stopped", async () => {
+    const done = (name: string, completedDate: string) => ({ name, completedDate, description: "Repeats every year" });
+    const maintenance = [done("Service", "2020-03-01"), done("Service", "2021-03-05"), done("Bleed", "2021-04-01")];
+    const items = [{ name: "Boiler", ref: "boiler", location: "Shed", maintenance }];
+    const home = await startHome({ household: { locations: ["Shed"], items } }, { READONLY: "N" });
+    onTestFinished(home.close);
+    const due = async () =>
+      sectionOf(await home.text("reporting_agenda", { from: "2022-01-01", days: 900 }), "Maintenance due").map((row) =>
+        row.slice(2),
+      );
+    expect(await due()).toEqual([
+      ["Service", "2022-03-05", "every 1 year", "last done 2021-03-05"],
+      ["Bleed", "2022-04-01", "every 1 year", "last done 2021-04-01"],
+    ]);
+    await home.text("maintenance_log", { id: "Boiler", name: "service", completedDate: "2022-03-09" });
+    await home.text("maintenance_log", { id: "Boiler", name: "Bleed", repeatEvery: "never" });
+    expect(await due()).toEqual([["Service", "2023-03-09", "every 1 year"]]);
   });
 
   test("with Homebox down, maintenance is unknown rather than empty", async () => {
