@@ -3,11 +3,10 @@ import { nameKey, oneLine } from "../base/text.ts";
 import { CONVENTION_FIELDS } from "../inventory/conventions.ts";
 import { assetIdIn, uuidIn } from "../inventory/references.ts";
 import type { Snapshot } from "../inventory/snapshot.ts";
-import type { Thing } from "../inventory/thing.ts";
-import { slotText } from "./describe.ts";
+import { fieldValue, type Thing } from "../inventory/thing.ts";
 import type { Journal } from "./journal/journal.ts";
 import { type Deletion, type Happening, isSeen } from "./journal/timeline.ts";
-import { fieldKey } from "./slots.ts";
+import { fieldKey, fieldsIn } from "./slots.ts";
 
 const LENT_TO = fieldKey(CONVENTION_FIELDS.lentTo);
 
@@ -51,7 +50,8 @@ export function isLoan({ after }: Happening): boolean {
 /** A row of one thing's history, which need not name the thing. */
 export function happeningLine(happening: Happening): string {
   const { change, at, kind, after, summary } = happening;
-  const loan = kind === "added" && isLoan(happening) ? `, lent to ${slotText(LENT_TO, after[LENT_TO], String)}` : "";
+  const loan =
+    kind === "added" && isLoan(happening) ? `, lent to ${fieldsIn(after, LENT_TO).map(fieldValue).join(", ")}` : "";
   return oneLine(`${change} ${localTime(at)} ${summary}${loan}${isSeen(happening) ? ` | ${originOf(happening)}` : ""}`);
 }
 

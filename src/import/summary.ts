@@ -108,13 +108,13 @@ function stored(slots: Slots, nameOf: Namer, isPlace = false): string {
 
 /** Knows the things and tags that the plan makes, too. */
 function plannedNamer(steps: Step[], snapshot: Snapshot): Namer {
-  const existing = namerFor(snapshot);
+  const existing = namerFor(snapshot, snapshot.currency);
   const planned = new Map<string, { name?: unknown; parentId?: unknown }>();
   for (const step of steps) {
     if (step.kind === "create") planned.set(step.id, step.slots);
     if (step.kind === "add") planned.set(step.id, step.values);
   }
-  return (id) => {
+  const nameOf = (id: string): string => {
     const names: unknown[] = [];
     let above = id;
     for (let made = planned.get(above); made; made = planned.get(above)) {
@@ -123,4 +123,5 @@ function plannedNamer(steps: Step[], snapshot: Snapshot): Namer {
     }
     return [...(above ? [existing(above)] : []), ...names.reverse()].join("/");
   };
+  return Object.assign(nameOf, { currency: snapshot.currency });
 }
