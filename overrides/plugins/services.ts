@@ -110,9 +110,9 @@ export class CallServices implements Services {
     return report;
   }
 
-  #toItems(things: Thing[], { snapshot, caveats, isUncertain }: View & { isUncertain: boolean }): Item[] {
+  #toItems(things: Thing[], { snapshot, caveats }: View): Item[] {
     this.#snapshot = snapshot;
-    this.#hasPartialRead ||= isUncertain;
+    this.#hasPartialRead ||= caveats.length > 0;
     for (const caveat of caveats) this.#caveats.add(caveat);
     return things.map((thing) => toItem(thing, snapshot));
   }

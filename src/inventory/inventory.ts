@@ -176,7 +176,8 @@ export class Inventory {
   async #filter(where: string | Expression | undefined, asker: Task, needs: Need[], plan: FilePlan): Promise<Filtered> {
     const task = withDeadline(asker);
     const expression = typeof where === "object" ? where : parseWhere(where ?? "");
-    const wanted = new Set([...needs, ...needsOf(expression)]);
+    // Even whether a thing is still owned depends on more than the list shows.
+    const wanted = new Set<Need>(["columns", ...needs, ...needsOf(expression)]);
     let view = await this.view(task, wanted);
     if (wanted.has("files") || wanted.has("fieldTypes")) {
       const candidates = plan.candidates(compile(withoutFileTerms(expression), view.snapshot), view.snapshot);
