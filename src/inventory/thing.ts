@@ -35,6 +35,7 @@ const NONE: readonly never[] = [];
 const COLUMNS = entityListFields.filter((key) => !["itemCount", "thumbnailId"].includes(key)) as (keyof Thing &
   keyof EntitySummary)[];
 
+/** It has a key for every column too: adding keys to a copy takes ten times as long as overwriting them. */
 const UNREAD = {
   syncChildEntityLocations: false,
   serialNumber: "",
@@ -51,6 +52,12 @@ const UNREAD = {
   notes: "",
   fields: NONE,
   attachments: NONE,
+  ...Object.fromEntries([...COLUMNS, "thumbnailId"].map((key) => [key, undefined])),
+  parentId: "",
+  tagIds: NONE,
+  typeId: "",
+  isPlace: false,
+  readAt: 0,
 };
 
 /** Lays a list row over what is known. The details count as read only if the record has not changed since. */
@@ -95,11 +102,11 @@ export function hasFieldTypes(thing: Thing): boolean {
 
 function flatten({ parent, tags, entityType, itemCount: _itemCount, ...plain }: EntitySummary): Partial<Thing> {
   return {
-    ...plain,
     parentId: parent?.id ?? "",
     tagIds: tags?.length ? tags.map((tag) => tag.id) : NONE,
     typeId: entityType?.id ?? "",
     isPlace: entityType?.isLocation ?? false,
+    ...plain,
   };
 }
 
