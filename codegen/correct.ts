@@ -1,6 +1,6 @@
 import format, { type OpenAPIOverlayAction } from "openapi-format";
 import { Failure } from "../src/base/failure.ts";
-import type { Description } from "./openapi.ts";
+import type { Description } from "../src/openapi/description.ts";
 
 export interface Corrected {
   description: Description;

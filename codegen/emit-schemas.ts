@@ -1,8 +1,16 @@
 import { getZodiosEndpointDefinitionList, getZodSchema } from "openapi-zod-client";
 import { Project, SyntaxKind } from "ts-morph";
-import type { Api } from "./api.ts";
-import { pascalCase } from "./names.ts";
-import { documentOf, mapValues, reachable, referenced, rewrite, type Shape, type Shapes } from "./openapi.ts";
+import type { Api } from "../src/openapi/api.ts";
+import {
+  documentOf,
+  mapValues,
+  reachable,
+  referenced,
+  rewrite,
+  type Shape,
+  type Shapes,
+} from "../src/openapi/description.ts";
+import { pascalCase } from "../src/openapi/names.ts";
 import { render } from "./templates.ts";
 
 export function emitSchemas({ endpoints, shapes }: Api): string {

@@ -1,10 +1,10 @@
 import openapiTS, { astToString, type OpenAPI3 } from "openapi-typescript";
 import { Project, SyntaxKind } from "ts-morph";
 import ts from "typescript";
-import type { Api } from "./api.ts";
-import type { Endpoint } from "./endpoints.ts";
-import { camelCase, pascalCase } from "./names.ts";
-import { documentOf, referenced, type Shape, type Shapes } from "./openapi.ts";
+import type { Api } from "../src/openapi/api.ts";
+import { documentOf, referenced, type Shape, type Shapes } from "../src/openapi/description.ts";
+import type { Endpoint } from "../src/openapi/endpoints.ts";
+import { camelCase, pascalCase } from "../src/openapi/names.ts";
 
 /** The one flat object that an endpoint's client method takes. */
 export function inputShape({ parameters, body }: Endpoint): Shape | undefined {

@@ -2,12 +2,12 @@ import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Operation } from "../generated/operations.ts";
-import { type Api, toApi } from "./api.ts";
+import { type Api, toApi } from "../src/openapi/api.ts";
+import { type Description, mapValues } from "../src/openapi/description.ts";
+import { type Overrides, toRows } from "../src/openapi/rows.ts";
 import { correct } from "./correct.ts";
 import { emit } from "./emit.ts";
-import { type Description, mapValues } from "./openapi.ts";
 import { type Files, format, ROOT } from "./project.ts";
-import { type Overrides, toRows } from "./rows.ts";
 
 export interface Generated {
   api: Api;

@@ -1,7 +1,7 @@
 import { parseArgs } from "node:util";
 import { overrides } from "../overrides/operations.ts";
 import { Failure } from "../src/base/failure.ts";
-import type { Description } from "./openapi.ts";
+import type { Description } from "../src/openapi/description.ts";
 import { changed, read, write } from "./project.ts";
 import { changeReport } from "./report.ts";
 import { pull } from "./source.ts";
@@ -11,7 +11,7 @@ const committed: Description = JSON.parse(read("spec/homebox.json"));
 const lock: { version: string; sha256: string } = JSON.parse(read("spec/lock.json"));
 
 async function regenerate(force: boolean): Promise<void> {
-  const { distil } = await import("./distil.ts");
+  const { distil } = await import("../src/openapi/distil.ts");
   const { generate, hashOf } = await import("./generate.ts");
   const pulled = await pull(process.env);
   const upstream = pulled ? await distil(pulled.document) : committed;

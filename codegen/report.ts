@@ -1,4 +1,4 @@
-import { type Description, type PathOperation, referenced, type Shape } from "./openapi.ts";
+import { type Description, type PathOperation, referenced, type Shape } from "../src/openapi/description.ts";
 
 /** A line of text for each named part of a description. */
 type Outline = Map<string, string>;

@@ -1,25 +1,6 @@
-import type { Argument, RawTool } from "../generated/operations.ts";
-import type { Schema } from "../src/mcp/schema.ts";
+import type { Argument } from "../generated/operations.ts";
 import type { Risk } from "../src/mcp/tool.ts";
-
-export interface ArgumentOverride
-  extends Pick<Argument, "reference" | "default" | "pattern" | "secret">,
-    Pick<Schema, "description" | "enum" | "keepNull"> {
-  name?: string;
-  required?: boolean;
-  /** The tool does not take it. */
-  hidden?: boolean;
-  /** It gets the value of this other argument. */
-  sameAs?: string;
-}
-
-export interface Override extends Partial<Omit<RawTool, "input" | "arguments" | "hide">> {
-  risk: Risk;
-  /** Why the operation has a client method and no tool. */
-  noTool?: string;
-  /** By the camel-cased name that Homebox gives each. */
-  args?: Record<string, ArgumentOverride>;
-}
+import type { ArgumentOverride, Override } from "../src/openapi/override.ts";
 
 type Details = Omit<Override, "name" | "risk" | "description">;
 

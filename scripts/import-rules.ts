@@ -14,7 +14,7 @@ const LAYERS = [
   ["overrides"],
   ["src/auth", "src/plugins", "src/views", "src/demo"],
   CAPABILITIES.map((name) => `src/${name}`),
-  ["src/spreadsheet", "src/pdf"],
+  ["src/spreadsheet", "src/pdf", "src/openapi"],
   ["src/media"],
   ["src/mcp", "src/changes"],
   ["src/inventory"],

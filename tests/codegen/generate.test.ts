@@ -1,10 +1,10 @@
 import { beforeAll, describe, expect, test } from "vitest";
-import { distil } from "../../codegen/distil.ts";
 import { generate } from "../../codegen/generate.ts";
-import { operationId, typeNames } from "../../codegen/names.ts";
 import { changeReport } from "../../codegen/report.ts";
 import { operations } from "../../generated/operations.ts";
 import { overrides } from "../../overrides/operations.ts";
+import { distil } from "../../src/openapi/distil.ts";
+import { operationId, typeNames } from "../../src/openapi/names.ts";
 import { committed, invention, nextRelease } from "./upstream.ts";
 
 describe("distilling", () => {

@@ -1,5 +1,5 @@
-import { distil } from "../../codegen/distil.ts";
 import { read } from "../../codegen/project.ts";
+import { distil } from "../../src/openapi/distil.ts";
 
 export const committed = () => JSON.parse(read("spec/homebox.json"));
 

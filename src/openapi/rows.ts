@@ -1,12 +1,12 @@
 import { createHash } from "node:crypto";
-import type { Operation, RawTool } from "../generated/operations.ts";
-import type { Override } from "../overrides/operations.ts";
-import { Failure } from "../src/base/failure.ts";
-import type { Risk } from "../src/mcp/tool.ts";
+import type { Operation, RawTool } from "../../generated/operations.ts";
+import { Failure } from "../base/failure.ts";
+import type { Risk } from "../mcp/tool.ts";
 import type { Api } from "./api.ts";
+import { pick, resolve } from "./description.ts";
 import type { Endpoint } from "./endpoints.ts";
 import { snakeCase, words } from "./names.ts";
-import { pick, resolve } from "./openapi.ts";
+import type { Override } from "./override.ts";
 import { toolInput } from "./tool-input.ts";
 
 export type Overrides = Record<string, Override>;

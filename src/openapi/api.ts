@@ -1,5 +1,3 @@
-import { type Endpoint, listEndpoints } from "./endpoints.ts";
-import { typeNames } from "./names.ts";
 import {
   type Description,
   mapValues,
@@ -11,7 +9,9 @@ import {
   type Shape,
   type Shapes,
   sortKeys,
-} from "./openapi.ts";
+} from "./description.ts";
+import { type Endpoint, listEndpoints } from "./endpoints.ts";
+import { typeNames } from "./names.ts";
 
 /** The API as the emitters see it: TypeScript's names, and shapes that say what Go really sends. */
 export interface Api {

@@ -1,11 +1,11 @@
-import type { Argument } from "../generated/operations.ts";
-import type { ArgumentOverride, Override } from "../overrides/operations.ts";
-import { Failure } from "../src/base/failure.ts";
-import { isSecretProperty } from "../src/base/secrets.ts";
-import type { Schema } from "../src/mcp/schema.ts";
+import type { Argument } from "../../generated/operations.ts";
+import { Failure } from "../base/failure.ts";
+import { isSecretProperty } from "../base/secrets.ts";
+import type { Schema } from "../mcp/schema.ts";
+import { mapValues, pick, referenced, resolve, type Shape, type Shapes } from "./description.ts";
 import type { Endpoint } from "./endpoints.ts";
 import { camelCase } from "./names.ts";
-import { mapValues, pick, referenced, resolve, type Shape, type Shapes } from "./openapi.ts";
+import type { ArgumentOverride, Override } from "./override.ts";
 
 export interface ToolInput {
   input: Schema;

@@ -1,6 +1,5 @@
-import type { Method, ReplyKind } from "../generated/operations.ts";
-import { Failure } from "../src/base/failure.ts";
-import { operationId } from "./names.ts";
+import type { Method, ReplyKind } from "../../generated/operations.ts";
+import { Failure } from "../base/failure.ts";
 import {
   type Content,
   type Description,
@@ -10,7 +9,8 @@ import {
   resolve,
   type Shape,
   type Shapes,
-} from "./openapi.ts";
+} from "./description.ts";
+import { operationId } from "./names.ts";
 
 const BASE_PATH = "/v1/";
 

@@ -1,5 +1,5 @@
 import { convertObj } from "swagger2openapi";
-import { Failure, messageOf } from "../src/base/failure.ts";
+import { Failure, messageOf } from "../base/failure.ts";
 import {
   type Content,
   type Description,
@@ -14,7 +14,7 @@ import {
   rewrite,
   type Shape,
   sortKeys,
-} from "./openapi.ts";
+} from "./description.ts";
 
 const SHAPE_KEYS = [
   "$ref",
