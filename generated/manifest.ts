@@ -133,7 +133,7 @@ export const manifest: readonly ToolListing[] = [
   {
     name: "items_attach",
     group: "attachments",
-    description: "Attach a file. With no source, gives a phone upload link (with no ids, to the inbox).",
+    description: "Attach a file. With no source, gives an upload link (with no ids, to the inbox).",
     risk: "write",
     listed: true,
     view: "add-files",
@@ -145,6 +145,7 @@ export const manifest: readonly ToolListing[] = [
         source: { type: "string", description: "Path or URL" },
         type: { type: "string", enum: ["photo", "manual", "warranty", "attachment", "receipt"] },
         primary: { type: "boolean" },
+        phone: { type: "boolean", description: "Link for a phone" },
       },
     },
   },

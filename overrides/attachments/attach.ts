@@ -23,6 +23,9 @@ export interface Attached extends Report {
   owners: string[];
 }
 
+/** Homebox, or a proxy before it, refused a file for its size. */
+export class TooLarge extends Failure {}
+
 const DEFAULT_LIMIT = 10 * MEGABYTE;
 /** A picture this small passes Homebox's lowest setting, and nginx's default. */
 export const ALWAYS_FITS = 0.95 * MEGABYTE;
@@ -43,7 +46,7 @@ export async function attachToAll(things: Thing[], original: Upload, context: Co
     if (!isRefused || report.outcomes.some((outcome) => outcome?.status === "applied")) return report;
     const smaller = SHRUNK_SIZES.find((most) => most < size);
     if (!smaller || original.kind.family !== "picture") {
-      throw new Failure(
+      throw new TooLarge(
         `${quote(original.title)} is too large for Homebox: ${formatSize(original.bytes.length)}. Its limit is ` +
           `${formatSize(DEFAULT_LIMIT)} unless HBOX_WEB_MAX_UPLOAD_SIZE is set there, and a proxy before it may have ` +
           "its own. Nothing was changed. items_attachment_add_external attaches a link instead.",

@@ -1,10 +1,12 @@
 import { z } from "zod";
 import { type AttachOptions, prepareUpload } from "../../src/attachments/uploads.ts";
+import { envText } from "../../src/base/env.ts";
 import { Failure } from "../../src/base/failure.ts";
-import { joinLines, plural, quote } from "../../src/base/text.ts";
+import { joinLines } from "../../src/base/text.ts";
 import { reportText } from "../../src/changes/report.ts";
 import type { Thing } from "../../src/inventory/thing.ts";
 import type { Reply } from "../../src/mcp/tool.ts";
+import { destinationOf } from "../../src/views/destination.ts";
 import type { Context } from "../context.ts";
 import { defineTool } from "../define.ts";
 import { readGiven } from "../shared/given-files.ts";
@@ -15,7 +17,7 @@ import { receiverFor } from "./receive.ts";
 import { requireSuccess, targetsOf } from "./targets.ts";
 
 export default defineTool({
-  description: "Attach a file. With no source, gives a phone upload link (with no ids, to the inbox).",
+  description: "Attach a file. With no source, gives an upload link (with no ids, to the inbox).",
   group: "attachments",
   risk: "write",
   listed: true,
@@ -26,6 +28,7 @@ export default defineTool({
     source: z.string().optional().describe("Path or URL"),
     type: attachmentType.optional(),
     primary: z.boolean().optional(),
+    phone: z.boolean().optional().describe("Link for a phone"),
   }),
   async run({ ids = [], source, ...options }, context) {
     const things = [...new Set(await targetsOf(ids, context))];
@@ -36,24 +39,31 @@ export default defineTool({
   },
 });
 
-async function uploadLink(things: Thing[], options: AttachOptions, context: Context): Promise<Reply> {
-  const { openUploadLink, UPLOAD_MINUTES } = await import("../../src/attachments/upload-link.ts");
-  const [first, second] = things;
-  const destination = second ? plural(things.length, "thing") : (first && quote(first.name)) || "the inbox";
+async function uploadLink(
+  things: Thing[],
+  { phone, ...options }: AttachOptions & { phone?: boolean },
+  context: Context,
+): Promise<Reply> {
+  const { openUploadLink, MAX_IDLE_MINUTES, MAX_LINK_HOURS } = await import("../../src/attachments/upload-link.ts");
+  const destination = destinationOf(things);
   const receive = await receiverFor(things, options, context);
-  const { url, qr } = await openUploadLink(
-    context.links,
-    `Add to ${destination}`,
-    async (file) => (await receive(file)).message,
-  );
+  const { url, qr } = await openUploadLink(context.links, { destination, phone, receive });
   const lines = [
-    `Give the owner this link for adding photos or files to ${destination}. It works once, within ${UPLOAD_MINUTES} minutes:`,
+    `The owner can add photos or files to ${destination} with the picker, if this chat shows one, or at this link:`,
     url,
     qr
-      ? "A phone can scan the QR code, which the page shows too."
-      : `It opens on the server's own computer only. For a phone, set ${context.links.remote ? "MCP_PUBLIC_URL" : "MCP_LINKS_HOST=0.0.0.0"}.`,
-    `Nothing has been added yet. When they are done, ${first ? "items_get" : "inbox_list"} shows what came.`,
+      ? "A phone that can reach that address can scan the QR code, which the page shows too."
+      : loopbackAdvice(context),
+    `The link ends ${MAX_IDLE_MINUTES} minutes after its page was last open, and in ${MAX_LINK_HOURS} hours at most.`,
+    `Nothing has been added yet. When they are done, ${things.length > 0 ? "items_get" : "inbox_list"} shows what came.`,
   ];
-  const code = qr ? [{ type: "image", mimeType: "image/png", data: qr.toString("base64") } as const] : [];
+  const code = qr ? [{ type: "image", mimeType: "image/png", data: qr } as const] : [];
   return [textBlock(joinLines(lines)), ...code];
+}
+
+function loopbackAdvice({ links, env }: Context): string {
+  const opening = "It opens on the server's own computer only. For a phone,";
+  if (links.remote) return `${opening} set MCP_PUBLIC_URL.`;
+  const setting = ["MCP_LINKS_URL", "MCP_LINKS_HOST"].find((name) => envText(env, name));
+  return setting ? `${opening} change or unset ${setting}.` : `${opening} call again with phone=true.`;
 }

@@ -35,7 +35,7 @@ export async function prepareUpload({ name, bytes }: NamedFile, asked: AttachOpt
   const kind = await kindOf(bytes);
   const isPicture = kind.family === "picture";
   // Homebox decodes every picture to make its thumbnail.
-  if (isPicture) await (await import("../media/images.ts")).checkHeader(bytes);
+  if (isPicture) await (await import("../media/images.ts")).checkPicture(bytes, kind.mimeType);
   const title = titleFor(name, kind);
   const isMisfiled = asked.type === "photo" && !isPicture;
   const type = (isMisfiled ? undefined : asked.type) ?? (isPicture ? "photo" : typeIn(title));

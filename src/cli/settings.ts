@@ -41,7 +41,7 @@ export function readSettings(env: Env): Settings {
     toolsets: envList(env, "TOOLSETS").map((group) => group.toLowerCase()),
     transport: readTransport(env),
     links: {
-      host: envText(env, "MCP_LINKS_HOST") ?? "127.0.0.1",
+      host: envText(env, "MCP_LINKS_HOST"),
       port: envBetween(env, "MCP_LINKS_PORT", 0, 0, MAX_PORT),
       publicUrl: envBaseUrl(env, "MCP_LINKS_URL"),
     },

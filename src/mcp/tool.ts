@@ -63,5 +63,16 @@ export interface Links {
   /** The caller came over HTTP, so a path on this machine is of no use to them. */
   readonly remote: boolean;
   /** Serves the returned address, and paths below it, until `close` is called or the time is up. */
-  open(serve: (request: Request, close: () => void) => Promise<Response>, lifetimeMs: number): Promise<string>;
+  open(
+    serve: (request: Request, close: () => void) => Promise<Response>,
+    lifetimeMs: number,
+    options?: LinkOptions,
+  ): Promise<string>;
+}
+
+export interface LinkOptions {
+  /** The link also ends when no request has come for this long. */
+  idleMs?: number;
+  /** Over stdio, serves it on the home network unless the settings name an address. */
+  phone?: boolean;
 }

@@ -83,12 +83,17 @@ export function toPixels(picture: Uint8Array | Pixels, longestSide = Infinity, c
   });
 }
 
-/** Refuses a picture past the pixel limit by its header alone. One whose header we cannot read passes. */
-export async function checkHeader(bytes: Uint8Array): Promise<void> {
+/**
+ * Refuses a picture past the pixel limit, by its header alone, and a JPEG, PNG or WebP that is cut off.
+ * Other formats have variants that are sound though we cannot read them, so those pass.
+ */
+export async function checkPicture(bytes: Uint8Array, mimeType: string): Promise<void> {
   const size = await sharp(bytes, { limitInputPixels: false })
     .metadata()
     .catch(() => undefined);
   if (size) checkPixels(size);
+  // Decoding to a small size reads the whole file in little memory.
+  if (/^image\/(jpeg|png|webp)$/.test(mimeType)) await toPixels(bytes, 256);
 }
 
 async function open(bytes: Uint8Array): Promise<Sharp> {

@@ -1,12 +1,11 @@
 // The view of items_attach.
-import { plural, quote } from "../base/text.ts";
+import { quote } from "../base/text.ts";
 import type { Card, Cards } from "./data.ts";
+import { destinationOf } from "./destination.ts";
 import { element, fill } from "./dom.ts";
 import { type Host, pictureOf, startView, textOf } from "./host.ts";
 import { toolTransport } from "./tool-transport.ts";
 import { type Upload, Uploader } from "./uploader.ts";
-
-const MAX_NAMES = 5;
 
 await startView("Add files", async (host, main) => {
   const { ids, source, type, primary } = host.args;
@@ -14,7 +13,7 @@ await startView("Add files", async (host, main) => {
   if (source) return fill(main, element("p", {}, textOf(host.result).split("\n")[0]));
 
   const cards = await cardsOf(host, ids);
-  const destination = namesOf(cards);
+  const destination = destinationOf(cards);
   const hint = element("p", { className: "muted" });
   let told = "";
   const uploader = new Uploader({
@@ -33,13 +32,6 @@ await startView("Add files", async (host, main) => {
 async function cardsOf(host: Host, ids: unknown, offset = 0): Promise<Card[]> {
   const { cards, next } = await host.json<Cards>("view_cards", { ids, offset });
   return next === undefined ? cards : [...cards, ...(await cardsOf(host, ids, next))];
-}
-
-function namesOf(cards: Card[]): string {
-  if (cards.length === 0) return "the inbox";
-  const names = cards.slice(0, MAX_NAMES).map(({ name }) => quote(name));
-  if (cards.length > MAX_NAMES) names.push(plural(cards.length - MAX_NAMES, "other thing"));
-  return new Intl.ListFormat("en").format(names);
 }
 
 function reportLine({ file, state, arrival }: Upload): string[] {

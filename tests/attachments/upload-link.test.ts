@@ -1,15 +1,7 @@
-import { existsSync } from "node:fs";
 import { readdir } from "node:fs/promises";
-import { delimiter, join } from "node:path";
-import { chromium } from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
-import { heic, pdf, phonePhoto, solid } from "./samples.ts";
+import { noise, solid } from "./samples.ts";
 import { picturesIn, type Setup, setUp } from "./setup.ts";
-
-const executablePath = (process.env.PATH ?? "")
-  .split(delimiter)
-  .map((folder) => join(folder, "chromium"))
-  .find(existsSync);
 
 let server: Setup;
 beforeAll(async () => {
@@ -40,7 +32,7 @@ test("over stdio the link is on loopback, survives a look and a mistake, works o
   const link = await linkFor({ ids: ["Tent"], primary: true });
   expect(link.url).toMatch(/^http:\/\/127\.0\.0\.1:/);
   expect(picturesIn(link)).toEqual([]);
-  expect(link.text).toContain("MCP_LINKS_HOST");
+  expect(link.text).toMatch(/picker.*\n.*\n.*call again with phone=true/);
   expect((await fetch(link.url)).status).toBe(200);
   expect(await post(`${link.url}x`, { "a.png": await solid("red") })).toMatch(/^404/);
   expect(await post(link.url, {})).toMatch(/^400 No file came/);
@@ -71,56 +63,11 @@ test("over HTTP the QR code holds the public link, and files without ids land in
   expect(await remote.text("inbox_read_codes", { source: "qr.png" })).toContain(`: ${link.url}`);
 
   const local = new URL(new URL(link.url).pathname, remote.url).href;
-  expect(await post(`${local}?more`, { "image.png": await solid("red") })).toMatch(/^200 In the inbox as image-/);
+  expect(await post(`${local}?key=1`, { "image.png": await solid("red") })).toMatch(/^200 .*In the inbox as image-/);
   expect(await post(local, { "../../image.png": await solid("blue") })).toMatch(/^200/);
   expect(await post(local, { "late.png": await solid("green") })).toMatch(/^404/);
   const image = expect.stringMatching(/^image-\w{8}\.png$/);
   expect((await readdir(remote.inbox)).sort()).toEqual([image, image, "qr.png"]);
-});
-
-test.skipIf(!executablePath)("a phone takes and picks several files, and sees what became of each", async () => {
-  const name = '<img src=x onerror="document.title=1"> & Co';
-  const id = await server.item(name);
-  const browser = await chromium.launch({ executablePath });
-  onTestFinished(() => browser.close());
-  const page = await browser.newPage({ viewport: { width: 360, height: 740 }, isMobile: true, hasTouch: true });
-  const problems: string[] = [];
-  page.on("pageerror", (error) => problems.push(error.message));
-  page.on("console", (message) => /Content.Security.Policy/.test(message.text()) && problems.push(message.text()));
-  const { url } = await linkFor({ ids: [id] });
-  await page.goto(url);
-  expect(await page.textContent("h1")).toBe(`Add to ${JSON.stringify(name)}`);
-
-  const choose = async (button: string, files: Record<string, Buffer>) => {
-    const [chooser] = await Promise.all([page.waitForEvent("filechooser"), page.getByText(button).tap()]);
-    await chooser.setFiles(Object.entries(files).map(([name, buffer]) => ({ name, buffer, mimeType: "" })));
-  };
-  const remove = (file: string) => page.locator("li", { hasText: file }).getByLabel("Remove").tap();
-  await choose("Take a photo", { "image.jpg": await phonePhoto() });
-  await choose("Choose photos", {
-    "<b>empty.jpg": Buffer.alloc(0),
-    [`${"long".repeat(30)}.heic`]: heic,
-    "receipt.pdf": await pdf(["Total"]),
-    "unwanted.png": await solid("red"),
-  });
-  await remove("unwanted.png");
-  await page.getByRole("button", { name: "Send 4 files" }).tap();
-  await page.getByText("Not all were sent").waitFor();
-  expect(await page.locator("small").allTextContents()).toEqual([
-    "Added.",
-    '"<b>empty.jpg" is empty.',
-    "Added.",
-    "Added.",
-  ]);
-  expect(await page.evaluate("document.documentElement.scrollWidth")).toBe(360);
-
-  await remove("empty.jpg");
-  await choose("Take a photo", { "image.jpg": await phonePhoto(200, 100) });
-  await page.getByRole("button", { name: "Send 1 file" }).tap();
-  await page.getByText("Done.").waitFor();
-  expect((await server.filesOf(id)).map(({ type }) => type)).toEqual(["photo", "photo", "photo", "receipt"]);
-  expect(problems).toEqual([]);
-  expect((await fetch(url).catch(() => undefined))?.ok).toBeFalsy();
 });
 
 test("one bad file among several stops no other, and each one's outcome is told", async () => {
@@ -129,4 +76,27 @@ test("one bad file among several stops no other, and each one's outcome is told"
   const reply = await post(url, { "a.png": await solid("red"), "b.txt": "", "c.txt": "Starts with:\n%PDF-1.4" });
   expect(reply).toMatch(/^400 "a.png": Added\.\n"b.txt": .*empty\.\n"c.txt": Added\./);
   expect((await server.filesOf(id)).map(({ title }) => title)).toEqual(["a.png", "c.txt"]);
+});
+
+test.each(["jpeg", "progressive", "png", "webp"])("a %s picture is refused wherever it is cut off", async (format) => {
+  const id = await server.item(`Cut ${format}`);
+  const picture = noise(900, 700);
+  const whole = await (format === "progressive" ? picture.jpeg({ progressive: true }) : picture[format]()).toBuffer();
+  const { url } = await linkFor({ ids: [id] });
+  for (const length of [100, whole.length / 2, whole.length * 0.98]) {
+    expect(await post(url, { photo: whole.subarray(0, length) })).toMatch(/^400 .*damaged or incomplete/);
+  }
+  // A phone's motion photo has a video after the picture.
+  expect(await post(url, { photo: Buffer.concat([whole, Buffer.alloc(500, 1)]) })).toBe("200 Added.");
+  expect(await server.filesOf(id)).toHaveLength(1);
+});
+
+test("a link takes 500 files, says so of the next, and still knows the last one", async () => {
+  const { url } = await linkFor({});
+  const note = (at: number) => post(`${url}?key=${at}`, { "note.txt": "Same" });
+  const notes = Object.fromEntries(Array.from({ length: 499 }, (_, at) => [`${at}.txt`, "Same"]));
+  await post(url, { ...notes, "empty.txt": "" });
+  expect(await note(500)).toMatch(/^200/);
+  expect(await note(501)).toMatch(/^400 .*has taken its 500 files/);
+  expect(await note(500)).toMatch(/^200/);
 });

@@ -7,12 +7,16 @@ import { serveAndConnect, tool } from "./fixture.ts";
 /** Opens a link that answers with the size of what it is sent, and closes after a POST. */
 const link = tool(
   "link",
-  ({ ms = 60_000 }, { links }) =>
-    links.open(async (request, close) => {
-      if (request.method === "POST") close();
-      return new Response(`${links.remote ? "remote" : "local"} ${(await request.arrayBuffer()).byteLength}`);
-    }, ms),
-  { input: z.object({ ms: z.int().optional() }) },
+  ({ ms = 60_000, idleMs }, { links }) =>
+    links.open(
+      async (request, close) => {
+        if (request.method === "POST") close();
+        return new Response(`${links.remote ? "remote" : "local"} ${(await request.arrayBuffer()).byteLength}`);
+      },
+      ms,
+      { idleMs },
+    ),
+  { input: z.object({ ms: z.int().optional(), idleMs: z.int().optional() }) },
 );
 
 const textOf = async (url, init) => (await fetch(url, init)).text();
@@ -48,6 +52,15 @@ describe.each([
     const url = await text("link", { ms: 50 });
     await vi.waitUntil(() => isGone(url));
     expect(await textOf(await text("link"))).toBe(`${kind} 0`);
+  });
+
+  test("ends when it is left idle, and at its time however much it is used", async () => {
+    const { text } = await start();
+    const [idle, used] = [await text("link", { idleMs: 1500 }), await text("link", { idleMs: 1500, ms: 3000 })];
+    const openedAt = performance.now();
+    await vi.waitUntil(() => isGone(used), { timeout: 20_000 });
+    expect(performance.now() - openedAt).toBeGreaterThan(2000);
+    expect(await isGone(idle)).toBe(true);
   });
 
   test("is one of a limited number", async () => {

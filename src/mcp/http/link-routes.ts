@@ -2,7 +2,8 @@ import { LINKS_PATH, type LinkTable } from "../links.ts";
 import { createWeb, type Listener, listen, mount, type Web } from "./listen.ts";
 
 export interface LocalLinkSettings {
-  host: string;
+  /** Without it, a link is on loopback, or on the home network if it is for a phone. */
+  host?: string;
   /** 0 takes any free port. */
   port: number;
   /** The base of the links, where that is not the listener's own address. */
@@ -20,6 +21,9 @@ export function linkRoutes(table: LinkTable, visitorOf?: (request: Request) => P
   });
 }
 
-export function listenForLinks(table: LinkTable, { host, port, publicUrl }: LocalLinkSettings): Promise<Listener> {
+export function listenForLinks(
+  table: LinkTable,
+  { host, port, publicUrl }: LocalLinkSettings & { host: string },
+): Promise<Listener> {
   return listen(mount(createWeb(), linkRoutes(table), publicUrl), host, [port]);
 }

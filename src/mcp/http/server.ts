@@ -129,7 +129,11 @@ async function admit<Context>(
   }
   const base = settings.publicUrl ?? new URL(req.url).origin;
   const caller = visitor.caller(
-    { remote: true, open: async (...link) => base + links.add(visitor.id, ...link, visitor.isAdmitted) },
+    {
+      remote: true,
+      open: async (serve, lifetimeMs, options) =>
+        base + links.add(visitor.id, serve, lifetimeMs, { ...options, isAdmitted: visitor.isAdmitted }),
+    },
     req.param("scope") || req.query(scopeParameter) || undefined,
   );
   return { request: req.raw, body, owner: visitor.id, caller, base };
