@@ -21,6 +21,7 @@ export const handlers = {
     changes_undo: () => import("../overrides/changes/changes_undo.ts"),
   },
   export: {
+    calendar_subscribe: () => import("../overrides/export/calendar_subscribe.ts"),
     reporting_export: () => import("../overrides/export/reporting_export.ts"),
   },
   gateway: {

@@ -228,6 +228,17 @@ export const manifest: readonly ToolListing[] = [
     },
   },
   {
+    name: "calendar_subscribe",
+    group: "reporting",
+    description:
+      "Get a secret calendar address (iCal feed) to subscribe to, so that a phone reminds of warranties, expiry, maintenance and loans. It replaces the last address. Over HTTP only.",
+    risk: "read",
+    input: {
+      type: "object",
+      properties: { revoke: { type: "boolean", description: "End the address, and make no other" } },
+    },
+  },
+  {
     name: "reporting_export",
     group: "reporting",
     description: "Save an inventory, an insurance claim (default where: is:lost), a packing list, or a calendar (ics).",

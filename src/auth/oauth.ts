@@ -29,7 +29,8 @@ export interface OAuth {
   routes: Web;
   /** The holder of the request's token, or the response that asks the client to sign in. */
   identify(request: Request): Promise<TokenHolder | Response>;
-  isLive(grantId: string): Promise<boolean>;
+  /** The login behind a grant, for as long as that stands. */
+  liveLogin(grantId: string): Promise<Login | undefined>;
   /** Has the grant's key checked at its next use, however recently that was done. */
   doubt(login: Login): void;
   close(): Promise<void>;
@@ -85,7 +86,7 @@ export async function startOAuth(settings: OAuthSettings, onEnd: (grantId: strin
       const bearer = bearerOf(request);
       return (bearer && (await holderOf(bearer))) || unauthorized(challengeFor(settings, request, Boolean(bearer)));
     },
-    isLive: async (grantId) => (await liveLogin(grantId)) !== undefined,
+    liveLogin,
     doubt: (login) => void checkedAt.delete(login),
     async close() {
       clearInterval(sweeper);

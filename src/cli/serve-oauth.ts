@@ -22,6 +22,8 @@ export interface Person {
 export interface People {
   routes: Web;
   identify(request: Request): Promise<Person | Response>;
+  /** The least access under a grant, if that still stands. */
+  readAccess(grantId: string): Promise<Access | undefined>;
   close(): Promise<void>;
 }
 
@@ -41,8 +43,12 @@ export async function admitPeople(app: App, settings: OAuthSettings): Promise<Pe
       return {
         id: holder.login.userId,
         access: accessOf(app, oauth, holder, guest),
-        isAdmitted: () => oauth.isLive(holder.grantId),
+        isAdmitted: async () => (await oauth.liveLogin(holder.grantId)) !== undefined,
       };
+    },
+    async readAccess(grantId) {
+      const login = await oauth.liveLogin(grantId);
+      return login && accessOf(app, oauth, { grantId, login, write: false }, true);
     },
   };
 }

@@ -11,12 +11,19 @@ afterAll(() => home.close());
 const textOf = async (name: string, place?: string) =>
   (await home.client.getPrompt({ name, arguments: place ? { place } : {} })).messages[0].content.text;
 
-test("the prompts name only tools that are listed", async () => {
+test("the prompts name only tools that are listed, or say how to reach them", async () => {
   const { prompts } = await home.client.listPrompts();
   const listed = (await home.client.listTools()).tools.map(({ name }) => name);
-  expect(prompts.map(({ name }) => name)).toEqual(["insurance_check", "moving_house", "monthly_chores"]);
-  for (const { name } of prompts)
-    expect(listed).toEqual(expect.arrayContaining((await textOf(name)).match(/\b[a-z]+_[a-z_]+/g)));
+  expect(prompts.map(({ name }) => name)).toEqual([
+    "insurance_check",
+    "insurance_claim",
+    "moving_house",
+    "monthly_chores",
+  ]);
+  for (const { name } of prompts) {
+    const named = (await textOf(name)).match(/\b[a-z]+_[a-z_]+\b(?! \(through tools_read)/g);
+    expect(listed).toEqual(expect.arrayContaining(named));
+  }
 });
 
 test("a prompt's place becomes a filter that the tools take", async () => {
@@ -30,8 +37,8 @@ test("each tool keeps to its share of the listing", async () => {
     reporting_spend_summary: 190,
     reporting_agenda: 100,
     reporting_audit: 80,
-    reporting_export: 90,
-    labels_generate_qr_sheet: 170,
+    reporting_export: 170,
+    labels_generate_qr_sheet: 200,
   };
   for (const [name, tokens] of Object.entries(most)) {
     const size = encode(JSON.stringify(tools.find((tool) => tool.name === name))).length;

@@ -5,9 +5,9 @@ import { type Account, upload } from "./homebox.ts";
 
 export type Args = Record<string, unknown>;
 
-/** These reach other hosts, or end the account or the collection that the rest need. */
+/** These reach other hosts, work only over HTTP, or end the account or the collection that the rest need. */
 export const LEFT_OUT =
-  /^(products_search_barcode|notifiers_test|labels_print_.*|users_(forgot_password|reset_password|register|self_delete|change_password)|group_(delete|members_remove|invitations_accept)|actions_wipe_inventory|backups_(create|get|download|delete|restore))$/;
+  /^(calendar_subscribe|products_search_barcode|notifiers_test|labels_print_.*|users_(forgot_password|reset_password|register|self_delete|change_password)|group_(delete|members_remove|invitations_accept)|actions_wipe_inventory|backups_(create|get|download|delete|restore))$/;
 
 /** Makes what the calls below name, and gives a function that makes valid arguments for any tool, anew each time. */
 export async function argumentsFor({ api }: Pick<Account, "api">, inbox: string) {
