@@ -119,14 +119,20 @@ export const handlers = {
     reporting_maintenance: () => import("../overrides/reports/reporting_maintenance.ts"),
     reporting_spend_summary: () => import("../overrides/reports/reporting_spend_summary.ts"),
   },
+  stocktake: {
+    inventory_stocktake: () => import("../overrides/stocktake/inventory_stocktake.ts"),
+  },
   tags: {
     tags_get: () => import("../overrides/tags/tags_get.ts"),
     tags_merge: () => import("../overrides/tags/tags_merge.ts"),
   },
   views: {
     view_cards: () => import("../overrides/views/view_cards.ts"),
+    view_checklist: () => import("../overrides/views/view_checklist.ts"),
     view_item: () => import("../overrides/views/view_item.ts"),
+    view_labels: () => import("../overrides/views/view_labels.ts"),
     view_picture: () => import("../overrides/views/view_picture.ts"),
+    view_review: () => import("../overrides/views/view_review.ts"),
     view_upload: () => import("../overrides/views/view_upload.ts"),
   },
 };

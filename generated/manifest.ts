@@ -1604,6 +1604,32 @@ export const manifest: readonly ToolListing[] = [
     },
   },
   {
+    name: "inventory_stocktake",
+    group: "items",
+    description: "Check a place: previews missing, misplaced, miscounted. Without seen, a checklist.",
+    risk: "destructive",
+    writesOnConfirm: true,
+    listed: true,
+    view: "stocktake",
+    openWorld: true,
+    input: {
+      type: "object",
+      properties: {
+        in: { type: "string" },
+        seen: {
+          type: "array",
+          items: {
+            type: "object",
+            properties: { id: { type: "string" }, quantity: { type: "number", minimum: 0 } },
+            required: ["id"],
+          },
+        },
+        sources: { type: "array", items: { type: "string" }, description: "Photos of labels" },
+        confirm: { type: "string" },
+      },
+    },
+  },
+  {
     name: "tags_get",
     group: "tags",
     description: "A tag as JSON, with its child tags and the items that carry it or a tag below it.",
@@ -1642,6 +1668,18 @@ export const manifest: readonly ToolListing[] = [
     },
   },
   {
+    name: "view_checklist",
+    group: "view",
+    description: "For views only: what a place should hold.",
+    risk: "read",
+    appOnly: true,
+    input: {
+      type: "object",
+      properties: { in: { type: "string" }, offset: { type: "integer", minimum: 0 } },
+      required: ["in"],
+    },
+  },
+  {
     name: "view_item",
     group: "view",
     description: "For views only: one thing's facts.",
@@ -1650,12 +1688,53 @@ export const manifest: readonly ToolListing[] = [
     input: { type: "object", properties: { id: { type: "string" } }, required: ["id"] },
   },
   {
+    name: "view_labels",
+    group: "view",
+    description: "For views only: a part of a photo of labels.",
+    risk: "read",
+    appOnly: true,
+    input: {
+      type: "object",
+      properties: {
+        key: { type: "string", maxLength: 64 },
+        name: { type: "string" },
+        size: { type: "integer", minimum: 0 },
+        offset: { type: "integer", minimum: 0 },
+        data: { type: "string" },
+        in: { type: "string" },
+      },
+      required: ["key", "name", "size", "offset", "in"],
+    },
+  },
+  {
     name: "view_picture",
     group: "view",
     description: "For views only: a thumbnail, or one photo.",
     risk: "read",
     appOnly: true,
     input: { type: "object", properties: { id: { type: "string" }, file: { type: "string" } }, required: ["id"] },
+  },
+  {
+    name: "view_review",
+    group: "view",
+    description: "For views only: a stocktake's preview.",
+    risk: "read",
+    appOnly: true,
+    input: {
+      type: "object",
+      properties: {
+        in: { type: "string" },
+        seen: {
+          type: "array",
+          items: {
+            type: "object",
+            properties: { id: { type: "string" }, quantity: { type: "number", minimum: 0 } },
+            required: ["id"],
+          },
+        },
+      },
+      required: ["in", "seen"],
+    },
   },
   {
     name: "view_upload",

@@ -130,9 +130,13 @@ export class Changes {
 
   /** The text of a preview, ending in its token. `lines` replace the list of steps, where the caller can say it better. */
   async preview(plan: Plan, snapshot: Snapshot, lines = previewLines(plan, snapshot)): Promise<string> {
+    return previewText(plan, lines, await this.tokenFor(plan, snapshot));
+  }
+
+  /** A preview's token alone, for a view that shows the plan in its own way. */
+  async tokenFor(plan: Plan, snapshot: Snapshot): Promise<string> {
     this.#cleanUp();
-    const token = await this.#tokens.seal(await previewed(plan, snapshot, this.#services, background));
-    return previewText(plan, lines, token);
+    return this.#tokens.seal(await previewed(plan, snapshot, this.#services, background));
   }
 
   /** Applies a previewed plan, once. `check` may refuse it, for a caller with fewer rights than the one who previewed. */

@@ -112,7 +112,8 @@ function fits(thing: Thing, kind: Kind): boolean {
   return kind === "entity" || thing.isPlace === (kind === "place");
 }
 
-function matchingThings(snapshot: Lookups, text: string): Thing[] {
+/** Every item and place that a reference fits. */
+export function matchingThings(snapshot: Lookups, text: string): Thing[] {
   const reference = text.trim();
   const byId = snapshot.things.get(uuidIn(reference) ?? "");
   if (byId) return [byId];

@@ -86,9 +86,10 @@ export class Catalogue<Context extends Permitted> {
       const names = this.enabled(permissions).map((other) => other.name);
       throw new Failure(`Unknown tool ${quote(name)}.${didYouMean(clip(name, 100), names)} tools_search finds tools.`);
     }
-    const reason = refusal(tool, permissions);
+    const offered = offeredAs(tool, permissions);
+    const reason = refusal(offered, permissions);
     if (reason) throw new Failure(reason);
-    return tool;
+    return offered;
   }
 
   /** Runs a tool from within another: a failure is thrown. */
@@ -123,12 +124,27 @@ export class Catalogue<Context extends Permitted> {
   }
 
   #permitted(permissions: Permissions): Tool<Context>[] {
-    return this.all().filter((tool) => this.#existsFor(tool, permissions) && !refusal(tool, permissions));
+    return this.all()
+      .map((tool) => offeredAs(tool, permissions))
+      .filter((tool) => this.#existsFor(tool, permissions) && !refusal(tool, permissions));
   }
 
   #existsFor(tool: Tool<Context>, permissions: Permissions): boolean {
     return !permissions.guest || this.#builtIn.has(tool);
   }
+}
+
+/** Whoever may not write gets a tool that `writesOnConfirm` as a read, which refuses `confirm`. */
+function offeredAs<Context>(tool: Tool<Context>, permissions: Permissions): Tool<Context> {
+  const reason = tool.writesOnConfirm && refusal(tool, permissions);
+  if (!reason) return tool;
+  const { properties } = tool.input;
+  return {
+    ...tool,
+    risk: "read",
+    input: { ...tool.input, properties: { ...properties, confirm: { type: "string", unlisted: true } } },
+    run: (args, context) => (args.confirm ? Promise.reject(new Failure(reason)) : tool.run(args, context)),
+  };
 }
 
 function refusal<Context>({ name, risk }: Tool<Context>, permissions: Permissions): string | undefined {

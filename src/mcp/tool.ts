@@ -22,6 +22,8 @@ export interface ToolListing {
   /** The catalogue puts `[write]` before a write's description. */
   description: string;
   risk: Risk;
+  /** It changes nothing without `confirm`, so a read-only connection may use the rest of it. */
+  writesOnConfirm?: boolean;
   /** In `tools/list` by default. Any enabled tool can be called by name. */
   listed?: boolean;
   /** The page that a chat may show with its reply: `src/views/<view>.page.ts`. */

@@ -35,9 +35,42 @@ export interface Arrival {
   source?: string;
 }
 
-export interface UploadProgress {
+export interface UploadProgress<Outcome extends Arrival = Arrival> {
   /** Bytes that the server holds. The next part starts here. */
   received: number;
   /** Once the file is whole. */
-  arrival?: Arrival;
+  arrival?: Outcome;
+}
+
+export interface StockRow {
+  id: string;
+  name: string;
+  /** Where it is recorded, and when it was last seen. */
+  note: string;
+  /** A place has none. */
+  quantity?: number;
+}
+
+/** What a place should hold. */
+export interface Checklist {
+  place: { id: string; path: string };
+  caveats: string[];
+  rows: StockRow[];
+  /** The offset of the next page, if there is one. */
+  next?: number;
+}
+
+/** The things whose labels are in a photo. */
+export interface Scan extends Arrival {
+  rows: StockRow[];
+}
+
+/** What a stocktake found. */
+export interface Review {
+  /** `rows` are the first of `count`. */
+  sections: { heading: string; count: number; needsAttention: boolean; rows: Pick<StockRow, "name" | "note">[] }[];
+  notes: string[];
+  canWrite: boolean;
+  /** For `confirm`, if there is something to save and the caller may. */
+  token?: string;
 }

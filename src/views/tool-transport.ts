@@ -1,4 +1,4 @@
-import type { UploadProgress } from "./data.ts";
+import type { Arrival, UploadProgress } from "./data.ts";
 import { type Host, ToolError, textOf } from "./host.ts";
 import type { Transport } from "./uploader.ts";
 
@@ -12,36 +12,46 @@ export interface Destination {
   primary?: unknown;
 }
 
-/** Sends files through the chat in parts, since a view may not use the network. */
+/** Attaches files, or puts them in the inbox. */
 export function toolTransport(host: Host, destination: Destination): Transport {
   let { primary } = destination;
-
-  async function sendPart(file: File, key: string, offset: number): Promise<UploadProgress> {
-    const data = await toBase64(file.slice(offset, offset + PART_BYTES));
-    const part = { key, name: file.name, size: file.size, offset, data };
-    return host.json<UploadProgress>("view_upload", { ...destination, primary, ...part }).catch((error: unknown) => {
-      throw error instanceof ToolError ? error : new Error("The chat lost touch with the server. Try again.");
-    });
-  }
-
   return {
     async send(file, key, onProgress) {
-      let progress: UploadProgress = { received: 0 };
-      while (!progress.arrival) {
-        progress = await sendPart(file, key, progress.received);
-        onProgress(progress.received / file.size);
-      }
+      const arrival = await sendInParts(host, "view_upload", { ...destination, primary, key }, file, onProgress);
       // Only the first picture becomes the main photo.
       if (file.type.startsWith("image/")) primary = undefined;
-      return progress.arrival;
+      return arrival;
     },
-    async undo(change) {
-      // An undo succeeds even where it leaves alone what was changed since.
-      const reply = textOf(await host.call("changes_undo", { change }));
-      const leftAlone = reply.match(/^(Skipped|Partly): .*/gm);
-      if (leftAlone) throw new Error(leftAlone.join("\n"));
-    },
+    undo: (change) => undoChange(host, change),
   };
+}
+
+/** Sends a file to a tool through the chat in parts, since a view may not use the network. */
+export async function sendInParts<Outcome extends Arrival>(
+  host: Host,
+  tool: string,
+  args: { key: string; [name: string]: unknown },
+  file: File,
+  onProgress: (fraction: number) => void,
+): Promise<Outcome> {
+  let progress: UploadProgress<Outcome> = { received: 0 };
+  while (!progress.arrival) {
+    const offset: number = progress.received;
+    const data = await toBase64(file.slice(offset, offset + PART_BYTES));
+    const part = { ...args, name: file.name, size: file.size, offset, data };
+    progress = await host.json<UploadProgress<Outcome>>(tool, part).catch((error: unknown) => {
+      throw error instanceof ToolError ? error : new Error("The chat lost touch with the server. Try again.");
+    });
+    onProgress(progress.received / file.size);
+  }
+  return progress.arrival;
+}
+
+export async function undoChange(host: Host, change: string): Promise<void> {
+  // An undo succeeds even where it leaves alone what was changed since.
+  const reply = textOf(await host.call("changes_undo", { change }));
+  const leftAlone = reply.match(/^(Skipped|Partly): .*/gm);
+  if (leftAlone) throw new Error(leftAlone.join("\n"));
 }
 
 function toBase64(blob: Blob): Promise<string> {

@@ -3,7 +3,8 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { type Connected, connect } from "../support/client.ts";
 
 const READS = `items_search items_get items_photo_get inventory_overview reporting_spend_summary reporting_agenda
-  reporting_audit reporting_export labels_generate_qr_sheet changes_list tools_search tools_read`.split(/\s+/);
+  reporting_audit reporting_export labels_generate_qr_sheet changes_list tools_search tools_read
+  inventory_stocktake`.split(/\s+/);
 const WRITES =
   "tools_write items_add items_edit items_remove items_attach items_import maintenance_log changes_undo".split(" ");
 const KEYWORDS = "type description enum minimum maximum maxLength maxItems items properties required".split(" ");

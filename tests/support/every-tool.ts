@@ -65,6 +65,12 @@ export async function argumentsFor({ api }: Pick<Account, "api">, inbox: string)
       const part = { key: unique(), name: "new.jpg", size: bytes.length, offset: 0, data: bytes.toString("base64") };
       return { ...part, ids: [await newItem()] };
     },
+    "inventory_stocktake view_review": async () => ({ in: place, seen: [{ id: await newItem(), quantity: 2 }] }),
+    view_checklist: () => ({ in: place }),
+    view_labels: async () => {
+      const bytes = await picture();
+      return { in: place, key: unique(), name: "a.jpg", size: bytes.length, offset: 0, data: bytes.toString("base64") };
+    },
     items_field_values: () => ({ field: "Colour" }),
     qrcode_generate: () => ({ data: "hello" }),
     reporting_export: () => ({ format: "csv" }),

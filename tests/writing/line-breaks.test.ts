@@ -111,6 +111,8 @@ test.each([
   ["items_edit", { ids: [id, twin], adjustQuantity: -50 }],
   ["items_edit", { ids: [twin], take: 1, set: { parent: "Attic" } }],
   ["items_edit", { ids: [place.id], set: { parent: id } }],
+  ["inventory_stocktake", { in: place.id }],
+  ["inventory_stocktake", { in: place.id, seen: [{ id, quantity: 70 }, { id: "lamp" }, { id: forged("None") }] }],
   ["items_remove", { ids: [place.id] }],
   ["items_remove", { ids: [id] }],
   ["maintenance_log", { id, name: "Oil", completedDate: "today" }],

@@ -264,11 +264,12 @@ describe.each([
 ])("with %s", (_, env, isForbidden) => {
   test("no route sends such a write", async () => {
     const { call, writes, proxy } = await session({}, env);
-    for (const { name } of tools.filter(({ risk }) => isForbidden(risk))) {
+    for (const { name, writesOnConfirm } of tools.filter(({ risk }) => isForbidden(risk))) {
+      const given = writesOnConfirm ? { confirm: "token" } : {};
       for (const [route, args] of [
-        [name, {}],
-        ["tools_read", { name, arguments: {} }],
-        ["tools_write", { name, arguments: {} }],
+        [name, given],
+        ["tools_read", { name, arguments: given }],
+        ["tools_write", { name, arguments: given }],
       ]) {
         expect(await call(route, args), `${route} ${name}`).toMatchObject({
           isError: true,

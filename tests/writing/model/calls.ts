@@ -1,4 +1,4 @@
-import { addDays } from "../../../src/base/dates.ts";
+import { addDays, localDay } from "../../../src/base/dates.ts";
 import { type Dice, Impossible } from "./dice.ts";
 import { ancestorsOf, contentsOf, holderOf, partsOf, type Seen, type State, type Values } from "./state.ts";
 
@@ -317,6 +317,16 @@ export const makers: Record<string, Maker[]> = {
           move(state, contentsOf(state, duplicate), keep);
           drop(duplicate)(state);
         },
+      };
+    },
+  ],
+  inventory_stocktake: [
+    (dice, { ids, state }) => {
+      const key = dice.subject("item", (key) => state[key].parent && !state[key]["field Last seen"]);
+      const quantity = dice.number() + 1;
+      return {
+        args: { in: ids[String(state[key].parent)], seen: [{ id: ids[key], quantity }] },
+        means: set(key, { quantity, "field Last seen": localDay() }),
       };
     },
   ],
