@@ -24,9 +24,10 @@ check: $(INSTALLED) regen-check
 	npm run --silent typecheck
 	$(TSX) scripts/check-imports.ts
 
-# Reads SPEC=<file or URL>, else $HOMEBOX_URL's description, else the committed one.
+# Reads SPEC=<file or URL>, else $HOMEBOX_URL's description, else the committed one. Then builds.
 regen: $(INSTALLED)
 	$(TSX) codegen/main.ts
+	npm run --silent build
 
 # The quick part of regen: only what follows from the hand-written tools.
 regen-tools: $(INSTALLED)
