@@ -65,7 +65,9 @@ export async function argumentsFor({ api }: Pick<Account, "api">, inbox: string)
       const part = { key: unique(), name: "new.jpg", size: bytes.length, offset: 0, data: bytes.toString("base64") };
       return { ...part, ids: [await newItem()] };
     },
-    "inventory_stocktake view_review": async () => ({ in: place, seen: [{ id: await newItem(), quantity: 2 }] }),
+    inventory_stocktake: async () => ({ in: place, seen: [{ id: await newItem(), quantity: 2 }] }),
+    // With nothing to save there is no token, so two replies can be compared.
+    view_review: () => ({ in: place, seen: [{ id: "Zither" }] }),
     view_checklist: () => ({ in: place }),
     view_labels: async () => {
       const bytes = await picture();
