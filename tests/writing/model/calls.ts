@@ -320,16 +320,6 @@ export const makers: Record<string, Maker[]> = {
       };
     },
   ],
-  inventory_stocktake: [
-    (dice, { ids, state }) => {
-      const key = dice.subject("item", (key) => state[key].parent && !state[key]["field Last seen"]);
-      const quantity = dice.number() + 1;
-      return {
-        args: { in: ids[String(state[key].parent)], seen: [{ id: ids[key], quantity }] },
-        means: set(key, { quantity, "field Last seen": localDay() }),
-      };
-    },
-  ],
   items_shift_dates: [
     (dice, { ids, state }) => {
       const key = dice.subject("item", (key) => state[key].purchaseDate);
@@ -489,6 +479,16 @@ export const makers: Record<string, Maker[]> = {
     (dice, seen) => {
       const { args, means } = creatingIn("item")(dice, seen);
       return { args: { ...args, id: seen.ids[dice.record("template")] }, means };
+    },
+  ],
+  inventory_stocktake: [
+    (dice, { ids, state }) => {
+      const key = dice.subject("item", (key) => state[key].parent && !state[key]["field Last seen"]);
+      const quantity = dice.number() + 1;
+      return {
+        args: { in: ids[String(state[key].parent)], seen: [{ id: ids[key], quantity }] },
+        means: set(key, { quantity, "field Last seen": localDay() }),
+      };
     },
   ],
 };
