@@ -1,5 +1,7 @@
 import { handlers } from "../generated/handlers.ts";
+import { type Operation, operations } from "../generated/operations.ts";
 import { UnknownReference } from "../src/base/failure.ts";
+import type { Amendments } from "../src/mcp/catalogue.ts";
 import type { Caller, HomeboxTool } from "./context.ts";
 import { lazyTools } from "./lazy-tools.ts";
 import { rawReadTools } from "./raw/reads.ts";
@@ -14,18 +16,31 @@ const handWritten = Object.values(areas)
   .flatMap((area) => lazyTools<Caller>(area))
   .sort((a, b) => Number(b.name === "items_search") - Number(a.name === "items_search"));
 const handWrittenNames = new Set(handWritten.map((tool) => tool.name));
-// A hand-written tool takes the place of the raw tool with its name.
-const raw = [...rawReadTools, ...rawWriteTools].filter((tool) => !handWrittenNames.has(tool.name));
 
 /** Every built-in tool. The gateways need no other wrappers, since the tools that they call have them. */
 export const tools: HomeboxTool[] = [
-  ...[...handWritten, ...raw]
-    .map(withRetryAfterRefresh)
-    .map(withRepeatGuard)
-    .map((tool) => withCollection(tool)),
+  ...[...handWritten, ...rawTools(operations)].map(wrapped),
   // A model may put `collection` beside a gateway's `arguments` instead of among them.
   ...lazyTools<Caller>(gateway).map((tool) => withCollection(tool, { unlisted: true })),
 ];
+
+/** The tools that a running Homebox's own operations add, and those that it has no endpoint for. */
+export function amendmentsFor(added: Operation[], removedIds: string[]): Amendments<Caller> {
+  const removed = rawTools(operations.filter(({ id }) => removedIds.includes(id)));
+  return {
+    added: rawTools(added).map(wrapped),
+    hidden: new Map(removed.map(({ name }) => [name, "this version of Homebox does not have its endpoint"])),
+  };
+}
+
+/** A hand-written tool takes the place of the raw tool with its name. */
+function rawTools(rows: readonly Operation[]): HomeboxTool[] {
+  return [...rawReadTools(rows), ...rawWriteTools(rows)].filter((tool) => !handWrittenNames.has(tool.name));
+}
+
+function wrapped(tool: HomeboxTool): HomeboxTool {
+  return withCollection(withRepeatGuard(withRetryAfterRefresh(tool)));
+}
 
 /** What was made in Homebox a moment ago may not be in the mirror yet, so a miss is checked with Homebox first. */
 function withRetryAfterRefresh(tool: HomeboxTool): HomeboxTool {

@@ -1,5 +1,5 @@
 import type { ApiRequest } from "../../generated/client.ts";
-import { type Operation, operations, type RawTool } from "../../generated/operations.ts";
+import type { Operation, RawTool } from "../../generated/operations.ts";
 import { Failure } from "../../src/base/failure.ts";
 import { digest } from "../../src/base/store.ts";
 import { clip } from "../../src/base/text.ts";
@@ -53,7 +53,7 @@ async function storedRecord(
   { homebox }: Workspace,
 ): Promise<{ record: object; guard: RequestStep["guard"] } | undefined> {
   const getAt = (path: string): Operation | undefined =>
-    operations.find((other) => other.method === "GET" && other.risk === "read" && other.path === path);
+    homebox.operations.find((other) => other.method === "GET" && other.risk === "read" && other.path === path);
   const own = getAt(operation.path);
   const list = getAt(operation.path.replace(/\/\{\w+\}$/, ""));
   const read = own ?? list;

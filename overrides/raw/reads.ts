@@ -1,4 +1,4 @@
-import { type Operation, operations, type RawTool } from "../../generated/operations.ts";
+import type { Operation, RawTool } from "../../generated/operations.ts";
 import type { HomeboxTool } from "../context.ts";
 
 function readTool(operation: Operation, tool: RawTool): HomeboxTool {
@@ -14,6 +14,8 @@ function readTool(operation: Operation, tool: RawTool): HomeboxTool {
   };
 }
 
-export const rawReadTools: HomeboxTool[] = operations.flatMap((operation) =>
-  operation.tool && operation.risk === "read" ? [readTool(operation, operation.tool)] : [],
-);
+export function rawReadTools(operations: readonly Operation[]): HomeboxTool[] {
+  return operations.flatMap((operation) =>
+    operation.tool && operation.risk === "read" ? [readTool(operation, operation.tool)] : [],
+  );
+}

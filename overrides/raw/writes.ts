@@ -1,4 +1,4 @@
-import { type Operation, operations, type RawTool } from "../../generated/operations.ts";
+import type { Operation, RawTool } from "../../generated/operations.ts";
 import type { Schema } from "../../src/mcp/schema.ts";
 import type { HomeboxTool } from "../context.ts";
 
@@ -27,6 +27,8 @@ function writeTool(operation: Operation, tool: RawTool): HomeboxTool {
   };
 }
 
-export const rawWriteTools: HomeboxTool[] = operations.flatMap((operation) =>
-  operation.tool && operation.risk !== "read" ? [writeTool(operation, operation.tool)] : [],
-);
+export function rawWriteTools(operations: readonly Operation[]): HomeboxTool[] {
+  return operations.flatMap((operation) =>
+    operation.tool && operation.risk !== "read" ? [writeTool(operation, operation.tool)] : [],
+  );
+}

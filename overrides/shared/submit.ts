@@ -1,4 +1,4 @@
-import { operationsById } from "../../generated/operations.ts";
+import type { Operation } from "../../generated/operations.ts";
 import { Failure, UnknownReference } from "../../src/base/failure.ts";
 import { nameKey, oneLine, quote } from "../../src/base/text.ts";
 import type { Report } from "../../src/changes/apply/run.ts";
@@ -38,8 +38,12 @@ export async function submit(
 
 /** Applies the plan behind a token, whichever tool previewed it. */
 export async function confirmed(token: string, context: Context): Promise<Reply> {
-  const { changes, folder } = await context.workspace();
-  const operationOf = ({ request }: RequestStep) => operationsById[request.operation as keyof typeof operationsById];
+  const { changes, folder, homebox } = await context.workspace();
+  const operationOf = ({ request }: RequestStep): Operation => {
+    const operation = homebox.operationOf(request);
+    if (!operation) throw new Failure("Homebox's API has changed since the preview. Ask for a new preview.");
+    return operation;
+  };
   const report = checked(
     await changes.confirm(token, context, ({ steps }) => {
       const isAdmin = steps.some((step) => step.kind === "request" && operationOf(step).risk === "admin");

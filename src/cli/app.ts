@@ -14,6 +14,7 @@ import { GRACE_MS } from "../mcp/running.ts";
 import type { ServerDefinition } from "../mcp/server.ts";
 import type { Links } from "../mcp/tool.ts";
 import { name, version } from "./about.ts";
+import { Follower } from "./follower.ts";
 import type { PluginHost, Plugins } from "./plugin-host.ts";
 import { readSettings, type Settings } from "./settings.ts";
 import { type Access, OWNER, Workspaces } from "./workspaces.ts";
@@ -32,6 +33,7 @@ export interface App {
   definition: ServerDefinition<Caller>;
   plugins?: Plugins;
   workspaces: Workspaces;
+  follower: Follower;
   /** The account in the settings. */
   owner: Access;
   caller(access: Access, links: Links): Caller;
@@ -45,6 +47,10 @@ export async function createApp(env: Env, purpose: "serve" | "once"): Promise<Ap
   const catalogue = new Catalogue(tools, settings.toolsets);
   if (homelab) catalogue.provide("homelab", homelab.tools);
   checkToolsets(settings.toolsets, catalogue);
+  const follower = new Follower(catalogue, settings);
+  settings.connection.addedOperations = () => follower.added;
+  // A command would end before the work in the background did.
+  if (purpose === "serve") settings.connection.onVersion = (homeboxVersion) => follower.onVersion(homeboxVersion);
   const plugins = await loadPlugins({
     env,
     settings,
@@ -67,6 +73,7 @@ export async function createApp(env: Env, purpose: "serve" | "once"): Promise<Ap
     settings,
     plugins,
     workspaces,
+    follower,
     definition: {
       name,
       version,
@@ -78,6 +85,7 @@ export async function createApp(env: Env, purpose: "serve" | "once"): Promise<Ap
     owner: { id: OWNER, connection: settings.connection, permissions: settings.permissions },
     caller,
     async close() {
+      follower.close();
       await atMost(GRACE_MS, catalogue.settled());
       await Promise.all([plugins, homelab, workspaces].map((part) => part?.close().catch(logUnexpected)));
     },

@@ -57,7 +57,7 @@ function readCredentials(env: Env): Credentials | undefined {
 }
 
 /** A JSON object, or `Name: value` lines. */
-function readHeaders(env: Env): Record<string, string> | undefined {
+export function readHeaders(env: Env): Record<string, string> | undefined {
   const text = envText(env, "HOMEBOX_HEADERS");
   if (text === undefined) return undefined;
   const headers: Record<string, string> = {};

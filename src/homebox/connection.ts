@@ -1,3 +1,5 @@
+import type { Operation } from "../../generated/operations.ts";
+
 export type Credentials = { apiKey: string } | { username: string; password: string };
 
 /** How to reach one person's collection. */
@@ -15,4 +17,8 @@ export interface Connection {
   /** Extra headers for a proxy in front of Homebox. */
   headers?: Record<string, string>;
   timeoutMs: number;
+  /** Hears Homebox's version at every sign-in. */
+  onVersion?: (version: string) => void;
+  /** The operations that the running Homebox has besides the generated ones. */
+  addedOperations?: () => readonly Operation[];
 }

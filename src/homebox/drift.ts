@@ -1,6 +1,7 @@
-import { operations as called } from "../../generated/operations.ts";
+import { operations as called, type Operation } from "../../generated/operations.ts";
 import { upstream } from "../../generated/upstream.ts";
 import { Failure } from "../base/failure.ts";
+import { isRecord } from "../base/json.ts";
 
 const METHODS = ["get", "post", "put", "patch", "delete"];
 
@@ -15,8 +16,6 @@ export interface Difference {
 }
 
 export interface Drift {
-  /** The release of Homebox that the client was generated from. */
-  generatedFrom: string;
   /** Such as `GET /v1/tags`. */
   operations: Difference;
   /** Such as `repo.EntityOut.location`. Only the shapes that the client knows are compared. */
@@ -29,16 +28,16 @@ export function findDrift(document: unknown): Drift {
   if (!paths || !definitions)
     throw new Failure("That is not Homebox's API description: it lacks paths or definitions.");
   const operations = Object.entries(paths).flatMap(([path, item]) =>
-    METHODS.filter((verb) => verb in item).map((verb) => `${verb.toUpperCase()} ${path}`),
+    METHODS.filter((verb) => isRecord(item) && verb in item).map((verb) => `${verb.toUpperCase()} ${path}`),
   );
   // The generator cuts the links between Homebox's database rows, so those would always look new.
   const shapes = Object.keys(upstream.fields).filter((name) => !name.startsWith("ent."));
   const fields = (keysOf: (shape: string) => string[] | undefined): string[] =>
     shapes.flatMap((shape) => (keysOf(shape) ?? []).map((key) => `${shape}.${key}`));
   const routes = difference(upstream.operations, operations);
-  const isCalled = (route: string): boolean => called.some(({ method, path }) => route === `${method} /v1/${path}`);
+  const calledRoutes = new Set(called.map(routeOf).map(withoutPlaceholderNames));
+  const isCalled = (route: string): boolean => calledRoutes.has(withoutPlaceholderNames(route));
   return {
-    generatedFrom: upstream.version,
     // Homebox's description has wrong routes, which our overlay corrects. An upstream fix to one changes nothing for us.
     operations: {
       added: routes.added.filter((route) => !isCalled(route)),
@@ -51,9 +50,19 @@ export function findDrift(document: unknown): Drift {
   };
 }
 
+export function routeOf({ method, path }: Operation): string {
+  return `${method} /v1/${path}`;
+}
+
+/** `/tags/{id}` and `/tags/{tagId}` are one route. */
+function withoutPlaceholderNames(route: string): string {
+  return route.replace(/\{[^{}]*\}/g, "{}");
+}
+
 function difference(ours: string[], theirs: string[]): Difference {
-  return {
-    added: theirs.filter((name) => !ours.includes(name)).sort(),
-    removed: ours.filter((name) => !theirs.includes(name)).sort(),
+  const onlyIn = (these: string[], others: string[]): string[] => {
+    const known = new Set(others.map(withoutPlaceholderNames));
+    return these.filter((name) => !known.has(withoutPlaceholderNames(name))).sort();
   };
+  return { added: onlyIn(theirs, ours), removed: onlyIn(ours, theirs) };
 }

@@ -1,5 +1,5 @@
 import { type ApiRequest, type Client, createClient } from "../../generated/client.ts";
-import { operations } from "../../generated/operations.ts";
+import { type Operation, operations } from "../../generated/operations.ts";
 import type { Connection } from "./connection.ts";
 import { EarlyDates } from "./early-dates.ts";
 import { HomeboxError } from "./errors.ts";
@@ -14,8 +14,6 @@ const BAD_TOKEN_MESSAGE = "valid authorization token";
 const PROXY_ADVICE =
   "The request was refused (401) before Homebox saw the API key or login. A proxy in front of it probably drops the Authorization " +
   "header, or wants a login of its own: let it pass that header on, and put its login in HOMEBOX_HEADERS. With no proxy, make a new key.";
-
-const RISKS = new Map<string, string>(operations.map(({ id, risk }) => [id, risk]));
 
 export interface Allowed {
   write: boolean;
@@ -72,13 +70,22 @@ export class Homebox {
 
   async send(request: ApiRequest): Promise<unknown> {
     // The last line of defence: whatever a tool or plug-in asks, nothing forbidden is sent.
-    const risk = RISKS.get(request.operation) ?? "admin";
+    const risk = this.operationOf(request)?.risk ?? "admin";
     if (risk !== "read" && !this.#allow.write) {
       throw new HomeboxError("refused", "Writing is off. It needs READONLY=N, and a sign-in that allows writing.");
     }
     if (risk === "admin" && !this.#allow.admin) throw new HomeboxError("refused", "This needs ALLOW_ADMIN=Y.");
     if (!this.#confirmed) await this.signIn();
     return this.#sendCorrected(request, { "x-tenant": this.identity.collection.id });
+  }
+
+  /** The generated operations, and those found in this Homebox's own description. */
+  get operations(): Operation[] {
+    return [...operations, ...(this.#connection.addedOperations?.() ?? [])];
+  }
+
+  operationOf(request: Pick<ApiRequest, "operation">): Operation | undefined {
+    return this.operations.find(({ id }) => id === request.operation);
   }
 
   get liveness(): Liveness {
@@ -108,6 +115,7 @@ export class Homebox {
 
   async #identify(): Promise<Identity> {
     const version = await checkVersion(this.#anonymous, this.url);
+    this.#connection.onVersion?.(version);
     const signedIn = createClient((request) => this.#sendCorrected(request, {}));
     this.#identity = await identify(signedIn, version, this.#identity?.collection.id ?? this.#connection.collection);
     this.#confirmed = true;
@@ -122,7 +130,7 @@ export class Homebox {
 
   async #sendSignedIn(request: ApiRequest, headers: Record<string, string>, isRetry = false): Promise<unknown> {
     const authorization = await this.#login.header();
-    const isRead = request.method === "GET" && RISKS.get(request.operation) === "read";
+    const isRead = request.method === "GET" && this.operationOf(request)?.risk === "read";
     // An export that Homebox cut off after ten seconds of work would be cut off again.
     const repeatable = isRead && request.operation !== "getEntitiesExport";
     try {

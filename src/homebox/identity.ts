@@ -1,7 +1,9 @@
-import type { Client } from "../../generated/client.ts";
+import { type Client, createClient } from "../../generated/client.ts";
 import type { Group } from "../../generated/types.ts";
 import { didYouMean, nameKey, quote } from "../base/text.ts";
+import type { Connection } from "./connection.ts";
 import { HomeboxError } from "./errors.ts";
+import { baseUrl, Http } from "./http.ts";
 
 export type Collection = Pick<Group, "id" | "name" | "currency">;
 
@@ -14,6 +16,16 @@ export interface Identity {
   userName: string;
   collection: Collection;
   otherCollections: Collection[];
+}
+
+/** A client that sends no credentials, and tries each request once. */
+export function anonymousClient(connection: Connection): Client {
+  const http = new Http(connection);
+  return createClient((request) => http.send(request, {}, false));
+}
+
+export function versionAt(connection: Connection): Promise<string> {
+  return checkVersion(anonymousClient(connection), baseUrl(connection.url));
 }
 
 /** Before v0.26 the routes were `/items` and `/locations`. A build with no number, such as a nightly, is let through. */

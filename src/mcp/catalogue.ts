@@ -12,6 +12,14 @@ export interface Permitted {
   permissions: Permissions;
 }
 
+/** What is learnt of the built-in tools only once the server runs. */
+export interface Amendments<Context> {
+  /** Each gives way to any other tool of its name, also one that comes later. */
+  added: readonly Tool<Context>[];
+  /** The tools that cannot work, by name, each with the reason. */
+  hidden: ReadonlyMap<string, string>;
+}
+
 /** Every tool there is, and the one place that decides who sees and calls which. */
 export class Catalogue<Context extends Permitted> {
   readonly #toolsets: ReadonlySet<string>;
@@ -19,6 +27,7 @@ export class Catalogue<Context extends Permitted> {
   readonly #bySource = new Map<string, readonly Tool<Context>[]>();
   readonly #listeners = new Set<() => void>();
   readonly #running = new Set<Promise<unknown>>();
+  #amendments: Amendments<Context> = { added: [], hidden: new Map() };
   #byName = new Map<string, Tool<Context>>();
   #index?: Promise<ToolIndex<Context>>;
 
@@ -31,16 +40,20 @@ export class Catalogue<Context extends Permitted> {
 
   /** Replaces the tools from one source and tells the clients. A name already in use fails, and changes nothing. */
   provide(source: string, tools: readonly Tool<Context>[]): void {
-    const byName = new Map<string, Tool<Context>>();
-    for (const tool of [...new Map(this.#bySource).set(source, tools).values()].flat()) {
-      if (byName.has(tool.name)) throw new Failure(`There is already a tool named ${quote(tool.name)}.`);
-      byName.set(tool.name, tool);
+    const names = new Set<string>();
+    for (const { name } of [...new Map(this.#bySource).set(source, tools).values()].flat()) {
+      if (names.has(name)) throw new Failure(`There is already a tool named ${quote(name)}.`);
+      names.add(name);
     }
     if (tools.length > 0) this.#bySource.set(source, tools);
     else this.#bySource.delete(source);
-    this.#byName = byName;
-    this.#index = undefined;
-    for (const listener of this.#listeners) listener();
+    this.#rebuild();
+  }
+
+  /** Replaces any earlier amendments, and tells the clients. */
+  amend(amendments: Amendments<Context>): void {
+    this.#amendments = amendments;
+    this.#rebuild();
   }
 
   /** Gives a function that stops the listening. */
@@ -81,6 +94,8 @@ export class Catalogue<Context extends Permitted> {
 
   /** The tool of that name, or a failure that says why the caller cannot have it. */
   find(name: string, permissions: Permissions): Tool<Context> {
+    const whyHidden = this.#amendments.hidden.get(name);
+    if (whyHidden) throw new Failure(`${name} cannot be used: ${whyHidden}.`);
     const tool = this.#byName.get(name);
     if (!tool || !this.#existsFor(tool, permissions)) {
       const names = this.enabled(permissions).map((other) => other.name);
@@ -123,6 +138,17 @@ export class Catalogue<Context extends Permitted> {
     await Promise.allSettled(this.#running);
   }
 
+  #rebuild(): void {
+    const { added, hidden } = this.#amendments;
+    const byName = new Map<string, Tool<Context>>();
+    for (const tool of [...this.#bySource.values(), added].flat()) {
+      if (!byName.has(tool.name) && !hidden.has(tool.name)) byName.set(tool.name, tool);
+    }
+    this.#byName = byName;
+    this.#index = undefined;
+    for (const listener of this.#listeners) listener();
+  }
+
   #permitted(permissions: Permissions): Tool<Context>[] {
     return this.all()
       .map((tool) => offeredAs(tool, permissions))
@@ -130,7 +156,7 @@ export class Catalogue<Context extends Permitted> {
   }
 
   #existsFor(tool: Tool<Context>, permissions: Permissions): boolean {
-    return !permissions.guest || this.#builtIn.has(tool);
+    return !permissions.guest || this.#builtIn.has(tool) || this.#amendments.added.includes(tool);
   }
 }
 

@@ -62,9 +62,13 @@ function toRow(endpoint: Endpoint, api: Api, overrides: Overrides): Operation {
   };
 }
 
+export function isAdminPath(path: string): boolean {
+  return ADMIN_PATHS.test(path);
+}
+
 function presumedRisk({ method, path, fixedQuery }: Endpoint): Risk {
   if (method === "GET" && !fixedQuery) return "read";
-  return ADMIN_PATHS.test(path) ? "admin" : "destructive";
+  return isAdminPath(path) ? "admin" : "destructive";
 }
 
 function presumedWording(

@@ -2,7 +2,6 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { createClient } from "../../generated/client.ts";
 import { operationsById } from "../../generated/operations.ts";
-import { upstream } from "../../generated/upstream.ts";
 import { buildRequest } from "../../overrides/raw/request.ts";
 import { Failure } from "../../src/base/failure.ts";
 import { findDrift } from "../../src/homebox/drift.ts";
@@ -105,7 +104,6 @@ describe("drift", () => {
     definitions["ent.Attachment"].properties.edges = {};
     delete definitions["repo.TagOut"].properties.icon;
     expect(findDrift({ paths, definitions })).toEqual({
-      generatedFrom: upstream.version,
       operations: { added: ["GET /v1/loans"], removed: ["POST /v1/tags"] },
       fields: { added: ["repo.EntityOut.finish"], removed: ["repo.TagOut.icon"] },
     });

@@ -83,8 +83,12 @@ describe("a failed run names the cause and changes no file", () => {
 
 test("new endpoints and fields work with no hand edit", SLOW, async () => {
   const description = await nextRelease();
-  proxy.setRule(({ path }) => path === "/swagger/doc.json" && { status: 200, body: description });
-  const { ok, output } = await run(["codegen/main.ts"], { HOMEBOX_URL: `${proxy.url}/api/` });
+  proxy.setRule(({ path, headers }) => {
+    if (headers["x-proxy"] !== "open-sesame") return { status: 401 };
+    return path === "/swagger/doc.json" && { status: 200, body: description };
+  });
+  const source = { HOMEBOX_URL: `${proxy.url}/api/`, HOMEBOX_HEADERS: "X-Proxy: open-sesame" };
+  const { ok, output } = await run(["codegen/main.ts"], source);
   expect(ok, output).toBe(true);
   expect(output).toContain("+ GET /v1/entities/{id}/loans: (id: string, overdue_only?: boolean) -> repo.Loan[]");
   expect(output).toContain("+ repo.EntityOut.finish: string");

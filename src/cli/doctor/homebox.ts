@@ -1,17 +1,13 @@
 import { once } from "node:events";
-import { type Client, createClient } from "../../../generated/client.ts";
 import { codeOf, messageOf } from "../../base/failure.ts";
-import { plural, quote } from "../../base/text.ts";
+import { quote } from "../../base/text.ts";
 import type { Connection } from "../../homebox/connection.ts";
-import { type Drift, findDrift } from "../../homebox/drift.ts";
 import { HomeboxError } from "../../homebox/errors.ts";
 import { openEventSocket } from "../../homebox/events.ts";
 import { Homebox } from "../../homebox/homebox.ts";
-import { Http } from "../../homebox/http.ts";
-import { checkVersion, type Identity } from "../../homebox/identity.ts";
+import { anonymousClient, type Identity, versionAt } from "../../homebox/identity.ts";
+import { compareApi } from "./api.ts";
 import { check, type Finding, fail, ok, skip, type Verdict, warn } from "./finding.ts";
-
-const MAX_NAMES_SHOWN = 8;
 
 /** Advice that fits only some of the reasons for which an address does not answer. */
 const ADDRESS_HINTS: [RegExp, string][] = [
@@ -33,10 +29,11 @@ export async function* checkHomebox(connection: Connection, peopleSignIn: boolea
   yield address;
   if (address.level === "FAIL") return;
   const homebox = new Homebox(connection, { write: false, admin: false });
-  const version = await check("Version", async () => ok(await checkVersion(anonymous(connection), homebox.url)));
+  const running = versionAt(connection);
+  const version = await check("Version", () => running.then(ok));
   yield version;
   if (version.level === "FAIL") return;
-  yield await check("API", () => compareApi(homebox.url, connection));
+  yield await check("API", async () => compareApi(await running, connection));
   if (peopleSignIn && !connection.credentials) {
     yield { subject: "Key", ...skip("None is set, and none is needed: people sign in with their own.") };
     return;
@@ -54,15 +51,10 @@ export async function* checkHomebox(connection: Connection, peopleSignIn: boolea
   yield await check("WebSocket", () => trySocket(homebox));
 }
 
-function anonymous(connection: Connection): Client {
-  const http = new Http(connection);
-  return createClient((request) => http.send(request, {}, false));
-}
-
 async function reach(connection: Connection): Promise<Verdict> {
   const { url, webUrl } = new Homebox(connection, { write: false, admin: false });
   try {
-    await anonymous(connection).getStatus();
+    await anonymousClient(connection).getStatus();
     return ok(webUrl === url ? url : `${url}; links and labels open ${webUrl}`);
   } catch (error) {
     if (!(error instanceof HomeboxError)) throw error;
@@ -101,36 +93,4 @@ async function trySocket(homebox: Homebox): Promise<Verdict> {
   } finally {
     socket.on("error", () => {}).terminate();
   }
-}
-
-async function compareApi(url: string, { headers, timeoutMs }: Connection): Promise<Verdict> {
-  const source = `${url}/swagger/doc.json`;
-  // A redirect may lead to another host, which must not get the proxy's headers.
-  return fetch(source, { headers, redirect: "error", signal: AbortSignal.timeout(timeoutMs) })
-    .then(async (response) => findDrift(await response.json()))
-    .then(describeDrift, () =>
-      skip(`${source} gives no API description. Only this check needs it: a proxy would have to let it through.`),
-    );
-}
-
-function describeDrift({ generatedFrom, operations, fields }: Drift): Verdict {
-  const lines = [
-    listed("Missing", "operation", operations.removed),
-    listed("Missing", "field", fields.removed),
-    listed("New", "operation", operations.added),
-    listed("New", "field", fields.added),
-  ].flat();
-  const ours = `${generatedFrom}, which this server was generated from`;
-  if (lines.length === 0) return ok(`The same as ${ours}`);
-  const effect =
-    operations.removed.length + fields.removed.length > 0
-      ? "Tools that use what is missing may fail."
-      : "Everything works, but what is new has no tools yet.";
-  const advice = "Update homebox-mcp, or run `make regen` with this HOMEBOX_URL (docs/regenerating.md).";
-  return warn([`It differs from ${ours}.`, ...lines, `${effect} ${advice}`].join("\n"));
-}
-
-function listed(change: string, noun: string, names: string[]): string[] {
-  const shown = names.slice(0, MAX_NAMES_SHOWN).map(quote).join(", ") + (names.length > MAX_NAMES_SHOWN ? ", …" : "");
-  return names.length > 0 ? [`${change}: ${plural(names.length, noun)} (${shown})`] : [];
 }

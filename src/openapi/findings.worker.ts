@@ -1,0 +1,4 @@
+import { serveJob } from "../base/isolate.ts";
+import { findingsIn } from "./findings.ts";
+
+await serveJob(findingsIn);
