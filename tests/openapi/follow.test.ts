@@ -112,6 +112,23 @@ describe("a server before a newer Homebox", () => {
     expect(homebox.sent(SWAGGER)).toHaveLength(3);
   });
 
+  test("follows an upgrade and a downgrade while it runs", async () => {
+    const homebox = await homeboxWith({ body: NEXT }, upstream.version);
+    const server = await connect(homebox.env, { transport: "http" });
+    onTestFinished(server.close);
+    const hasLoans = async () => !(await server.call("get_loans")).isError;
+    await server.text("inventory_overview");
+    expect(await hasLoans()).toBe(false);
+
+    // The overview signs in afresh.
+    homebox.proxy.failNext(/status/, { body: { build: { version: "v0.27.0" } } });
+    await server.text("inventory_overview");
+    await eventually(async () => expect(await hasLoans()).toBe(true));
+    await server.text("inventory_overview");
+    await eventually(async () => expect(await hasLoans()).toBe(false));
+    expect(await server.text("tools_search", { q: "qrcode_generate" })).toContain("qrcode_generate: ");
+  });
+
   test.each([
     ["missing", { status: 404 }],
     ["a sign-in page", { html: true }],
