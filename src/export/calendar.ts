@@ -9,6 +9,8 @@ import type { Thing } from "../inventory/thing.ts";
 const REMINDERS = { warranty: [14], expiry: [7, 0], maintenance: [0], loan: [0] };
 /** An all-day event starts at midnight, when nobody wants reminding. */
 const REMINDER_HOUR = 9;
+/** An earlier year is a slip, and ical-generator would write it too short for a calendar to read. */
+const FIRST_DAY = "1000-01-01";
 const REFRESH_SECONDS = 6 * 3600;
 const SEQUENCE_FROM = Date.parse("2025-01-01");
 
@@ -46,7 +48,7 @@ export function eventsOf(things: readonly Thing[], entries: MaintenanceEntryWith
       details: chore.entry.description,
     })),
     ...loansOut(things).map((loan) => event("loan", loan, "Due back")),
-  ].filter(({ day }) => day !== "");
+  ].filter(({ day }) => day >= FIRST_DAY);
 }
 
 /** An iCalendar file of all-day events. */

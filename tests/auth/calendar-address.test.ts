@@ -9,6 +9,7 @@ const items = [
   { name: "Saw", warrantyExpires: "2031-01-01", warrantyDetails: "Code 4711", serialNumber: "SN-4711" },
   { name: "Pills", fields: { "Use by": "2030-02" } },
   { name: "Jam", fields: { Expires: "soon" } },
+  { name: "Tea", fields: { Expires: "0027-05-01" } },
   { name: "Drill", fields: { "Lent to": "Sam", "Due back": "2030-01-03" } },
   { name: "Boiler", maintenance: [{ name: "Service", completedDate: "2026-03-05", description: "Repeats yearly" }] },
   { name: "Old TV", warrantyExpires: "2031-01-01", soldPrice: 5 },
