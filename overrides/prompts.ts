@@ -72,6 +72,21 @@ export const prompts: Prompt[] = [
       ].join("\n"),
   },
   {
+    name: "stocktake",
+    description: "Check a room or a box against the records, and put them right.",
+    arguments: place("The room, shelf or box to check. Default: ask"),
+    text: (args) =>
+      [
+        "Help me take stock.",
+        startWith(args.place, "Call inventory_overview, and ask me which place to start with."),
+        "1. Call inventory_stocktake with only in, for a checklist of what should be there.",
+        "2. Give it what I say I see as seen, with a quantity only where I counted, and my photos of labels as sources. A shelf can be done in several goes.",
+        "3. Show me what is confirmed, missing, misplaced and miscounted, and then confirm. Add what was never recorded with items_add.",
+        "4. For each thing still missing, call changes_list with its id, and tell me where it was before and who had it last. Set lost with items_edit only if I give it up.",
+        ASK_FIRST,
+      ].join("\n"),
+  },
+  {
     name: "monthly_chores",
     description: "This month's maintenance, ending warranties, what expires, loans to chase and things to restock.",
     arguments: place("A room or place. Default: the whole home"),

@@ -18,6 +18,7 @@ test("the prompts name only tools that are listed, or say how to reach them", as
     "insurance_check",
     "insurance_claim",
     "moving_house",
+    "stocktake",
     "monthly_chores",
   ]);
   for (const { name } of prompts) {
@@ -29,6 +30,19 @@ test("the prompts name only tools that are listed, or say how to reach them", as
 test("a prompt's place becomes a filter that the tools take", async () => {
   const where = JSON.parse(/where=(".*") to each/.exec(await textOf("monthly_chores", "Living Room"))?.[1]);
   expect(await home.text("reporting_agenda", { where })).toContain("Warranties ending: none.");
+});
+
+test("the steps of a move work as its prompt gives them", async () => {
+  const prompt = await textOf("moving_house");
+  const where = /where='(.+?)'/.exec(prompt)?.[1];
+  const show = JSON.parse(/show=(\[.+?\])/.exec(prompt)?.[1]);
+  const fields = [{ name: "Destination", value: "Study" }];
+  await home.text("items_add", { items: [{ name: "Box 1", isPlace: true, parent: "Moving boxes", fields }] });
+  await home.text("items_add", { items: [{ name: "Lamp", parent: "Box 1" }] });
+  const labels = { where: 'id:"Box 1"', contents: true, show, webUrl: "http://nas.local" };
+  expect(await home.text("labels_generate_qr_sheet", labels)).toContain("1 label");
+  expect(await home.text("reporting_export", { document: "packing", where })).toContain("1 box");
+  expect(await home.text("items_search", { where, groupBy: "parent" })).toContain("Box 1");
 });
 
 test("each tool keeps to its share of the listing", async () => {
