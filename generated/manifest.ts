@@ -285,7 +285,7 @@ export const manifest: readonly ToolListing[] = [
   {
     name: "tools_write",
     group: "tools",
-    description: "Call a write tool from tools_search.",
+    description: "Call a write tool from tools_search, e.g. tags_update {id,name}",
     risk: "destructive",
     listed: true,
     openWorld: true,
@@ -1062,13 +1062,13 @@ export const manifest: readonly ToolListing[] = [
               insured: { type: "boolean" },
               lifetimeWarranty: { type: "boolean", unlisted: true },
               warrantyExpires: { type: "string" },
-              warrantyDetails: { type: "string" },
+              warrantyDetails: { type: "string", unlisted: true },
               notes: { type: "string" },
-              archived: { type: "boolean" },
+              archived: { type: "boolean", unlisted: true },
               soldTo: { type: "string" },
               soldPrice: { type: "number" },
               soldDate: { type: "string" },
-              soldNotes: { type: "string" },
+              soldNotes: { type: "string", unlisted: true },
               assetId: { type: "string" },
               parent: { type: "string" },
               tags: { type: "array", items: { type: "string" } },
@@ -1084,7 +1084,7 @@ export const manifest: readonly ToolListing[] = [
                   required: ["name"],
                 },
               },
-              type: { type: "string" },
+              type: { type: "string", unlisted: true },
               lentTo: { type: "string", unlisted: true },
               dueBack: { type: "string", unlisted: true },
               minStock: { type: "number", unlisted: true },
@@ -1190,6 +1190,11 @@ export const manifest: readonly ToolListing[] = [
         replace: {
           type: "object",
           properties: { key: { type: "string" }, from: { type: "string" }, to: { type: "string" } },
+        },
+        adjust: {
+          type: "object",
+          properties: { key: { type: "string" }, by: { type: "string" } },
+          description: "A price or field, by -5 or 10%",
         },
         adjustQuantity: { type: "number" },
         take: { type: "number", description: "Move, lend or sell only this many of a stack" },
@@ -1332,7 +1337,7 @@ export const manifest: readonly ToolListing[] = [
   {
     name: "items_search",
     group: "items",
-    description: "Find, count, group and total things. Gives each one's place, and the count and worth of all matches.",
+    description: "Find, count, group and total things. Gives each one's place, and their count and worth.",
     risk: "read",
     listed: true,
     input: {
@@ -1349,7 +1354,7 @@ export const manifest: readonly ToolListing[] = [
         where: {
           type: "string",
           description:
-            'Filter, e.g. in:"Living Room" tag:Tools price:>500 bought:2022..2023 (-is:insured OR no:serial). Keys: name quantity maker model serial price vendor bought warranty sold id added changed in parent tag type expires worth age replacement value field.NAME is:insured|lent|low|expired|empty|lost|sold|archived|place|any, has: no: (key|photo|receipt|manual)',
+            'Filter, e.g. in:"Living Room" tag:Tools bought:2022..2023 field.Bid:>price (-is:insured OR no:serial). Keys: name quantity maker model serial price vendor bought warranty sold id added changed in parent tag type expires worth age replacement value maintenance serviced field.NAME is:insured|lent|low|expired|empty|lost|sold|archived|place|any, has: no: (key|photo|receipt|manual)',
         },
         find: { type: "string", description: "Text inside manuals and receipts" },
         sort: { type: "string", description: "Key; -price descends" },
@@ -1516,14 +1521,15 @@ export const manifest: readonly ToolListing[] = [
       type: "object",
       properties: {
         id: { type: "string", description: "The item" },
+        where: { type: "string" },
         name: { type: "string", description: "The task" },
         completedDate: { type: "string" },
         scheduledDate: { type: "string", description: "With completedDate: the next one" },
-        cost: { type: "number", minimum: 0 },
+        cost: { type: "number", minimum: 0, description: "Each" },
         repeatEvery: { type: "string", description: '"6 months"' },
         description: { type: "string" },
+        confirm: { type: "string" },
       },
-      required: ["id", "name"],
     },
   },
   {
@@ -1568,7 +1574,7 @@ export const manifest: readonly ToolListing[] = [
   {
     name: "reporting_spend_summary",
     group: "reporting",
-    description: "Money spent, on sold, lost and used-up things too, e.g. where=vendor:Acme bought:2023",
+    description: "Money spent on things, sold ones too, and on maintenance, e.g. where=in:Car bought:2023",
     risk: "read",
     listed: true,
     input: {

@@ -1,14 +1,15 @@
 import { z } from "zod";
 import { Failure } from "../../src/base/failure.ts";
 import { nameKey, quote } from "../../src/base/text.ts";
-import type { EditInput } from "../../src/changes/plan/input.ts";
+import { adjustmentIn, type EditInput } from "../../src/changes/plan/input.ts";
 import type { Planner } from "../../src/changes/planner.ts";
+import { slotsOf } from "../../src/changes/slots.ts";
 import type { Thing } from "../../src/inventory/thing.ts";
 import type { Context } from "../context.ts";
 import { defineTool } from "../define.ts";
 import { confirm, selection } from "../shared/arguments.ts";
 import { type ItemEdit, inputOf, itemEdit, newValues } from "../shared/item-keys.ts";
-import { checkBulkSize, select, subject } from "../shared/selection.ts";
+import { checkBulkSize, completeSnapshot, select, subject } from "../shared/selection.ts";
 import { confirmed, newPlanner, planEach, submit } from "../shared/submit.ts";
 import { holding, replacementOf } from "./replacing.ts";
 import { checkStillEnough, checkWholeStack, planTake, stackToTakeFrom } from "./stacks.ts";
@@ -28,6 +29,7 @@ export default defineTool({
     removeTags: z.array(z.string()).optional(),
     appendNotes: optionalText,
     replace: z.object({ key: optionalText, from: optionalText, to: optionalText }).optional(),
+    adjust: z.object({ key: optionalText, by: optionalText }).optional().describe("A price or field, by -5 or 10%"),
     adjustQuantity: z.number().optional(),
     take: z.number().optional().describe("Move, lend or sell only this many of a stack"),
     confirm,
@@ -39,8 +41,9 @@ export default defineTool({
         throw new Failure(`${key} is given twice, in set and beside it.`);
     }
     const { appendNotes, take: takeInSet, ...set } = given;
-    const { take = takeInSet, ...rest } = beside;
-    const edit = { appendNotes, ...rest, set: inputOf(set) };
+    const { take = takeInSet, adjust: { key, by } = {}, ...rest } = beside;
+    const adjust = key || by ? adjustmentIn(key ?? "", by ?? "", await completeSnapshot(context)) : undefined;
+    const edit = { appendNotes, ...rest, adjust, set: inputOf(set) };
     const replace = await replacementOf(toReplace, context);
     const input = { ...edit, replace };
     const isSelected = ids.length > 0 || Boolean(where?.trim());
@@ -114,6 +117,7 @@ function laidOver(shared: EditInput, item: ItemEdit): EditInput {
     appendNotes: [shared.appendNotes, appendNotes].filter(Boolean).join("\n") || undefined,
     adjustQuantity: adjustQuantity ?? shared.adjustQuantity,
     replace: shared.replace,
+    adjust: shared.adjust,
   };
 }
 
@@ -144,6 +148,9 @@ function planEdits(edits: Map<Thing, EditInput>, shared: EditInput, planner: Pla
   const sharesMove = (thing: Thing): boolean => edits.has(thing) && edits.get(thing)?.set?.parent === parent;
   const isCarried = (thing: Thing): boolean => sharesMove(thing) && planner.snapshot.ancestors(thing).some(sharesMove);
   const notes = undatedSale(edits);
+  const { adjust } = shared;
+  const lacking = adjust ? things.filter((thing) => !slotsOf(thing)[adjust.slot]) : [];
+  if (lacking.length > 0) notes.push(`No number to adjust: ${subject(lacking)}.`);
   let isMove = false;
   planEach(
     [...edits],

@@ -53,7 +53,7 @@ const input = z.object({
 type Args = z.output<typeof input>;
 
 export default defineTool({
-  description: "Find, count, group and total things. Gives each one's place, and the count and worth of all matches.",
+  description: "Find, count, group and total things. Gives each one's place, and their count and worth.",
   risk: "read",
   listed: true,
   input,

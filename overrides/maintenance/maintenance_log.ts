@@ -2,29 +2,38 @@ import { z } from "zod";
 import type { MaintenanceEntry, MaintenanceEntryWithDetails } from "../../generated/types.ts";
 import { addPeriod, daysBetween, localDay, type Period, parsePeriod } from "../../src/base/dates.ts";
 import { Failure } from "../../src/base/failure.ts";
+import { finder } from "../../src/base/groups.ts";
 import { nameKey, quote } from "../../src/base/text.ts";
 import { dayOf } from "../../src/changes/plan/input.ts";
 import { nearMisses } from "../../src/changes/plan/near-miss.ts";
+import type { Planner } from "../../src/changes/planner.ts";
 import { checkTexts } from "../../src/homebox/limits.ts";
 import { unbookedRepeats } from "../../src/inventory/agenda.ts";
 import { repeatOf, withRepeat } from "../../src/inventory/conventions.ts";
+import type { Thing } from "../../src/inventory/thing.ts";
+import type { Reply } from "../../src/mcp/tool.ts";
 import type { Context } from "../context.ts";
 import { defineTool } from "../define.ts";
-import { newPlanner, submit } from "../shared/submit.ts";
+import { select, subject } from "../shared/selection.ts";
+import { confirmed, planEach, submit } from "../shared/submit.ts";
 
 /** Work finishes a task that is not yet due if it was done lately, or not long before the due day. */
 const MAX_DAYS_AGO = 31;
 const MAX_DAYS_EARLY = 90;
 
 const input = z.object({
-  id: z.string().describe("The item"),
-  name: z.string().describe("The task"),
+  id: z.string().optional().describe("The item"),
+  where: z.string().optional(),
+  name: z.string().optional().describe("The task"),
   completedDate: z.string().optional(),
   scheduledDate: z.string().optional().describe("With completedDate: the next one"),
-  cost: z.number().min(0).optional(),
+  cost: z.number().min(0).optional().describe("Each"),
   repeatEvery: z.string().optional().describe('"6 months"'),
   description: z.string().optional(),
+  confirm: z.string().optional(),
 });
+
+type Args = z.output<typeof input>;
 
 export default defineTool({
   description: "Schedule a task or mark it done. A repeating one books the next.",
@@ -34,13 +43,34 @@ export default defineTool({
   run: logMaintenance,
 });
 
+async function logMaintenance({ id, where, name, confirm, ...rest }: Args, context: Context): Promise<Reply> {
+  if (confirm) return confirmed(confirm, context);
+  if (!name) throw new Failure("name is required.");
+  if (Boolean(id) === Boolean(where?.trim())) throw new Failure("Give either id or where, to say which things.");
+  const { planner, things, isFiltered } = await select({ ids: id ? [id] : [], where }, context);
+  const { inventory } = await context.workspace();
+  const entries = await inventory.maintenance(isFiltered ? undefined : things[0]?.id);
+  const entriesOf = isFiltered ? finder(entries, ({ itemID }) => itemID) : () => entries;
+  const notes = new Set<string>();
+  planEach(
+    things,
+    (thing) => thing.name,
+    (thing) => planTask({ ...rest, name }, thing, entriesOf(thing.id), planner, notes),
+  );
+  const plan = planner.plan(`Log ${name} for ${subject(things)}`, { stopOnFailure: true, notes: [...notes] });
+  return submit(planner, plan, context, isFiltered);
+}
+
 /** Updates the open entry of that name, else adds one. Finishing a task that repeats books the next. */
-async function logMaintenance(args: z.output<typeof input>, context: Context): Promise<string> {
+function planTask(
+  args: Args & { name: string },
+  thing: Thing,
+  entries: MaintenanceEntryWithDetails[],
+  planner: Planner,
+  notes: Set<string>,
+): void {
   const completedDate = args.completedDate && dayOf("completedDate", args.completedDate);
   const scheduledDate = args.scheduledDate && dayOf("scheduledDate", args.scheduledDate);
-  const planner = await newPlanner(context);
-  const thing = planner.target(args.id);
-  const entries = await (await context.workspace()).inventory.maintenance(thing.id);
   const namesakes = entries.filter((entry) => nameKey(entry.name) === nameKey(args.name));
   // Logging the same day twice is a retry or a correction, and must not finish the next one as well.
   const logged = namesakes.find((entry) => completedDate && entry.completedDate === completedDate);
@@ -86,7 +116,6 @@ async function logMaintenance(args: z.output<typeof input>, context: Context): P
       `${quote(thing.name)} has no open task ${quote(name)}, and a new one needs a scheduledDate or completedDate.`,
     );
 
-  const title = `Log ${name} for ${thing.name}`;
   if (isHistory) {
     const forNextTime = {
       ...(isRebooking && { scheduledDate }),
@@ -101,7 +130,8 @@ async function logMaintenance(args: z.output<typeof input>, context: Context): P
         expect: { completedDate: "" },
       });
     const note = `This is logged as an earlier time, so the task due ${forNextTime.scheduledDate ?? open.scheduledDate} stays open.`;
-    return submit(planner, planner.plan(title, { stopOnFailure: true, notes: [note] }), context);
+    notes.add(note);
+    return;
   }
 
   const repeatsOn = completedDate && isLatest && period && addPeriod(completedDate, period);
@@ -110,7 +140,6 @@ async function logMaintenance(args: z.output<typeof input>, context: Context): P
     (other) => other !== entry && !other.completedDate && (!isRebooking || other.scheduledDate === next),
   );
   if (next && !booked) add({ description: description ?? "", scheduledDate: next });
-  return submit(planner, planner.plan(title, { stopOnFailure: true }), context);
 }
 
 /** Whether work done on this day was for the open task, rather than an earlier round that is being written down. */

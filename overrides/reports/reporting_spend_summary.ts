@@ -4,13 +4,14 @@ import { requireDay } from "../../src/base/dates.ts";
 import { Failure, messageOf } from "../../src/base/failure.ts";
 import { clip, joinLines, oneLine, plural } from "../../src/base/text.ts";
 import { findKey, needsOfKeys } from "../../src/inventory/fields.ts";
-import { groupingBy } from "../../src/inventory/grouping.ts";
+import { groupingBy, groupsOf } from "../../src/inventory/grouping.ts";
 import { costOf, formatMoney, spendOn, sumMoney } from "../../src/inventory/money.ts";
 import type { Snapshot } from "../../src/inventory/snapshot.ts";
 import { isLost, isOwned, type Thing } from "../../src/inventory/thing.ts";
 import { compile } from "../../src/inventory/where/filter.ts";
 import { type Expression, termsOf } from "../../src/inventory/where/syntax.ts";
 import { bucketsOf, SHARING_RULE, withOthers } from "../../src/reports/spend.ts";
+import { datedThing, type Payment, paymentsFor } from "../../src/reports/upkeep.ts";
 import type { Context } from "../context.ts";
 import { defineTool } from "../define.ts";
 import { unlisted } from "../shared/arguments.ts";
@@ -30,6 +31,7 @@ interface Spend {
   /** What was selected and has a price. */
   bought: Thing[];
   total: number;
+  upkeep: Payment[];
   /** How things were counted, and what is stale. */
   notes: string[];
 }
@@ -48,13 +50,13 @@ const input = z.object({
 type Args = z.output<typeof input>;
 
 export default defineTool({
-  description: "Money spent, on sold, lost and used-up things too, e.g. where=vendor:Acme bought:2023",
+  description: "Money spent on things, sold ones too, and on maintenance, e.g. where=in:Car bought:2023",
   risk: "read",
   listed: true,
   input,
   async run(args, context) {
     const spend = await gather(args, context);
-    const text = joinLines(asText(spend, args));
+    const text = joinLines([...asText(spend, args), ...upkeepLines(spend, args)]);
     return [{ type: "text", text }, ...(args.charts ? await drawCharts(spend, args) : [])];
   },
 });
@@ -65,7 +67,7 @@ async function gather(args: Args, context: Context): Promise<Spend> {
   if (start && end && start > end) throw new Failure(`startDate ${start} is after endDate ${end}.`);
   const { inventory } = await context.workspace();
   const isItem = (thing: Thing): boolean => !thing.isPlace;
-  const { snapshot, expression, things, caveats } = await inventory.select(args.where, context, {
+  const { snapshot, expression, things, caveats, isUncertain } = await inventory.select(args.where, context, {
     scope: isItem,
     needs: needsOfKeys([args.groupBy]),
   });
@@ -91,7 +93,11 @@ async function gather(args: Args, context: Context): Promise<Spend> {
     leftOut.length > 0 && `Not counted: ${leftOut.join(", ")}.`,
   ].filter(Boolean);
   const notes = [...(counting.length > 0 ? [counting.join(" ")] : []), ...caveats];
-  return { snapshot, bought, total: totalOf(bought), notes };
+  // Purchases can be answered from the cache while Homebox is down, but maintenance is not kept there.
+  if (isUncertain) notes.push("Maintenance is not counted.");
+  const payments = isUncertain ? [] : paymentsFor(await inventory.maintenance(), expression, snapshot);
+  const upkeep = payments.filter((payment) => isWithin(payment.thing) && isInTime(datedThing(payment)));
+  return { snapshot, bought, total: totalOf(bought), upkeep, notes };
 }
 
 function totalOf(things: Thing[]): number {
@@ -153,6 +159,25 @@ function breakdown({ snapshot, bought }: Spend, groupBy: string, maxGroups = MAX
     ...buckets.map(
       ({ label, total, count }) => `${clip(label, 200)}: ${formatMoney(total, snapshot.currency)} (${count})`,
     ),
+  ];
+}
+
+function upkeepLines({ snapshot, upkeep, total }: Spend, { groupBy }: Args): string[] {
+  if (upkeep.length === 0) return [];
+  const money = (amounts: number[]): string => formatMoney(sumMoney(amounts), snapshot.currency);
+  const costs = upkeep.map(({ cost }) => cost);
+  const line = `Maintenance cost ${money(costs)} more, for ${plural(upkeep.length, "task")}, which makes ${money([total, ...costs])} in all.`;
+  if (!groupBy) return [line];
+  const grouping = groupingBy(groupBy, snapshot);
+  const paid = new Map(upkeep.map((payment) => [datedThing(payment), payment.cost]));
+  const groups = groupsOf([...paid.keys()], grouping);
+  const parts = groups
+    .slice(0, MAX_GROUPS)
+    .map(({ label, things }) => `${clip(label, 200)} ${money(things.map((thing) => paid.get(thing) ?? 0))}`);
+  if (groups.length > MAX_GROUPS) parts.push(`and ${groups.length - MAX_GROUPS} more`);
+  return [
+    line,
+    `Maintenance by ${grouping.name}${grouping.overlaps ? ", in full under each" : ""}: ${parts.join(" | ")}`,
   ];
 }
 

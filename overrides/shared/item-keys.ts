@@ -10,7 +10,7 @@ import { scalar, unlisted } from "./arguments.ts";
 const advertised = KEYS.filter(({ isAdvertised }) => isAdvertised).map(({ name }) => name);
 
 export const whereDescription =
-  'Filter, e.g. in:"Living Room" tag:Tools price:>500 bought:2022..2023 (-is:insured OR no:serial). ' +
+  'Filter, e.g. in:"Living Room" tag:Tools bought:2022..2023 field.Bid:>price (-is:insured OR no:serial). ' +
   `Keys: ${advertised.join(" ")} field.NAME ` +
   "is:insured|lent|low|expired|empty|lost|sold|archived|place|any, has: no: (key|photo|receipt|manual)";
 
@@ -82,7 +82,7 @@ export type ItemEdit = ItemArgs & Omit<EditInput, "set"> & { id: string; set?: I
 /** One of the `items` of items_edit. What stands beside `set` in the call works here too. */
 export const itemEdit: z.ZodType<ItemEdit> = z.object({
   id: z.string(),
-  ...itemShape([], ["lifetimeWarranty"]),
+  ...itemShape([], ["lifetimeWarranty", "warrantyDetails", "soldNotes", "archived", "type"]),
   adjustQuantity: z.number().optional(),
   appendNotes: unlisted(z.string()),
   addTags: unlisted(z.array(z.string())),

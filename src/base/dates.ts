@@ -52,9 +52,28 @@ function yearFirst(written: string): string {
   return month > 0 ? [year, month, before ?? after].filter(Boolean).join("-") : text;
 }
 
+const WEEKDAYS = "sunday monday tuesday wednesday thursday friday saturday".split(" ");
+
+/** Reads "yesterday", "tomorrow", "3 weeks ago" and "last Friday". These are for arguments: stored, they would go stale. */
+export function relativeDay(text: string): string | undefined {
+  const words = text.trim().toLowerCase();
+  if (words === "yesterday" || words === "tomorrow") return addDays(localDay(), words === "tomorrow" ? 1 : -1);
+  const period = words.endsWith(" ago") && parsePeriod(words.slice(0, -" ago".length));
+  if (period) return addPeriod(localDay(), { ...period, count: -period.count });
+  return words.startsWith("last ") ? nearestWeekday(words.slice("last ".length), -1) : undefined;
+}
+
+/** The first such weekday after today, or before it. */
+export function nearestWeekday(name: string, direction: 1 | -1): string | undefined {
+  const wanted = WEEKDAYS.indexOf(name.trim().toLowerCase());
+  if (wanted < 0) return undefined;
+  const days = (direction * (wanted - new Date().getDay()) + 7) % 7 || 7;
+  return addDays(localDay(), direction * days);
+}
+
 /** Like `parseDay`, for the argument `name`. `alternatives` tells the caller what else it takes. */
 export function requireDay(name: string, text: string, alternatives = ""): string {
-  const day = parseDay(text);
+  const day = parseDay(text) ?? relativeDay(text);
   if (day) return day;
   throw new Failure(`${name} must be a real day written YYYY-MM-DD${alternatives}, not ${quote(text)}.`);
 }

@@ -157,6 +157,7 @@ export class Planner {
       adjustQuantity,
       appendNotes,
       replace,
+      adjust,
       renameField,
     } = input;
     const edit = this.#valuesOf(set, thing);
@@ -177,6 +178,7 @@ export class Planner {
       adjustQuantity,
       appendNotes: appendNotes?.toWellFormed(),
       replace,
+      adjust,
       renameField,
     };
   }

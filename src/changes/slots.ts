@@ -8,6 +8,7 @@ import { exactNumber } from "../homebox/json.ts";
 import { checkTexts } from "../homebox/limits.ts";
 import { CONVENTION_FIELDS, countIn } from "../inventory/conventions.ts";
 import { booleanIn, type Field, type FieldValue, fieldValue, type Thing } from "../inventory/thing.ts";
+import { type Adjustment, adjustedNumber, adjustedText } from "./adjustment.ts";
 
 export type FieldData = Omit<Field, "id">;
 export type Slot = string | number | boolean | FieldData[] | null;
@@ -35,6 +36,8 @@ export interface Edit {
   /** Goes on a new line after the notes. */
   appendNotes?: string;
   replace?: Replacement;
+  /** A thing without that number is left as it is. */
+  adjust?: Adjustment;
   renameField?: { from: string; to: string };
   /** The warranty ends this long after the purchase. */
   warranty?: Period;
@@ -121,7 +124,18 @@ export function withIds(slots: Slots, idOf: (id: string) => string): Slots {
 
 /** The slots after an edit. Throws if Homebox would not store what changes. */
 export function edited(before: Slots, edit: Edit): Slots {
-  const { set, fields = [], onlyTags, adjustQuantity, take, appendNotes, replace, renameField, warranty } = edit;
+  const {
+    set,
+    fields = [],
+    onlyTags,
+    adjustQuantity,
+    take,
+    appendNotes,
+    replace,
+    adjust,
+    renameField,
+    warranty,
+  } = edit;
   const after = { ...before };
   if (onlyTags) {
     for (const id of idsIn(before, TAG)) after[TAG + id] = null;
@@ -139,6 +153,7 @@ export function edited(before: Slots, edit: Edit): Slots {
     after.quantity = adjusted(Number(after.quantity ?? 0), adjustQuantity);
   }
   if (replace && after[replace.slot]) after[replace.slot] = replaced(after, replace);
+  if (adjust && after[adjust.slot]) after[adjust.slot] = adjustedSlot(after, adjust);
   if (renameField) Object.assign(after, withFieldRenamed(after, renameField));
   if (take) Object.assign(after, leftAfterTaking(after, take));
   if (appendNotes) after.notes = after.notes ? `${after.notes}\n${appendNotes}` : appendNotes;
@@ -195,6 +210,19 @@ function withBought(stack: Slots, value: number): Slots {
 export function textsIn(slots: Slots, key: string): string[] {
   if (!key.startsWith(FIELD)) return [String(slots[key] ?? "")];
   return fieldsIn(slots, key).map((field) => String(fieldValue(field)));
+}
+
+function adjustedSlot(slots: Slots, adjustment: Adjustment): Slot {
+  const { slot } = adjustment;
+  if (slot.startsWith(FIELD)) {
+    return fieldsIn(slots, slot).map((field) => {
+      const text = String(fieldValue(field));
+      return text ? { ...field, ...typed(adjustedText(text, adjustment), field.type) } : field;
+    });
+  }
+  const amount = adjustedNumber(Number(slots[slot]), adjustment);
+  if (amount < 0) throw new Failure(`${slot} is ${slots[slot]}, so it cannot fall to ${amount}.`);
+  return amount;
 }
 
 function replaced(slots: Slots, { slot, from, to }: Replacement): Slot {

@@ -17,9 +17,9 @@ import {
   isLow,
   OTHER_EXPIRY_FIELDS,
 } from "./conventions.ts";
-import { measureIn } from "./measures.ts";
+import { looseScaleOf, type Scale } from "./measures.ts";
 import { costOf, formatMoney, formatPrice, spendOn, sumMoney } from "./money.ts";
-import { lookUp, resolveContainer, resolveTypes } from "./references.ts";
+import { lookUp, pathKey, resolveContainer, resolveTypes } from "./references.ts";
 import type { Snapshot } from "./snapshot.ts";
 import { booleanIn, type FieldValue, fieldValues, hasPhoto, isLost, isOwned, isSold, type Thing } from "./thing.ts";
 import { ageInYears, estimatedValue, replacementOf, usefulLifeOf } from "./valuation.ts";
@@ -35,8 +35,9 @@ export type KeyValue = FieldValue | string[] | undefined;
  * - `details`: those, and every custom field.
  * - `photos`: which picture is a thing's main one.
  * - `files`, `fieldTypes`: what only a thing's own record shows. These are read for the things that a filter leaves.
+ * - `maintenance`: the tasks that were done, read live.
  */
-export type Need = "columns" | "details" | "photos" | "files" | "fieldTypes";
+export type Need = "columns" | "details" | "photos" | "files" | "fieldTypes" | "maintenance";
 
 type Reader<Value> = (thing: Thing, snapshot: Snapshot) => Value;
 
@@ -136,10 +137,10 @@ const DECLARED: Key[] = [
 
   relation("in", (thing, snapshot) => snapshot.path(thing), {
     aliases: ["place", "location", "room", "path"],
-    about: "What is in a place or container, at any depth.",
+    about: "What is in a place or container, at any depth. `in:*/Kitchen` is every one of that name.",
     has: hasParent,
     match(reference, snapshot) {
-      const inside = new Set(snapshot.descendants(resolveContainer(snapshot, reference).id));
+      const inside = new Set(containersNamed(reference, snapshot).flatMap(({ id }) => snapshot.descendants(id)));
       return (thing) => inside.has(thing);
     },
   }),
@@ -225,6 +226,17 @@ const DECLARED: Key[] = [
     about:
       "An estimate per unit: `replacement`, less straight-line depreciation over the useful life, down to a tenth.",
     display: rounded(estimatedValue),
+  }),
+  computed("maintenance", "money", upkeepOf, {
+    ...advertisedAndShown,
+    about: "What all its completed maintenance cost. `has:maintenance` is any that was done, even for nothing.",
+    needs: ["maintenance"],
+    has: (thing, snapshot) => snapshot.tasksDone(thing.id).length > 0,
+  }),
+  computed("serviced", "day", lastServiced, {
+    ...advertisedAndShown,
+    about: "When maintenance was last completed.",
+    needs: ["maintenance"],
   }),
   computed("isPlace", "flag", (thing) => thing.isPlace, { needs: [], widensTo: always }),
   computed("photo", "flag", hasPhoto, { aliases: ["photos"], needs: ["photos", "files"] }),
@@ -373,8 +385,11 @@ function convention(name: string, type: KeyType, customField: string, options: P
 /** Most custom fields are text, and as text 1.25 would sort after 1.5. */
 function customFieldKey(customField: string): Key {
   const display = (thing: Thing): string => customFieldText(thing, customField);
-  const sortBy = (thing: Thing): string | number =>
-    measureIn(display(thing))?.amount ?? standardDate(display(thing)) ?? display(thing);
+  let scale: Scale | undefined;
+  const sortBy: Reader<string | number> = (thing, snapshot) => {
+    scale ??= looseScaleOf(snapshot.all.map(display));
+    return scale.amountIn(display(thing)) ?? standardDate(display(thing)) ?? display(thing);
+  };
   return computed(customField, "text", display, { customField, display, sortBy });
 }
 
@@ -425,9 +440,27 @@ function thingNamed(reference: string, snapshot: Snapshot): Thing {
   return only && !other ? only : snapshot.resolve(reference, "entity");
 }
 
+/** One container, or after a leading star and slash, every one whose path ends so. */
+function containersNamed(reference: string, snapshot: Snapshot): Thing[] {
+  if (!reference.startsWith("*/")) return [resolveContainer(snapshot, reference)];
+  const tail = reference.slice("*/".length);
+  const key = pathKey(tail);
+  const namesakes = snapshot.namedAsEndOf(key).filter((thing) => pathKey(snapshot.fullPath(thing)).endsWith(key));
+  return namesakes.length > 0 ? namesakes : [resolveContainer(snapshot, tail)];
+}
+
 /** An item that has run out, or a place with nothing owned in it at any depth. */
 function isEmpty(thing: Thing, snapshot: Snapshot): boolean {
   return thing.isPlace ? !snapshot.descendants(thing.id).some(isOwned) : thing.quantity === 0;
+}
+
+function upkeepOf(thing: Thing, snapshot: Snapshot): number {
+  return sumMoney(snapshot.tasksDone(thing.id).map(({ cost }) => Number(cost)));
+}
+
+function lastServiced(thing: Thing, snapshot: Snapshot): string {
+  const days = snapshot.tasksDone(thing.id).map(({ completedDate }) => completedDate);
+  return days.sort().at(-1) ?? "";
 }
 
 function customFieldText(thing: Thing, name: string): string {

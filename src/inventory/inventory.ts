@@ -2,6 +2,7 @@ import { join } from "node:path";
 import type { MaintenanceEntryWithDetails } from "../../generated/types.ts";
 import { ageOf } from "../base/dates.ts";
 import { Failure, messageOf } from "../base/failure.ts";
+import { finder } from "../base/groups.ts";
 import { digest } from "../base/store.ts";
 import { background, type Task } from "../base/task.ts";
 import { quote } from "../base/text.ts";
@@ -13,7 +14,7 @@ import { Mirror } from "./mirror.ts";
 import { type Results, search } from "./search/search.ts";
 import { TermIndex } from "./search/term-index.ts";
 import { ShownIds } from "./shown-ids.ts";
-import { Snapshot } from "./snapshot.ts";
+import { Snapshot, type TasksDone } from "./snapshot.ts";
 import { hasFieldTypes, isOwned, type Thing } from "./thing.ts";
 import { waitFor, withDeadline } from "./waiting.ts";
 import { withoutFileTerms } from "./where/candidates.ts";
@@ -61,6 +62,7 @@ export class Inventory {
   readonly #homebox: Homebox;
   readonly #shown: ShownIds;
   readonly #index = new TermIndex();
+  #tasksDone: TasksDone = () => [];
   #latest: { version: number; snapshot: Snapshot } | undefined;
 
   private constructor(homebox: Homebox, mirror: Mirror, shown: ShownIds) {
@@ -91,7 +93,8 @@ export class Inventory {
   get snapshot(): Snapshot {
     const { contents } = this.mirror;
     if (this.#latest?.version !== contents.version || this.#latest.snapshot.currency !== this.currency) {
-      this.#latest = { version: contents.version, snapshot: new Snapshot(contents, this.#shown, this.currency) };
+      const snapshot = new Snapshot(contents, this.#shown, this.currency, (id) => this.#tasksDone(id));
+      this.#latest = { version: contents.version, snapshot };
     }
     return this.#latest.snapshot;
   }
@@ -113,6 +116,10 @@ export class Inventory {
     });
     task.signal.throwIfAborted();
     if (!mirror.problem && wanted.has("photos")) await this.#homebox.liveness.watch(mirror.files.refreshPhotos());
+    if (wanted.has("maintenance")) {
+      const done = (await this.maintenance()).filter(({ completedDate }) => completedDate);
+      this.#tasksDone = finder(done, ({ itemID }) => itemID);
+    }
     return this.#viewWith(wanted, task);
   }
 

@@ -3,6 +3,7 @@ import { Failure } from "../base/failure.ts";
 import { memoize } from "../base/memoize.ts";
 import { quote } from "../base/text.ts";
 import { countIn } from "./conventions.ts";
+import { unitOf } from "./units.ts";
 
 export interface Measure {
   amount: number;
@@ -24,24 +25,51 @@ export const measureIn = memoize((text): Measure | undefined => {
   return { amount: digits?.startsWith("-") ? -amount : amount, unit: (before ?? after ?? "").trim() };
 });
 
-/** The one unit among a field's values. Refuses several, since 750 ml and 1.5 l neither add up nor compare as numbers. */
-export function commonUnit(field: string, texts: Iterable<string>): string {
-  const byUnit = new Map<string, string>();
-  for (const text of new Set(texts)) {
-    const unit = measureIn(text)?.unit;
-    if (unit) byUnit.set(unitKey(unit), text);
-  }
-  const [first, second] = byUnit.values();
-  if (first && second) {
-    throw new Failure(
-      `${quote(field)} is in several units, as in ${quote(first)} and ${quote(second)}, and no unit is converted. ` +
-        `groupBy=${quote(`field.${field}`)} lists the values.`,
-    );
-  }
-  return measureIn(first ?? "")?.unit ?? "";
+/** Reads all the values of a field in one unit. */
+export interface Scale {
+  unit: string;
+  amountIn(text: string): number | undefined;
 }
 
-/** "Litres" and "litre" are one unit, but "ms" and "m" are two. */
-export function unitKey(unit: string): string {
-  return unit.toLowerCase().replace(/(?<=..)s?\.?$/, "");
+/** Converts to the largest unit among the texts. Refuses those that have no common one, such as 2 kg and 1.5 l. */
+export function scaleOf(field: string, texts: Iterable<string>): Scale {
+  const { scale, clash } = compareUnits(texts);
+  if (!clash) return scale;
+  throw new Failure(
+    `${quote(field)} is in several units, and ${clash.map((text) => quote(text)).join(" cannot be converted to ")}. ` +
+      `Give each number a unit of the same kind. groupBy=${quote(`field.${field}`)} lists the values.`,
+  );
+}
+
+/** For sorting, which must give some order even to values that do not compare. */
+export function looseScaleOf(texts: Iterable<string>): Scale {
+  return compareUnits(texts).scale;
+}
+
+function compareUnits(texts: Iterable<string>): { scale: Scale; clash?: string[] } {
+  const examples = new Map([...new Set(texts)].map((text) => [measureIn(text)?.unit, text]));
+  const units = [...examples]
+    .flatMap(([unit, text]) => (unit ? { unit, text, ...unitOf(unit) } : []))
+    .sort((a, b) => b.size - a.size);
+  const [largest] = units;
+  if (!largest) return { scale: { unit: "", amountIn: (text) => measureIn(text)?.amount } };
+  const factors = new Map(units.map(({ unit, size }) => [unit, size / largest.size]));
+  const amountIn = (text: string): number | undefined => {
+    const measure = measureIn(text);
+    const factor = factors.get(measure?.unit ?? "") ?? 1;
+    // Rounded, so that 12 in is exactly 1 ft.
+    return measure && (factor === 1 ? measure.amount : Number((measure.amount * factor).toPrecision(12)));
+  };
+  const foreign = units.find(({ dimension }) => dimension !== largest.dimension)?.text;
+  // A bare number is in the field's unit, if it has only one.
+  const bare = units.some(({ size }) => size !== largest.size) ? examples.get("") : undefined;
+  const odd = foreign ?? bare;
+  return { scale: { unit: largest.unit, amountIn }, clash: odd ? [odd, largest.text] : undefined };
+}
+
+/** Whether both texts are one amount with a unit, as "2kg" and "2000 g" are. */
+export function isSameMeasure(a: string, b: string): boolean {
+  if (!measureIn(a)?.unit || !measureIn(b)?.unit) return false;
+  const { scale, clash } = compareUnits([a, b]);
+  return !clash && scale.amountIn(a) === scale.amountIn(b);
 }

@@ -1,3 +1,4 @@
+import type { MaintenanceEntryWithDetails } from "../../generated/types.ts";
 import { finder } from "../base/groups.ts";
 import { oneLine } from "../base/text.ts";
 import type { Contents, Tag, ThingType } from "./contents.ts";
@@ -8,6 +9,8 @@ import type { Thing } from "./thing.ts";
 
 /** What reports call the group of things that are in no place. */
 export const NO_PLACE = "(no location)";
+
+export type TasksDone = (id: string) => MaintenanceEntryWithDetails[];
 
 /** The collection at one moment. What follows from it is worked out on first use, and safe from parent cycles. */
 export class Snapshot {
@@ -20,6 +23,8 @@ export class Snapshot {
   readonly shown: ShownIds;
   /** The collection's currency code. */
   readonly currency: string;
+  /** A thing's completed maintenance. It is current only for a question that needs `maintenance`. */
+  readonly tasksDone: TasksDone;
   readonly #placesByParent = new Map<string, readonly Thing[]>();
   readonly #fullPaths = new Map<string, string>();
   readonly #byParent: (id: string) => Thing[];
@@ -29,7 +34,8 @@ export class Snapshot {
   #fieldNames: Set<string> | undefined;
   #roomOf: ((thing: Thing) => Thing | undefined) | undefined;
 
-  constructor(contents: Contents, shown: ShownIds, currency: string) {
+  constructor(contents: Contents, shown: ShownIds, currency: string, tasksDone: TasksDone = () => []) {
+    this.tasksDone = tasksDone;
     this.things = new Map(contents.things);
     this.all = [...this.things.values()];
     this.tags = contents.tags;

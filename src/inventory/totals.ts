@@ -2,7 +2,7 @@
 import { Failure } from "../base/failure.ts";
 import { quote } from "../base/text.ts";
 import { type Key, keyOrCustomField } from "./fields.ts";
-import { commonUnit, measureIn } from "./measures.ts";
+import { measureIn, scaleOf } from "./measures.ts";
 import type { Snapshot } from "./snapshot.ts";
 import type { Thing } from "./thing.ts";
 
@@ -23,7 +23,7 @@ export interface Sum {
   of(things: readonly Thing[]): Total;
 }
 
-/** Refuses what cannot be added up over `things`: text, or a field in several units. */
+/** Refuses what cannot be added up over `things`: text, or a field in units that do not convert. */
 export function sumOf(word: string, things: readonly Thing[], snapshot: Snapshot): Sum {
   const key = keyOrCustomField(word, snapshot);
   if (key.type === "number" || key.type === "money") {
@@ -41,8 +41,9 @@ export function sumOf(word: string, things: readonly Thing[], snapshot: Snapshot
   const example = texts.find(Boolean);
   if (example && !texts.some(measureIn))
     throw new Failure(`${quote(key.customField)} holds no numbers to add up, but text such as ${quote(example)}.`);
-  const amountOf = (thing: Thing): number | undefined => measureIn(key.display(thing, snapshot))?.amount;
-  return { key, unit: commonUnit(key.customField, texts), of: (some) => totalOf(some, amountOf) };
+  const { unit, amountIn } = scaleOf(key.customField, texts);
+  const amountOf = (thing: Thing): number | undefined => amountIn(key.display(thing, snapshot));
+  return { key, unit, of: (some) => totalOf(some, amountOf) };
 }
 
 function totalOf(things: readonly Thing[], amountOf: (thing: Thing) => number | undefined, isPerUnit = false): Total {

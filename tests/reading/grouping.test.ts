@@ -148,7 +148,6 @@ test.each([
 });
 
 test.each([
-  [{ sum: "Weight" }, "several units"],
   [{ where: "field.Weight:>1" }, "several units"],
   [{ sum: "Colour" }, "holds no numbers"],
   [{ sum: "maker" }, "sum takes a number"],

@@ -1,5 +1,13 @@
 import type { EntityUpdate } from "../../../generated/types.ts";
-import { addPeriod, localDay, parseDayRange, parsePeriod, requireDay, standardDate } from "../../base/dates.ts";
+import {
+  addPeriod,
+  localDay,
+  nearestWeekday,
+  parseDayRange,
+  parsePeriod,
+  requireDay,
+  standardDate,
+} from "../../base/dates.ts";
 import { Failure } from "../../base/failure.ts";
 import { groupBy } from "../../base/groups.ts";
 import { didYouMean, nameKey, quote } from "../../base/text.ts";
@@ -16,6 +24,7 @@ import {
 import type { Snapshot } from "../../inventory/snapshot.ts";
 import { booleanIn, type FieldValue } from "../../inventory/thing.ts";
 import { yearsIn } from "../../inventory/valuation.ts";
+import type { Adjustment } from "../adjustment.ts";
 import { type Edit, fieldKey, PLAIN_KEYS, type PlainKey, type Replacement, type Slots } from "../slots.ts";
 
 /** Values as a caller gives them: Homebox's own keys, with names in place of ids. */
@@ -51,6 +60,8 @@ export interface EditInput {
   appendNotes?: string;
   /** From `replacementIn`. */
   replace?: Replacement;
+  /** From `adjustmentIn`. */
+  adjust?: Adjustment;
   renameField?: Edit["renameField"];
 }
 
@@ -113,6 +124,8 @@ function checked(key: Key & { setAs: string }, value: FieldValue, notes: Set<str
   // The other days that we keep in custom fields lie ahead, so a period counts from today.
   const period = key.customField && parsePeriod(value);
   if (period) return addPeriod(localDay(), period);
+  const weekday = name === "dueBack" && nearestWeekday(value, 1);
+  if (weekday) return weekday;
   const [first, last] = parseDayRange(value) ?? [];
   if (first !== last) notes.add(`${name} needs a day, so ${quote(value)} became ${first}.`);
   return dayOf(name, first ?? value, key.customField || key.name === "warranty" ? OR_A_PERIOD : "");
@@ -140,6 +153,19 @@ export function replacementIn(word: string, from: string, to: string, snapshot: 
   throw new Failure(
     `replace works on text, such as name, maker, notes or a custom field, not on ${key.name}. ${advice}`,
   );
+}
+
+/** Reads `by`, such as "70", "-5" or "+10%", for a price or a custom field. */
+export function adjustmentIn(word: string, by: string, snapshot: Snapshot): Adjustment {
+  const key = keyOrCustomField(word, snapshot);
+  if (key.name === "quantity") throw new Failure("For the quantity, give adjustQuantity.");
+  const slot = key.customField ? fieldKey(key.customField) : key.type === "money" && key.setAs;
+  if (!slot || key.type === "day")
+    throw new Failure(`adjust works on a price or a number in a custom field, not on ${key.name}.`);
+  const [, digits, percent] = /^([+-]?\d{1,12}(?:\.\d+)?) ?(%)?$/.exec(by.trim()) ?? [];
+  if (!digits)
+    throw new Failure(`adjust needs by, a plain number or a percentage such as -5 or 10%, not ${quote(by)}.`);
+  return { slot, by: Number(digits), isPercent: Boolean(percent) };
 }
 
 type Clearing = Required<Pick<Edit, "set" | "fields">> & Pick<Edit, "onlyTags">;

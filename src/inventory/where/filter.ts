@@ -1,17 +1,28 @@
 import { parseDayRange } from "../../base/dates.ts";
 import { Failure } from "../../base/failure.ts";
 import { nameKey, quote } from "../../base/text.ts";
-import { customFieldNames, findKey, KEYS, type Key, type Need, STATES, withoutFieldPrefix } from "../fields.ts";
-import { commonUnit, measureIn } from "../measures.ts";
+import {
+  customFieldNames,
+  findKey,
+  KEYS,
+  type Key,
+  keyOrCustomField,
+  type Need,
+  STATES,
+  withoutFieldPrefix,
+} from "../fields.ts";
+import { measureIn, scaleOf } from "../measures.ts";
 import { unknownName } from "../references.ts";
 import { textsOf } from "../search/texts.ts";
 import type { Snapshot } from "../snapshot.ts";
 import { booleanIn, fieldValues, isOwned, type Thing } from "../thing.ts";
 import { yearsIn } from "../valuation.ts";
+import { comparisonTest, isNumeric, namesAKey } from "./comparison.ts";
 import { type Expression, type Term, termsOf, type Value } from "./syntax.ts";
 import {
   codeTest,
   dayTest,
+  fieldOrderTest,
   fieldTest,
   isOrdered,
   numbersListed,
@@ -34,7 +45,9 @@ const never = (): boolean => false;
 
 /** What must be current for a filter to be right. */
 export function needsOf(expression: Expression): Set<Need> {
-  return new Set(termsOf(expression).flatMap((term) => keysIn(term).flatMap((key) => key?.needs ?? ["details"])));
+  const terms = termsOf(expression);
+  const compared = terms.flatMap(({ values }) => values.filter(namesAKey).map(({ text }) => findKey(text)));
+  return new Set([...terms.flatMap(keysIn), ...compared].flatMap((key) => key?.needs ?? ["details"]));
 }
 
 /** Undefined stands for what is no key of the table: a custom field, or a bare word. */
@@ -118,7 +131,7 @@ function keyTest(key: Key, value: Value, snapshot: Snapshot): Test<Thing> {
   if (match && /[<>]/.test(value.operator))
     throw new Failure(`${name}: takes a name or an id, so it cannot be ${value.operator} ${quote(value.text)}.`);
   if (match) return match(value.text, snapshot);
-  if (type === "number" || type === "money") return amountTest(key, value, snapshot);
+  if (isNumeric(key)) return (namesAKey(value) ? comparisonTest : amountTest)(key, value, snapshot);
   const test = (type === "day" ? dayTest : type === "code" ? codeTest : textTest)(value, name);
   return (thing) => test(String(read(thing, snapshot) ?? ""));
 }
@@ -160,7 +173,14 @@ function customFieldTest(name: string, value: Value, snapshot: Snapshot): Test<T
   const field = knownField(name, snapshot);
   const storedTexts = (): string[] =>
     [...new Set(snapshot.all.flatMap((thing) => fieldValues(thing, field)))].map(String);
-  if (isOrdered(value)) refuseUnordered(field, value, storedTexts().filter(Boolean));
+  if (namesAKey(value)) return comparisonTest(keyOrCustomField(`field.${field}`, snapshot), value, snapshot);
+  if (isOrdered(value)) {
+    const texts = storedTexts().filter(Boolean);
+    const scale = scaleOf(field, [...texts, ...value.text.split("..")]);
+    refuseUnordered(field, value, texts);
+    const test = fieldOrderTest(value, `field.${quote(field)}`, scale);
+    return (thing) => fieldValues(thing, field).some(test);
+  }
   const isAsStored = !value.text.includes(",") || storedTexts().some((text) => text.includes(value.text));
   const tests = (isAsStored ? [value] : numbersListed(value)).map((one) => fieldTest(one, `field.${quote(field)}`));
   return (thing) => fieldValues(thing, field).some((stored) => tests.some((test) => test(stored)));
@@ -172,10 +192,9 @@ function knownField(name: string, snapshot: Snapshot): string {
   return isKnown ? name : unknownName("custom field", name, names);
 }
 
-/** More or less than something means nothing for a field of words, or of mixed units. */
+/** More or less than something means nothing for a field of words. */
 function refuseUnordered(field: string, value: Value, texts: string[]): void {
   const ends = value.text.split("..");
-  commonUnit(field, [...texts, ...ends]);
   const isDate = ends.some((end) => writtenDays(end));
   const isNumber = ends.some((end) => measureIn(end));
   const [example] = texts;

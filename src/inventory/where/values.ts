@@ -1,7 +1,7 @@
-import { addMonths, addPeriod, localDay, parseDayRange, parsePeriod } from "../../base/dates.ts";
+import { addMonths, addPeriod, localDay, parseDayRange, parsePeriod, relativeDay } from "../../base/dates.ts";
 import { Failure } from "../../base/failure.ts";
 import { fold, nameKey, quote, squash } from "../../base/text.ts";
-import { measureIn } from "../measures.ts";
+import { isSameMeasure, type Scale } from "../measures.ts";
 import { booleanIn, type FieldValue } from "../thing.ts";
 import type { Value } from "./syntax.ts";
 
@@ -72,7 +72,6 @@ export function numbersListed(value: Value): Value[] {
 
 /** A custom field has no declared type, so the written value decides how it is compared. */
 export function fieldTest(value: Value, key: string): Test<FieldValue> {
-  if (isOrdered(value)) return fieldOrderTest(value, key);
   const number = parseNumber(value.text);
   const asDay = orderTest(value, writtenDays);
   const asText = textTest(value, key);
@@ -88,18 +87,27 @@ export function fieldTest(value: Value, key: string): Test<FieldValue> {
       const isAsWritten = isCode || (value.operator === "=" && typeof stored === "string");
       return isAsWritten ? text === value.text.trim() : parseNumber(text) === number;
     }
+    if (!isExactText && isSameMeasure(value.text, text)) return true;
+    if (isAnotherGrade(value.text, text)) return false;
     const range = asDay && !isExactText ? parseDayRange(text) : undefined;
     return asDay && range ? asDay(...range) : asText(text);
   };
 }
 
-function fieldOrderTest(value: Value, key: string): Test<FieldValue> {
-  const asNumber = orderTest(value, (text) => both(parseNumber(text) ?? measureIn(text)?.amount));
+/** Matching by words ignores signs, but VG is not VG+, A- is not A+, and C is not C#. */
+function isAnotherGrade(wanted: string, stored: string): boolean {
+  const [a, b] = [wanted, stored].map((text) => /^([\p{L}\p{N}]+)([+#-]*)$/u.exec(text.trim()));
+  return Boolean(a && b && a[2] !== b[2]);
+}
+
+/** More than, less than or between, for a custom field. */
+export function fieldOrderTest(value: Value, key: string, { amountIn }: Scale): Test<FieldValue> {
+  const asNumber = orderTest(value, (text) => both(parseNumber(text) ?? amountIn(text)));
   const asDay = orderTest(value, writtenDays);
   if (!asNumber && !asDay)
     throw new Failure(`${key}: can only be ordered by a number or a date, not ${quote(value.text)}.`);
   return (stored) => {
-    const amount = measureIn(String(stored))?.amount;
+    const amount = amountIn(String(stored));
     if (asNumber && amount !== undefined) return asNumber(amount, amount);
     const range = asDay && parseDayRange(String(stored));
     return range ? asDay(...range) : false;
@@ -141,7 +149,7 @@ export function writtenDays(text: string): [string, string] | undefined {
   }
   const [, sign, length = ""] = /^@?today([+-])(.+)$/i.exec(text) ?? [];
   const period = parsePeriod(length);
-  if (!period) return parseDayRange(text);
+  if (!period) return parseDayRange(relativeDay(text) ?? text);
   return parseDayRange(addPeriod(localDay(), { ...period, count: sign === "-" ? -period.count : period.count }));
 }
 
