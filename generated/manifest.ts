@@ -1354,7 +1354,7 @@ export const manifest: readonly ToolListing[] = [
         where: {
           type: "string",
           description:
-            'Filter, e.g. in:"Living Room" tag:Tools bought:2022..2023 field.Bid:>price (-is:insured OR no:serial). Keys: name quantity maker model serial price vendor bought warranty sold id added changed in parent tag type expires worth age replacement value maintenance serviced field.NAME is:insured|lent|low|expired|empty|lost|sold|archived|place|any, has: no: (key|photo|receipt|manual)',
+            'Filter, e.g. in:"Living Room" tag:Tools bought:2022..2023 field.Bid:>price (-is:insured OR no:serial). Keys: name quantity maker model serial price vendor bought warranty sold id added changed in parent tag type expires worth age replacement value maintenance serviced field.NAME in:*/Closet (all so named) is:insured|lent|low|expired|empty|lost|sold|archived|place|any, has: no: (key|photo|receipt|manual)',
         },
         find: { type: "string", description: "Text inside manuals and receipts" },
         sort: { type: "string", description: "Key; -price descends" },
