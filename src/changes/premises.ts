@@ -73,9 +73,9 @@ function questionsOfNewThing(slots: Slots): Question[] {
 
 /** What an import or a reconciliation may know a thing by: its serial, and a MAC or the like in a custom field. */
 function codesOf(serial: string, fields: readonly { name: string; textValue: string }[]): string[] {
-  const parts = fields.flatMap(({ textValue }) => textValue.split(/[,;\s]+/).map(squash));
-  const ids = fields.filter(({ name }) => ID_FIELD.test(name)).map(({ textValue }) => squash(textValue));
-  return [squash(serial), ...ids, ...parts.filter((part) => CODE.test(part))].filter(Boolean);
+  const parts = fields.flatMap(({ textValue }) => textValue.split(/[,;\s]+/));
+  const ids = fields.filter(({ name }) => ID_FIELD.test(name)).map(({ textValue }) => textValue);
+  return [serial, ...ids, ...parts.filter((part) => CODE.test(squash(part)))].filter(squash);
 }
 
 /** Answers questions at one moment: from a current snapshot where Homebox's lists can tell, and otherwise live. */
@@ -156,7 +156,7 @@ export class Observer {
         const records = await this.#list(question.record, this.#services.journal.currentId(question.owner ?? ""));
         const children = records.filter(({ values }) => values.parentId === id);
         const users = question.owner ? [] : snapshot.all.filter((one) => one.tagIds.includes(id) || one.typeId === id);
-        return [records.find((record) => record.id === id), idsOf(children), idsOf(users)];
+        return [records.find((record) => record.id === id)?.values, idsOf(children), idsOf(users)];
       }
       case "match":
         return (await this.#selected(question.where)).has(id);
@@ -170,9 +170,9 @@ export class Observer {
       this.#snapshot.all.flatMap(({ id, serialNumber, fields }) =>
         codesOf(serialNumber, fields).map((code) => ({ id, code })),
       ),
-      ({ code }) => code,
+      ({ code }) => squash(code),
     );
-    return this.#idsByCode.get(wanted) ?? [];
+    return this.#idsByCode.get(squash(wanted)) ?? [];
   }
 
   async #list(kind: RecordKind, owner: string): Promise<Stored[]> {

@@ -41,7 +41,9 @@ test("what loads after start-up is a dependency that npm audit sees, and is not 
   const fonts = ["@fontsource/unifont", "dejavu-fonts-ttf"];
   const sdk = ["@modelcontextprotocol/core", "@modelcontextprotocol/server", "@opentelemetry/api", "zod"];
   const others = ["env-paths", "fastest-levenshtein", "is-safe-filename"];
-  expect(bundled.sort()).toEqual([...fonts, ...sdk, ...others].sort());
+  // These run in the browser, inside the views' pages.
+  const inViews = ["@modelcontextprotocol/client", "@modelcontextprotocol/ext-apps", "p-limit", "yocto-queue"];
+  expect(bundled.sort()).toEqual([...fonts, ...sdk, ...others, ...inViews].sort());
 });
 
 test(".env is read from the package's folder, never the working one, and yields to the environment", async () => {

@@ -199,7 +199,7 @@ describe("a preview lapses", () => {
     const { homebox, preview, expectLapsed, a } = await withDrills();
     const token = await preview("items_import", { csv: "name,serial number\nSaw,SN-12345" });
     await homebox.edit(a, { serialNumber: "SN12345" });
-    await expectLapsed(token, "sn12345");
+    await expectLapsed(token, "SN-12345");
   });
 
   test("when what an undo would change is edited, also after it was brought back", async () => {

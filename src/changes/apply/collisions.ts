@@ -32,7 +32,10 @@ export function retriedBy(step: Step, intent: Intent, open: OpenStep[], batch: B
   const conflicting = open.filter(
     (other) => other.isWatched && blocks(locksOfIntent(other.intent, batch), locksOf(step, batch)),
   );
-  const blocker = conflicting.find((other) => !isDeepStrictEqual(effectOf(other.intent), effectOf(intent)));
+  // An edit or a delete that lands twice does no harm, but two adds would make two records.
+  const isHarmless = (other: OpenStep): boolean =>
+    intent.kind !== "add" && isDeepStrictEqual(effectOf(other.intent), effectOf(intent));
+  const blocker = conflicting.find((other) => !isHarmless(other));
   if (blocker) throw new Failure(refusalText(blocker));
   return conflicting;
 }
@@ -53,7 +56,7 @@ function blocks(one: Locks, other: Locks): boolean {
 function effectOf(intent: Intent): unknown {
   let values = {};
   if (intent.kind === "edit") values = intent.after;
-  if (intent.kind === "add" || intent.kind === "change") values = intent.step.values;
+  if (intent.kind === "change") values = intent.step.values;
   return [intent.kind, JSON.parse(JSON.stringify(values))];
 }
 
