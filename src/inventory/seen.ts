@@ -8,7 +8,9 @@ export interface SeenChange {
 
 /** Reports the changes that the mirror sees made in Homebox, each once its details are read. */
 export class SeenChanges {
-  readonly #listeners: ((change: SeenChange) => void)[] = [];
+  /** The mirror starts at once, so its first sync may end before anyone listens. */
+  readonly #early: SeenChange[] = [];
+  #listener = (change: SeenChange): void => void this.#early.push(change);
   /** What each thing was before the change that is not read yet. Undefined for one that is new. */
   readonly #pending = new Map<string, Thing | undefined>();
   #hasBegun = false;
@@ -16,7 +18,8 @@ export class SeenChanges {
 
   /** The listener runs in the middle of a sync, so it must be quick and must not throw. */
   listen(listener: (change: SeenChange) => void): void {
-    this.#listeners.push(listener);
+    this.#listener = listener;
+    for (const change of this.#early.splice(0)) listener(change);
   }
 
   /** Call once the mirror holds a whole list. Until then, a thing that is new to it is no addition. */
@@ -41,7 +44,7 @@ export class SeenChanges {
     if (next?.readAt === 0 || !this.#pending.has(id)) return;
     const before = this.#pending.get(id);
     this.#pending.delete(id);
-    if (isChange(before, next)) for (const listener of this.#listeners) listener({ before, after: next });
+    if (isChange(before, next)) this.#listener({ before, after: next });
   }
 
   /** For the cache: the things without their unreported changes, which the next run then finds again. */

@@ -2,6 +2,7 @@ import { mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { SeenChanges } from "../../src/inventory/seen.ts";
 import { connect } from "../support/client.ts";
 import { startHomebox } from "../support/homebox.ts";
 import { changeIn, named, tokenIn } from "../support/records.ts";
@@ -193,4 +194,14 @@ describe("undoing a change made in Homebox", () => {
     expect((await call("changes_undo", { change: idOf(row) })).text).toContain("It exists again");
     expect((await call("changes_undo", { confirm: tokenIn(preview) })).text).toContain("lapsed");
   });
+});
+
+test("what the first sync sees before the history listens is still reported", () => {
+  const seen = new SeenChanges();
+  const ladder = { id: "ladder", readAt: 1 };
+  seen.begin();
+  seen.note(ladder.id, ladder, undefined);
+  const reported = [];
+  seen.listen((change) => reported.push(change));
+  expect(reported).toEqual([{ before: ladder, after: undefined }]);
 });

@@ -61,6 +61,18 @@ describe("a write that may still land", () => {
     expect(await call("items_remove", { confirm })).toMatchObject(refused);
   });
 
+  test("blocks the same add, which would be there twice", async () => {
+    const { call, text, proxy, api } = await withDrill();
+    let deliver: () => Promise<unknown>;
+    proxy.failNext(/POST .*maintenance/, { cut: "before", hold: (late) => (deliver = late) });
+    const task = { id: "Drill", name: "Oil", completedDate: "2026-01-01" };
+    await call("maintenance_log", task);
+    expect(await call("maintenance_log", task)).toMatchObject(refused);
+    await deliver();
+    await text("changes_list");
+    expect(await api("GET", "/maintenance?status=both")).toHaveLength(1);
+  });
+
   test("cannot be undone yet, and can once it has landed", async () => {
     const opened = await withDrill();
     const deliver = holdNext(opened, /PATCH/);
