@@ -50,6 +50,8 @@ export async function argumentsFor({ api }: Pick<Account, "api">, inbox: string)
 
   const table: Record<string, () => Args | Promise<Args>> = {
     items_search: () => ({ q: "gizmo" }),
+    tools_read: () => ({ name: "tags_list" }),
+    tools_write: () => ({ name: "tags_create", arguments: named("Mark") }),
     items_list: () => ({ q: "gizmo" }),
     "items_get items_path items_photo_get items_maintenance_list labels_get_entity labels_get_item items_duplicate":
       () => ({ id }),
