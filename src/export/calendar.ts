@@ -12,6 +12,8 @@ const REMINDER_HOUR = 9;
 /** An earlier year is a slip, and ical-generator would write it too short for a calendar to read. */
 const FIRST_DAY = "1000-01-01";
 const REFRESH_SECONDS = 6 * 3600;
+/** A line may have 75, with the space that opens a folded one. */
+const MAX_LINE_BYTES = 74;
 const SEQUENCE_FROM = Date.parse("2025-01-01");
 
 export interface CalendarEvent extends Dated {
@@ -60,6 +62,8 @@ export function calendar(collection: string, events: CalendarEvent[], describe?:
   });
   // Calendars take a changed event only with a higher number, and maintenance entries keep no time of change.
   const sequence = Math.max(0, Math.floor((Date.now() - SEQUENCE_FROM) / 60_000));
+  // ical-generator takes seconds to fold thousands of events, so it writes the file without them, and each alone.
+  const opening = file.toString().replace(/END:VCALENDAR$/, "");
   for (const event of events) {
     const { kind, id, day, summary } = event;
     const { description = "", location = "" } = describe?.(event) ?? {};
@@ -79,7 +83,25 @@ export function calendar(collection: string, events: CalendarEvent[], describe?:
       })),
     });
   }
-  return `${file.toString()}\r\n`;
+  const lines = file.events().flatMap((event) => event.toString().split("\r\n"));
+  return `${opening}${lines.filter(Boolean).map(folded).join("")}END:VCALENDAR\r\n`;
+}
+
+/** A long line goes on after a line break and a space, and no character is cut in two (RFC 5545, section 3.1). */
+function folded(line: string): string {
+  if (Buffer.byteLength(line) <= MAX_LINE_BYTES) return `${line}\r\n`;
+  let text = "";
+  let bytes = 0;
+  for (const character of line) {
+    const size = Buffer.byteLength(character);
+    if (bytes + size > MAX_LINE_BYTES) {
+      text += "\r\n ";
+      bytes = 0;
+    }
+    text += character;
+    bytes += size;
+  }
+  return `${text}\r\n`;
 }
 
 /** iCalendar text may hold no control character but a line break. */
