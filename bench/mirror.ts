@@ -13,6 +13,8 @@ import { MAX_MEMORY_MB, TARGET_ITEMS, verdict } from "./targets.ts";
 const MAX_START_FACTOR = 3;
 const MAX_AUDIT_GROWTH = 12;
 const MAX_IDLE_PERCENT = 1;
+/** Over 500, so that their files are read once and not in each run. Homebox takes minutes to give thousands. */
+const DEAREST = 600;
 const RUNS = Number(process.env.RUNS ?? 3);
 const IDLE_SECONDS = Number(process.env.IDLE_SECONDS ?? 120);
 const HOMEBOX_PID = process.env.TEST_HOMEBOX_PID;
@@ -55,9 +57,11 @@ async function measureFirstStart(bench: Bench): Promise<void> {
   );
 }
 
-/** The gaps are those of more than 500 things, so that their files are read once and not in each run. */
-async function auditMs(server: Spawned): Promise<number> {
-  const gaps = { only: "gaps", where: "price:>100" };
+/** Duplicates and strays among all things, and the gaps of the dearest. */
+async function auditMs(server: Spawned, { api }: Bench): Promise<number> {
+  const rows: { purchasePrice: number }[] = (await api("GET", "/entities")).items;
+  const prices = rows.map(({ purchasePrice }) => purchasePrice).sort((a, b) => b - a);
+  const gaps = { only: "gaps", where: `price:>=${prices.slice(0, DEAREST).at(-1)}` };
   await untilAnswered(() => server.text("reporting_audit", gaps));
   let total = 0;
   for (const args of [{ only: "duplicates" }, { only: "strays" }, gaps]) {
@@ -92,12 +96,12 @@ for await (const bench of homeboxes()) {
     console.log(
       `  memory once loaded: ${used} MB ${isTarget ? verdict(`${MAX_MEMORY_MB} MB`, used <= MAX_MEMORY_MB) : ""}`,
     );
-    const audit = await auditMs(server);
+    const audit = await auditMs(server, bench);
     if (isTarget) auditAtTarget = audit;
     const growth = auditAtTarget && bench.size === 10 * TARGET_ITEMS ? audit / auditAtTarget : 0;
     const target = verdict(`${MAX_AUDIT_GROWTH} times`, growth <= MAX_AUDIT_GROWTH);
     console.log(
-      `  audit: ${ms(audit)}${growth ? `, ${growth.toFixed(1)} times that at ${TARGET_ITEMS} ${target}` : ""}`,
+      `  audit, with the gaps of the dearest ${DEAREST}: ${ms(audit)}${growth ? `, ${growth.toFixed(1)} times that at ${TARGET_ITEMS} ${target}` : ""}`,
     );
     if (isTarget && HOMEBOX_PID) await measureIdle(server, HOMEBOX_PID);
     console.log(`  memory after reading files: ${memoryMb(server.pid)} MB`);

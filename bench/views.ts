@@ -3,6 +3,7 @@
 import { execFileSync } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
+import pLimit from "p-limit";
 import { noise } from "../tests/attachments/samples.ts";
 import { launchBrowser } from "../tests/support/browser.ts";
 import { connect } from "../tests/support/client.ts";
@@ -15,6 +16,8 @@ import { verdict } from "./targets.ts";
 const FIRST_CARDS = 12;
 const MAX_FIRST_CARDS_MS = 500;
 const MAX_REPLY_CHARACTERS = 100_000;
+/** As the gallery asks. */
+const PICTURES_AT_ONCE = 6;
 const RUNS = 5;
 /** Wide enough for the first cards to be in view together. */
 const WIDTH = 900;
@@ -75,11 +78,12 @@ for await (const homebox of homeboxes()) {
   console.log(`  from an empty frame ${ms(shownMs)} ${verdict(ms(MAX_FIRST_CARDS_MS), shownMs <= MAX_FIRST_CARDS_MS)}`);
 
   // The calls that scrolling to the end makes.
+  const fewAtATime = pLimit(PICTURES_AT_ONCE);
   const memory = [memoryMb(pid)];
   let largest = JSON.stringify(content).length;
   for (let offset: number | undefined = 0; offset !== undefined; ) {
     const { cards, next } = await json("view_cards", { gallery: true, offset });
-    const pictures = await Promise.all(cards.map(({ id }) => call("view_picture", { id })));
+    const pictures = await fewAtATime.map(cards, ({ id }) => call("view_picture", { id }));
     if (pictures.some(({ isError }) => isError)) throw new Error("A picture failed.");
     largest = Math.max(largest, ...[cards, ...pictures].map((reply) => JSON.stringify(reply).length));
     if (next === undefined || next % 480 === 0) memory.push(memoryMb(pid));
