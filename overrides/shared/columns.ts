@@ -60,6 +60,7 @@ function sortValue(key: Key, thing: Thing, snapshot: Snapshot): string | number 
 
 /** Place by place, and by name within each. Stops once it has at least `count` rows. */
 export function firstByPlace(things: readonly Thing[], count: number, snapshot: Snapshot): Thing[] {
+  if (count === 0) return [];
   const places = [...groupBy(things, (thing) => snapshot.path(thing))].sort(([a], [b]) => compareText(a, b));
   const rows: Thing[] = [];
   for (const [, inPlace] of places) {

@@ -55,10 +55,10 @@ export function groupingBy(written: string, snapshot: Snapshot): Grouping {
 export function groupsOf(things: readonly Thing[], grouping: Grouping): Group[] {
   const groups = new Map<string, Group>();
   for (const thing of things) {
-    for (const heading of grouping.headingsOf(thing)) {
-      const group = groups.get(heading.id);
+    for (const { id, label } of grouping.headingsOf(thing)) {
+      const group = groups.get(id);
       if (group) group.things.push(thing);
-      else groups.set(heading.id, { ...heading, things: [thing] });
+      else groups.set(id, { id, label, things: [thing] });
     }
   }
   return [...groups.values()].sort((a, b) => {
@@ -156,17 +156,27 @@ function byPeriod(key: Key, period: string, snapshot: Snapshot): Grouping {
 function byAll(list: string, snapshot: Snapshot): Grouping {
   const words = list.split(",");
   if (words.length > MAX_KEYS) throw new Failure(`groupBy takes at most ${MAX_KEYS} keys, not ${quote(list)}.`);
-  return words
-    .map((word) => groupingBy(word, snapshot))
-    .reduce((outer, inner) => ({
-      name: `${outer.name} and ${inner.name}`,
-      keys: [...outer.keys, ...inner.keys],
-      overlaps: outer.overlaps || inner.overlaps,
-      headingsOf: (thing) =>
-        outer
-          .headingsOf(thing)
-          .flatMap((a) =>
-            inner.headingsOf(thing).map((b) => ({ id: `${a.id}\n${b.id}`, label: `${a.label} · ${b.label}` })),
-          ),
-    }));
+  return words.map((word) => groupingBy(word, snapshot)).reduce(byBoth);
+}
+
+function byBoth(outer: Grouping, inner: Grouping): Grouping {
+  // Thousands of things share a pair, so its heading is put together once.
+  const pairsWith = memoize(() => new Map<string, Heading>());
+  const headingsOf = (thing: Thing): Heading[] => {
+    const headings: Heading[] = [];
+    for (const a of outer.headingsOf(thing)) {
+      const pairs = pairsWith(a.id);
+      for (const b of inner.headingsOf(thing)) {
+        if (!pairs.has(b.id)) pairs.set(b.id, { id: `${a.id}\n${b.id}`, label: `${a.label} · ${b.label}` });
+        headings.push(pairs.get(b.id) as Heading);
+      }
+    }
+    return headings;
+  };
+  return {
+    name: `${outer.name} and ${inner.name}`,
+    keys: [...outer.keys, ...inner.keys],
+    overlaps: outer.overlaps || inner.overlaps,
+    headingsOf,
+  };
 }

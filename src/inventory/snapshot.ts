@@ -133,7 +133,7 @@ export class Snapshot {
 
   /** A deleted tag stays in `tagIds` until the thing is next read, so go through this. */
   tagsOf(thing: Thing): Tag[] {
-    return thing.tagIds.flatMap((id) => this.tags.get(id) ?? []);
+    return thing.tagIds.map((id) => this.tags.get(id)).filter((tag) => tag !== undefined);
   }
 
   tagAncestors(tag: Tag): Tag[] {
