@@ -3,7 +3,7 @@ import { groupBy } from "../base/groups.ts";
 import { didYouMean, nameKey, quote, squash } from "../base/text.ts";
 import { type CellKind, FIELD_PREFIX, fieldNameOf, LINK_COLUMNS } from "../spreadsheet/format.ts";
 import { FIELD_TARGET, kindOf, type Meaning, meaningOf, TARGET_NAMES, type Target } from "./headings.ts";
-import { columnLetters, isBlank, type Line, MAX_TITLE_ROWS, type Table, textOf } from "./table.ts";
+import { addLine, columnLetters, isBlank, type Line, MAX_TITLE_ROWS, type Table, textOf } from "./table.ts";
 
 export type Mapping = { column: string; field: string }[];
 
@@ -34,9 +34,11 @@ const IDENTIFYING: Target[] = ["name", "assetId", "url", "ref"];
 const USED_TOGETHER: Target[] = ["location", "category"];
 const MAPPED = -2;
 const MAX_HEADING_CHARACTERS = 300;
+const MAX_SIDE_BY_SIDE = 6;
+const SAMPLE_ROWS = 50;
 const FIELD_HEADING = /^(HB\.)?field\.(?=.)/i;
 const BARE_DATE = /^(date|datum|fecha)$/i;
-const OF_BOOKS = /^(authors?|isbn.*|publisher|artist)$/i;
+const OF_BOOKS = /^(authors?|auteur|autor|isbn.*|publisher|artist)$/i;
 
 /** Headings that only one program writes together. */
 const MARKS: [Origin, string[]][] = [
@@ -89,10 +91,64 @@ export function layoutOf(table: Table, mapping: Mapping = []): Layout {
     return columnAt(index, text || letters, mapped(names, mapping, meaningAt(headings, index, origin))) ?? [];
   });
   const columns = [...groupBy(all, ({ target }) => target).values()].flatMap((rivals) => winners(rivals, origin, body));
-  // An insurer's form has only a description to name each thing.
-  const description = columns.find(({ target }) => target === "description");
-  if (description && !namesThings(columns)) description.target = "name";
-  return { table, origin, header, headings, score, body, columns };
+  const layout = { table, origin, header, headings, score, body, columns };
+  nameByDescription(layout);
+  return layout;
+}
+
+/** An insurer's form has only a description to name each thing, and its "Item" column may just number the rows. */
+function nameByDescription(layout: Layout): void {
+  const { columns, body } = layout;
+  const description = columns.find(({ target, rank }) => target === "description" && rank !== MAPPED);
+  if (!description) return;
+  const counter = columns.findIndex(
+    ({ target, rank, index }) =>
+      target === "name" &&
+      rank >= 0 &&
+      body.length > 1 &&
+      body.slice(0, 3).every(({ cells }, at) => Number(cells[index]) === at + 1),
+  );
+  if (counter >= 0) columns.splice(counter, 1);
+  if (!namesThings(columns) && mayStandIn(description, layout)) description.target = "name";
+}
+
+/** The first unknown column whose cells are mostly words, and mostly differ, as names do. */
+export function likelyNames({ headings, columns, body }: Layout): number | undefined {
+  return [...headings.keys()].find((index) => {
+    if (columns.some((column) => column.index === index)) return false;
+    const texts = body.slice(0, SAMPLE_ROWS).map(({ cells }) => textOf(cells[index]));
+    return new Set(texts.filter((text) => /^\p{L}{3,}(?: |$)/u.test(text))).size > Math.max(1, texts.length * 0.75);
+  });
+}
+
+/** Another column may name the things, unless what look like their names stand before it. */
+export function mayStandIn({ index }: Column, layout: Layout): boolean {
+  return index < (likelyNames(layout) ?? Infinity);
+}
+
+/** Tables with the same headings that stand side by side, each with the others' cells blanked. Or else the one table. */
+export function sideBySide(table: Table): Table[] {
+  const header = table.lines[findHeader(table.lines).at];
+  const headings = header ? headingsOf(header) : [];
+  const first = headings.find(Boolean);
+  const starts = headings.flatMap((heading, at) => (heading === first ? at : []));
+  const blocks = new Set(
+    starts.map((start, at) =>
+      headings
+        .slice(start, starts[at + 1])
+        .filter(Boolean)
+        .join(),
+    ),
+  );
+  if (starts.length < 2 || starts.length > MAX_SIDE_BY_SIDE || blocks.size > 1 || blocks.has(first ?? ""))
+    return [table];
+  return starts.map((start, at) => {
+    const isInside = (index: number): boolean => (at === 0 || index >= start) && index < (starts[at + 1] ?? Infinity);
+    const lines: Line[] = [];
+    for (const line of table.lines)
+      addLine(lines, { number: line.number, cells: line.cells.map((cell, index) => (isInside(index) ? cell : "")) });
+    return { ...table, lines };
+  });
 }
 
 export function columnAt(index: number, heading: string, meaning: Meaning | undefined): Column | undefined {
@@ -163,7 +219,8 @@ function winners(rivals: Column[], origin: Origin, body: Line[]): Column[] {
   if (second.rank === rank) {
     throw new Failure(
       `Columns ${columnLetters(best.index)} (${quote(best.heading)}) and ${columnLetters(second.index)} (${quote(second.heading)}) ` +
-        `would both be ${target}. Leave one out: mapping=[{"column":"${columnLetters(second.index)}","field":"ignore"}].`,
+        `would both be ${target}. Leave one out: mapping=[{"column":"${columnLetters(second.index)}","field":"ignore"}]. ` +
+        "If they belong to different tables, put each on a sheet of its own.",
     );
   }
   // "Model" beside "Model number" is the model's name.

@@ -36,19 +36,19 @@ export function kindOf(target: Target): CellKind {
 const HEADINGS: Partial<Record<Target, string>> = {
   name:
     "item name, entry name, product name, asset name, name, item, product, title, thing, object, article, asset, items, " +
-    "tool, equipment, component, game, " +
+    "tool, equipment, component, game, part, parts, device, gear, titel, titre, titulo, titolo, " +
     "bezeichnung, artikel, gegenstand, produkt, nom, designation, objet, produit, nombre, articulo, producto, nome, " +
     "articolo, oggetto, naam, namn, navn, nazwa, название, наименование, 名称, 品名, 名前",
   description:
     "description, item description, product description, desc, details, beschreibung, descripcion, descrizione, " +
     "descricao, omschrijving, beschrijving, описание",
   quantity:
-    "quantity, qty, count, number of items, no of items, in stock, stock, on hand, how many, units, pcs, anzahl, menge, " +
+    "quantity, qty, quant, quantity on hand, qty on hand, quantity in stock, count, number of items, no of items, in stock, stock, on hand, how many, units, pcs, anzahl, menge, " +
     "stuckzahl, quantite, qte, cantidad, quantita, quantidade, aantal, antal, ilosc, количество, 数量",
   manufacturer:
     "manufacturer, maker, brand, make, mfr, mfg, hersteller, marke, fabricant, marque, marca, fabricante, merk",
   modelNumber:
-    "model number, model no, model, model name, make model, part number, modellnummer, modell, modele, modelo, modello",
+    "model number, model no, model, model name, make model, part number, modellnummer, modell, modele, modelo, modello, 型号",
   serialNumber:
     "serial number, item serial number, serial no, serial, sn, seriennummer, numero de serie, n de serie, serienummer",
   purchasePrice:
@@ -56,7 +56,7 @@ const HEADINGS: Partial<Record<Target, string>> = {
     "cost each, cost per unit, purchase cost, price paid, price, cost, original cost, original price, amount paid, paid, " +
     "kaufpreis, einzelpreis, preis, prix d'achat, prix unitaire, prix, precio de compra, precio, prezzo, preco, " +
     "aankoopprijs, prijs, pris, cena, цена, 价格, 価格, value, wert, valeur, valor, waarde",
-  totalPrice: "total price, total cost, item subtotal, item total, line total, total, total value, gesamtpreis",
+  totalPrice: "total price, total cost, item subtotal, item total, line total, total, total value, gesamtpreis, 金额",
   purchaseFrom:
     "purchase from, purchased from, bought from, bought at, purchased at, where purchased, where bought, " +
     "place of purchase, place purchased, purchase location, vendor, supplier, seller, retailer, store, shop, merchant, " +
@@ -65,7 +65,7 @@ const HEADINGS: Partial<Record<Target, string>> = {
     "purchase date, purchase time, purchased time, purchased date, date purchased, date of purchase, purchased on, " +
     "purchased, date bought, bought on, bought, order date, date acquired, acquisition date, acquired, kaufdatum, " +
     "gekauft am, date d'achat, fecha de compra, data di acquisto, data de compra, aankoopdatum, дата покупки, date, " +
-    "datum, fecha",
+    "datum, fecha, 日期",
   insured: "insured, is insured, versichert, assure, asegurado, verzekerd",
   lifetimeWarranty: "lifetime warranty",
   warrantyExpires:
@@ -90,7 +90,7 @@ const HEADINGS: Partial<Record<Target, string>> = {
     "place, where, stored in, parent, standort, lagerort, ort, emplacement, lieu, ubicacion, lugar, posizione, locatie, " +
     "plats, место, 位置, 場所, sublocation, cabinet, shelf, regal, drawer, container, box, bin",
   tags: "tags, labels, tag, keywords, categories, etiquettes, etiquetas, schlagworte",
-  category: "category, subcategory, type, item type, kategorie, categorie, categoria, kategori, категория",
+  category: "category, subcategory, type, item type, kategorie, categorie, categoria, kategori, категория, 类型, 类别",
   isPlace: "entry type, is location, is place",
   ref: "import ref",
   parentRef: "parent import ref",
@@ -132,6 +132,10 @@ const MEANINGS = new Map<string, Meaning>([
   ),
 ]);
 
+/** Words that only say that a column is about the things: "Quantity of item", "Cost per item", "Device type". */
+const OF_THE_THING =
+  /^(?:item|product|device|equipment|gear|tool|part|asset)[\s_]+|[\s_](?:of|per)[\s_]+(?:item|product|piece)s?$/i;
+
 export function meaningOf(heading: string): Meaning | undefined {
   const words = heading.replace(/[#№]/g, "number");
   const plain = words.replace(/^HB\./i, "");
@@ -142,6 +146,8 @@ export function meaningOf(heading: string): Meaning | undefined {
   // "Item/description" is what its first word says, but "Cost/month" is not.
   const first = MEANINGS.get(squash(bare.replace(/\/.*/s, "")));
   if (!meaning && first && kindOf(first.target) === "text") return { ...first, rank: first.rank + 0.5 };
+  const core = MEANINGS.get(squash(bare.replace(OF_THE_THING, "")));
+  if (!meaning && core && core.rank >= 0) return { ...core, rank: core.rank + 0.5 };
   // "POS item name", "inv_name". Of several, the shortest wins.
   if (!meaning && /(item|product|part|inv|inventory)[\s_]name$/i.test(bare))
     return { target: "name", rank: 100 + bare.length };

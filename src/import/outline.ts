@@ -38,8 +38,25 @@ export function outline(layout: Layout, remarks: Remarks): Map<Line, string | un
     else if (reason) remarks.add(`Skipped, ${reason}`, line);
     else things.set(line, heading);
   }
-  if (isHandMade) carryDown([...things.keys()], columns, remarks);
+  if (isHandMade) {
+    doubtLabels([...things.keys()], columns, remarks);
+    carryDown([...things.keys()], columns, remarks);
+  }
   return things;
+}
+
+/** Nothing tells an unmarked heading from a thing with only a name, so the owner is shown the ones above fuller rows. */
+function doubtLabels(lines: Line[], columns: Column[], remarks: Remarks): void {
+  const name = columns.find(({ target }) => target === "name");
+  for (const [at, line] of lines.entries()) {
+    const below = lines[at + 1];
+    if (name && below && labelOf(line) === textAt(line, name) && !labelOf(below))
+      remarks.add(
+        "Has only a name, and is read as a thing. If it is a heading, end it with a colon",
+        line,
+        labelOf(line),
+      );
+  }
 }
 
 function textAt({ cells }: Line, { index }: Column): string {

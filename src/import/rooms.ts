@@ -10,6 +10,7 @@ const ROOMS =
 const ROOM = new RegExp(
   `^(?:(?:master|main|guest|home|front|back|upstairs|downstairs|kids'?|\\S+'s) )?(?:${ROOMS}|room)(?: #?\\d+)?$`,
 );
+const STORAGE = /\b(?:room|box|shelf|bin|drawer|cabinet|cupboard|wardrobe|floor|storage|upstairs|downstairs)\b/;
 const ARROW = /[-=]{0,2}>+|[›→»]/;
 /** A slash within a name: "1/4 inch", "A/V", "w/ shower", "Living/Dining room", "Kitchen/diner". */
 const INNER_SLASH =
@@ -18,6 +19,11 @@ const INNER_SLASH =
 /** Whether a text is the usual name of a room, and so of no thing. */
 export function isRoom(text: string): boolean {
   return ROOM.test(nameKey(text));
+}
+
+/** Whether a heading plainly says where things are, and not what kind they are. */
+export function isSomewhere(text: string): boolean {
+  return isRoom(text) || STORAGE.test(nameKey(text));
 }
 
 /** The names in a path that a person typed, with arrows or slashes between them. */

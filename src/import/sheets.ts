@@ -8,16 +8,19 @@ import {
   ignoredIn,
   type Layout,
   layoutOf,
+  likelyNames,
   type Mapping,
   mapped,
+  mayStandIn,
   namesThings,
   type Origin,
+  sideBySide,
 } from "./columns.ts";
 import { signsIn } from "./currencies.ts";
 import { meaningOf } from "./headings.ts";
 import { outline } from "./outline.ts";
 import { Problems, Remarks, some } from "./problems.ts";
-import { isRoom } from "./rooms.ts";
+import { isRoom, isSomewhere } from "./rooms.ts";
 import { type Row, readRow } from "./rows.ts";
 import { checkRows, columnLetters, isBlank, type Line, type Table, textOf } from "./table.ts";
 
@@ -42,17 +45,19 @@ export interface Listing {
 const SHEET_COLUMN = "(sheet)";
 const HEADING_COLUMN = "(heading)";
 const MAX_VALUES = 1_000_000;
+const NOT_OWNED = /\b(wish ?list|to buy|sold|donat\w+|disposed|discarded|given away)\b/;
 const NO_LIST =
-  /\b(summary|totals?|overview|dashboard|instructions|lookups?|template|examples?|wish ?list|sold|donat\w+|disposed|ubersicht|zusammenfassung|resumen?)\b|^(all( items)?|master( list)?)$/;
+  /\b(summary|totals?|overview|dashboard|instructions|lookups?|template|examples?|ubersicht|zusammenfassung|resumen?)\b|^(all( items)?|master( list)?)$/;
 const NO_ROOM =
   /^(sheet|tabelle|feuille?|hoja|foglio|blad|planilha|лист|table|page|)[ \d()]*$|\b(inventory|items|list|data|contents)\b/;
 
 /** Reads every sheet that lists things. Refuses a file that cannot be read without guessing, with all that is wrong. */
 export function listingOf({ tables, notes }: { tables: Table[]; notes: string[] }, options: SheetOptions): Listing {
   const { mapping = [], sheet } = options;
-  const all = tables.filter(({ lines }) => lines.length > 0).map((table) => layoutOf(table, mapping));
+  const filled = tables.filter(({ lines }) => lines.length > 0);
+  const all = filled.flatMap(sideBySide).map((table) => layoutOf(table, mapping));
   const lists = listsAmong(all);
-  const layouts = sheet && tables[0]?.name ? [sheetNamed(sheet, all)] : lists;
+  const layouts = sheet && tables[0]?.name ? sheetNamed(sheet, all) : lists;
   checkLayouts(layouts, mapping);
 
   const problems = new Problems();
@@ -60,12 +65,12 @@ export function listingOf({ tables, notes }: { tables: Table[]; notes: string[] 
   const ignored = [...new Set(layouts.flatMap(ignoredIn))];
   for (const layout of layouts) {
     const { name = "", lines, separator } = layout.table;
-    if (layouts.length > 1) for (const line of lines) line.sheet = name;
+    if (namesOf(layouts).length > 1) for (const line of lines) line.sheet = name;
     const headings = outline(layout, remarks);
     layout.body = [...headings.keys()];
     if (separator) checkWidths(layout, problems, remarks);
     const namesGroup =
-      layout.origin === "person" && (isRoom(name) || (lists.length > 1 && !NO_ROOM.test(nameKey(name))));
+      layout.origin === "person" && (isRoom(name) || (namesOf(lists).length > 1 && !NO_ROOM.test(nameKey(name))));
     const inner = groupColumn(layout, HEADING_COLUMN, (line) => headings.get(line), mapping);
     const outer = groupColumn(layout, SHEET_COLUMN, () => (namesGroup ? name : undefined), mapping);
     layout.columns.unshift(...outer, ...inner);
@@ -79,11 +84,32 @@ export function listingOf({ tables, notes }: { tables: Table[]; notes: string[] 
   const { origin } = layouts[0] as Layout;
   const columns = layouts.flatMap((layout) => layout.columns);
   const currencies = new Set(layouts.flatMap(currenciesIn));
-  return { origin, rows, columns, ignored, currencies, remarks, notes: [...notes, ...sheetsNote(tables, layouts)] };
+  const said = [...notes, ...sheetsNote(tables, namesOf(layouts)), ...new Set(layouts.flatMap(quantityNote))];
+  if (layouts.length > namesOf(layouts).length) said.push("Tables that stand side by side are all read.");
+  return { origin, rows, columns, ignored, currencies, remarks, notes: said };
+}
+
+function namesOf(layouts: Layout[]): string[] {
+  return [...new Set(layouts.map(({ table }) => table.name ?? ""))];
+}
+
+/** "No." may count the things or number the rows. Only counts repeat. */
+function quantityNote({ columns, headings, body }: Layout): string[] {
+  const repeats = (index: number): boolean => {
+    const numbers = body.map(({ cells }) => Number(cells[index])).filter(Boolean);
+    return new Set(numbers).size < numbers.length;
+  };
+  const likely = headings.filter(
+    (heading, at) => /qty|quantit/i.test(heading) || (/^(no\.?|#|number|amount)$/i.test(heading) && repeats(at)),
+  );
+  if (likely.length === 0 || columns.some(({ target }) => target === "quantity")) return [];
+  return [`No column is read as the quantity, so each new thing counts as 1. To change that, map ${listed(likely)}.`];
 }
 
 /** The sheet with the best headings, and those like it. A summary would count everything twice. */
-function listsAmong(layouts: Layout[]): Layout[] {
+function listsAmong(all: Layout[]): Layout[] {
+  const owned = all.filter(({ table }) => !NOT_OWNED.test(nameKey(table.name ?? "")));
+  const layouts = owned.length > 0 ? owned : all;
   const filled = layouts.filter(({ columns, body }) => namesThings(columns) && body.length > 0);
   const lists = filled.filter(({ table }) => !NO_LIST.test(nameKey(table.name ?? "")));
   const [best] = ([lists, filled].find(({ length }) => length > 0) ?? layouts).toSorted((a, b) => b.score - a.score);
@@ -96,22 +122,18 @@ function listsAmong(layouts: Layout[]): Layout[] {
   return lists.includes(best) ? lists.filter(isAlike) : [best];
 }
 
-function sheetNamed(name: string, layouts: Layout[]): Layout {
-  const found = layouts.find(({ table }) => nameKey(table.name ?? "") === nameKey(name));
-  if (found) return found;
-  throw new Failure(
-    `There is no sheet ${quote(name)} with rows. There are: ${listed(layouts.map(({ table }) => table.name))}.`,
-  );
+function sheetNamed(name: string, layouts: Layout[]): Layout[] {
+  const found = layouts.filter(({ table }) => nameKey(table.name ?? "") === nameKey(name));
+  if (found.length > 0) return found;
+  throw new Failure(`There is no sheet ${quote(name)} with rows. There are: ${listed(namesOf(layouts))}.`);
 }
 
-function sheetsNote(tables: Table[], layouts: Layout[]): string[] {
-  const read = layouts.map(({ table }) => table);
-  const others = tables.filter((table) => table.lines.length > 0 && !read.includes(table));
-  const hidden = tables.filter(({ isHidden }) => isHidden);
-  const namesOf = (sheets: Table[]): string => listed(sheets.map(({ name }) => name));
-  const sentences = [`Sheets read: ${namesOf(read)}.`];
-  if (others.length > 0) sentences.push(`Not read: ${namesOf(others)}. Pass sheet for one of those.`);
-  if (hidden.length > 0) sentences.push(`Hidden, so not read: ${namesOf(hidden)}.`);
+function sheetsNote(tables: Table[], read: string[]): string[] {
+  const others = tables.flatMap(({ name = "", lines }) => (lines.length > 0 && !read.includes(name) ? name : []));
+  const hidden = tables.filter(({ isHidden }) => isHidden).map(({ name }) => name);
+  const sentences = [`Sheets read: ${listed(read)}.`];
+  if (others.length > 0) sentences.push(`Not read: ${listed(others)}. Pass sheet for one of those.`);
+  if (hidden.length > 0) sentences.push(`Hidden, so not read: ${listed(hidden)}.`);
   return tables.length > 1 ? [sentences.join(" ")] : [];
 }
 
@@ -121,7 +143,8 @@ function checkLayouts(layouts: Layout[], mapping: Mapping): void {
   if (lines.reduce((count, { cells }) => count + cells.filter((cell) => cell !== "").length, 0) > MAX_VALUES)
     throw new Failure("It has too many filled cells: the limit is 1 million. Import it in parts.");
 
-  const [{ columns, header, headings }] = layouts as [Layout];
+  const [first] = layouts as [Layout];
+  const { columns, header, headings } = first;
   const known = layouts.flatMap((layout) => layout.headings.flatMap((heading, at) => [heading, columnLetters(at)]));
   for (const { column } of mapping) {
     if ([...known, SHEET_COLUMN, HEADING_COLUMN].some((name) => nameKey(name) === nameKey(column))) continue;
@@ -129,10 +152,15 @@ function checkLayouts(layouts: Layout[], mapping: Mapping): void {
       `mapping: there is no column ${quote(column)}.${didYouMean(column, headings)} There are: ${listed(headings)}.`,
     );
   }
-  if (!namesThings(columns)) {
+  const hasModels = columns.some((column) => column.target === "modelNumber" && mayStandIn(column, first));
+  if (!namesThings(columns) && !hasModels) {
+    // Mapping a cell of the data as a heading would lose its row and those above it.
+    if (columns.length === 0 && headings.some((heading) => /^[\d.,]+$/.test(heading)))
+      throw new Failure("It has no row of headings. Put one above the data, such as Name, Quantity, Location.");
+    const example = headings[likelyNames(first) ?? -1] || "HEADING";
     throw new Failure(
       `No column holds the things' names. Row ${header.number} was taken for the headings: ${listed(headings)}. ` +
-        `Say which it is, as in mapping=[{"column":${quote(headings.find(Boolean) ?? "A")},"field":"name"}], ` +
+        `Say which it is, as in mapping=[{"column":${quote(example)},"field":"name"}], ` +
         "or put a row of headings above the data.",
     );
   }
@@ -152,7 +180,7 @@ function checkWidths({ headings, body }: Layout, problems: Problems, remarks: Re
   }
 }
 
-/** Writes each row's group into a new column. Groups are places, but beside a column of rooms they are categories. */
+/** Writes each row's group into a new column. Beside a column of rooms, groups are categories. */
 function groupColumn(
   layout: Layout,
   heading: string,
@@ -166,7 +194,9 @@ function groupColumn(
   const hasRooms = columns.some(
     ({ target, rank, index }) => target === "location" && rank < withinRooms && body.some(({ cells }) => cells[index]),
   );
-  const target = hasRooms && !groups.some(isRoom) ? "category" : "location";
+  // Headings as often sort things by kind, so one of them must plainly be a place.
+  const arePlaces = hasRooms ? groups.some(isRoom) : heading === SHEET_COLUMN || groups.some(isSomewhere);
+  const target = arePlaces ? "location" : "category";
   const index = body.reduce((width, { cells }) => Math.max(width, cells.length), headings.length);
   for (const line of body) line.cells[index] = groupOf(line) ?? "";
   const column = columnAt(index, heading, mapped([heading], mapping, { target, rank: 0 }));

@@ -1,15 +1,16 @@
 import { type CellObject, read, set_cptable, utils, type WorkSheet } from "@e965/xlsx";
-import { strFromU8, unzipSync } from "fflate";
+import { strFromU8, Unzip, UnzipInflate, unzipSync } from "fflate";
 import { checkSize, MEGABYTE } from "../base/bytes.ts";
 import { Failure, messageOf } from "../base/failure.ts";
 import { serveJob } from "../base/isolate.ts";
 import { addLine, type Cell, type Line, type Table } from "./table.ts";
 
 const MAX_UNPACKED_BYTES = 100 * MEGABYTE;
+/** Unpacks to at most 16 MB. */
+const CHUNK_BYTES = 16 * 1024;
 const ODS_CONTENT = "content.xml";
 const VALUES_ONLY = { dense: true, cellDates: true, cellFormula: false, cellHTML: false, cellText: false };
 
-/** Goes by the archive's own directory. One that lies there meets the thread's memory limit instead. */
 function checkArchive(bytes: Uint8Array): void {
   let size = 0;
   let isWorkbook = false;
@@ -22,6 +23,22 @@ function checkArchive(bytes: Uint8Array): void {
   });
   checkSize("Unpacked, the workbook", size, MAX_UNPACKED_BYTES);
   if (!isWorkbook) throw new Failure("It is an archive, but no XLSX or ODS workbook. Unpack it, or save it as one.");
+  checkUnpacked(bytes);
+}
+
+/** An archive's directory can understate the sizes, so this counts what comes out. */
+function checkUnpacked(bytes: Uint8Array): void {
+  let size = 0;
+  const archive = new Unzip((file) => {
+    file.ondata = (_, chunk) => (size += chunk?.length ?? 0);
+    file.start();
+  });
+  archive.register(UnzipInflate);
+  for (let at = 0; at < bytes.length; at += CHUNK_BYTES) {
+    archive.push(bytes.subarray(at, at + CHUNK_BYTES));
+    if (size > MAX_UNPACKED_BYTES)
+      throw new Failure("Unpacked, the workbook is larger than it says: the limit is 100 MB.");
+  }
 }
 
 /** Whether each sheet of an ODS file is hidden. Its style says so, and the library does not read that. */

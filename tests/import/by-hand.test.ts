@@ -38,6 +38,34 @@ describe("the shape of a sheet", () => {
     expect((await held()).map(gist).sort()).toEqual(IN_ROOMS);
   });
 
+  test("tables side by side are all read, each under its own title", async () => {
+    const { load, held } = await setUp();
+    await load("Kitchen,,,Garage,\nItem,Price,,Item,Price\nToaster,30,,Ladder,80\nKettle,20,,,");
+    expect((await held()).map(gist).sort()).toEqual(IN_ROOMS);
+  });
+
+  test.each([
+    ["Device name,Quantity of item,Cost per item\nRouter,5,20", "Router | no place | quantity 5, purchasePrice 20.00"],
+    ["Item,Description\n1,Sofa\n2,Lamp", "row 2: Sofa |"],
+    ["Model,Qty\niMac,2", "goes by its description or model: row 2"],
+    ["Name,Counted qty\nNail,90", 'counts as 1. To change that, map "Counted qty"'],
+    ["Part,No.\nNail,2\nBolt,2", 'map "No."'],
+    ["Item,Price\nSnug,\nSofa,300", 'If it is a heading, end it with a colon: row 2 ("Snug")'],
+    ["Item,Price\nPower tools:,\nSaw,30", "Saw | no place | quantity 1, purchasePrice 30.00, tag Power tools"],
+    ["Item,Price\nSnug:,\nSofa,300\nBox 4:,\nSaw,30", "Sofa | in Snug"],
+  ])("the preview of %j", async (csv, expected) => {
+    const { preview } = await setUp();
+    expect(await preview(csv)).toContain(expected);
+  });
+
+  test.each([
+    ["Nr,Esine,Description\n1,Saha,Old and rusty\n2,Kirves,New", '{"column":"Esine","field":"name"}'],
+    ["617,Generator,Onan\n142,Chainsaw,Stihl", "no row of headings"],
+  ])("names are not guessed in %j", async (csv, expected) => {
+    const { refusal } = await setUp();
+    expect(await refusal(csv)).toContain(expected);
+  });
+
   test("a thing with only a name is no heading, and a blank room is not always the one above", async () => {
     const { load, held } = await setUp();
     await load("Item,Room,Price\nHammer,,\nSaw,Shed,10\nDrill,,\nAxe,,5");

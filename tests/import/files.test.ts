@@ -141,8 +141,7 @@ describe("limits", () => {
     expect(await refusal(bomb)).toContain("the limit is 100 MB");
     const size = Buffer.from(new Uint32Array([110 << 20]).buffer);
     for (let at = bomb.indexOf(size); at >= 0; at = bomb.indexOf(size)) bomb.writeUInt32LE(1000, at);
-    // The thread meets its memory limit, or gets through the spaces first.
-    expect(await refusal(bomb)).toMatch(/which is the limit|It is empty/);
+    expect(await refusal(bomb)).toContain("Unpacked, the workbook is larger than it says: the limit is 100 MB");
     const far = patched(file, SHEET, (xml) =>
       xml.replace('<row r="2"', '<row r="1048576"').replace('r="A2"', 'r="XFD1048576"'),
     );
