@@ -1348,13 +1348,12 @@ export const manifest: readonly ToolListing[] = [
           type: "array",
           maxItems: 12,
           items: { type: "string" },
-          description:
-            "Always give for a kind of thing, as many are named by brand alone: synonyms, likely brands, translations",
+          description: "Always give for a kind of thing: synonyms, likely brands, translations",
         },
         where: {
           type: "string",
           description:
-            'Filter, e.g. in:"Living Room" tag:Tools bought:2022..2023 field.Bid:>price (-is:insured OR no:serial). Keys: name quantity maker model serial price vendor bought warranty sold id added changed in parent tag type expires worth age replacement value maintenance serviced field.NAME in:*/Closet (all so named) is:insured|lent|low|expired|empty|lost|sold|archived|place|any, has: no: (key|photo|receipt|manual)',
+            'Filter, e.g. in:"Living Room" tag:Tools bought:2022..2023 field.Bid:>price (-is:insured OR no:serial). Keys: name quantity maker model serial price vendor bought warranty sold id added changed in parent tag type expires worth age replacement value maintenance serviced field.NAME in:*/Closet (all so named) is:insured|lent|low|expired|empty|lost|sold|archived|place|any (rooms, boxes need is:place), has: no: (key|photo|receipt|manual)',
         },
         find: { type: "string", description: "Text inside manuals and receipts" },
         sort: { type: "string", description: "Key; -price descends" },

@@ -40,7 +40,7 @@ const claim = {
 const EXPORTS = {
   inventory: {
     pdf: { ...inventory, write: inventoryPdf, needs: ["details", "photos"], takesValueField: true },
-    xlsx: { ...inventory, write: inventoryXlsx, needs: ["details", "fieldTypes"] },
+    xlsx: { ...inventory, write: inventoryXlsx, needs: ["details", "fieldTypes"], takesValueField: true },
     csv: { ...inventory, write: inventoryCsv, needs: ["details", "fieldTypes"] },
     ics: { name: "calendar", title: "Calendar", scope: isKept, write: calendarFile },
   },

@@ -1,5 +1,5 @@
 import { plural, quote } from "../../src/base/text.ts";
-import { appraisalsIn } from "../../src/export/appraisals.ts";
+import { type Appraisals, appraisalsIn, atAppraisedValue } from "../../src/export/appraisals.ts";
 import { roomOf } from "../../src/export/rooms.ts";
 import { describeWorth } from "../../src/inventory/money.ts";
 import type { Snapshot } from "../../src/inventory/snapshot.ts";
@@ -14,15 +14,8 @@ export async function inventoryPdf(input: ExportInput): Promise<ExportedFile> {
   ]);
   const recorded = itemsAmong(input.things);
   const appraisals = valueField ? appraisalsIn(valueField, recorded, snapshot) : undefined;
-  const items = recorded.map((item) => ({
-    ...item,
-    purchasePrice: appraisals?.amounts.get(item) ?? item.purchasePrice,
-  }));
-  const appraised = appraisals
-    ? [
-        `For ${plural(appraisals.amounts.size, "item")}, the owner's own figure (${quote(appraisals.field)}) stands in place of the price.`,
-      ]
-    : [];
+  const items = atAppraisedValue(recorded, appraisals);
+  const appraised = appraisalNotes(appraisals, "the price");
   const notes = [...notesOn(recorded, snapshot), ...appraised, ...front.notes];
   const photos = new Photos(workspace.homebox, context.signal);
   const { pageCount, data } = await insurersReport(items, { ...front, notes }, snapshot, photos, context);
@@ -40,12 +33,21 @@ export async function inventoryPdf(input: ExportInput): Promise<ExportedFile> {
   return { data, describe };
 }
 
-export async function inventoryXlsx({ snapshot, things, front }: ExportInput): Promise<ExportedFile> {
+export async function inventoryXlsx({ snapshot, things, front, valueField }: ExportInput): Promise<ExportedFile> {
   const { workbook } = await import("../../src/export/workbook.ts");
-  const notes = [front.title, front.byline, ...front.details, ...notesOn(things, snapshot), ...front.notes];
+  const appraisals = valueField ? appraisalsIn(valueField, itemsAmong(things), snapshot) : undefined;
+  const appraised = appraisalNotes(appraisals, "the price on the Summary sheet");
+  const notes = [
+    front.title,
+    front.byline,
+    ...front.details,
+    ...notesOn(things, snapshot),
+    ...appraised,
+    ...front.notes,
+  ];
   return {
-    data: await workbook(things, snapshot, notes),
-    describe: () => [`Workbook of ${counted(things, snapshot)}.`],
+    data: await workbook(things, snapshot, notes, appraisals),
+    describe: () => [`Workbook of ${counted(atAppraisedValue(things, appraisals), snapshot)}.`, ...appraised],
   };
 }
 
@@ -57,6 +59,14 @@ export async function inventoryCsv({ workspace, snapshot, things }: ExportInput)
     data: csv.inventoryCsv(things, snapshot, workspace.homebox),
     describe: () => [`CSV of ${counted(things, snapshot)}, without files or maintenance.${rest}`],
   };
+}
+
+function appraisalNotes(appraisals: Appraisals | undefined, replaced: string): string[] {
+  if (!appraisals) return [];
+  const { amounts, field } = appraisals;
+  return [
+    `For ${plural(amounts.size, "item")}, the owner's own figure (${quote(field)}) stands in place of ${replaced}.`,
+  ];
 }
 
 /** What a reader who never saw the filter needs to know. */

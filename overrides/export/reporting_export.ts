@@ -22,7 +22,8 @@ export default defineTool({
   }),
   async run({ where, document = "inventory", format = "pdf", title, details = [], valueField }, context) {
     const wanted = exportOf(document, format);
-    if (valueField && !wanted.takesValueField) throw new Failure("valueField is for a claim, or an inventory's PDF.");
+    if (valueField && !wanted.takesValueField)
+      throw new Failure("valueField is for a claim, or an inventory as pdf or xlsx.");
     const isAllLosses = document === "claim" && !where?.trim();
     const workspace = await context.workspace();
     const selection = await workspace.inventory.select(isAllLosses ? "is:lost" : where, context, wanted);

@@ -83,7 +83,7 @@ async function editEach(items: ItemEdit[], shared: EditInput, context: Context):
     items,
     (item) => `items[${items.indexOf(item)}]`,
     (item) => {
-      const thing = planner.target(item.id);
+      const thing = planner.likelyTarget(item.id);
       if (edits.has(thing)) throw new Failure(`${quote(thing.name)} is in items twice.`);
       const edit = laidOver(shared, item);
       checkChangesSomething(edit);

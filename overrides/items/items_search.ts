@@ -34,9 +34,7 @@ const input = z.object({
     .array(z.string())
     .max(12)
     .optional()
-    .describe(
-      "Always give for a kind of thing, as many are named by brand alone: synonyms, likely brands, translations",
-    ),
+    .describe("Always give for a kind of thing: synonyms, likely brands, translations"),
   where: z.string().optional().describe(whereDescription),
   find: z.string().optional().describe("Text inside manuals and receipts"),
   sort: z.string().optional().describe("Key; -price descends"),

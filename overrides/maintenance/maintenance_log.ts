@@ -5,7 +5,7 @@ import { Failure } from "../../src/base/failure.ts";
 import { finder } from "../../src/base/groups.ts";
 import { nameKey, quote } from "../../src/base/text.ts";
 import { dayOf } from "../../src/changes/plan/input.ts";
-import { nearMisses } from "../../src/changes/plan/near-miss.ts";
+import { isRewording, nearMisses } from "../../src/changes/plan/near-miss.ts";
 import type { Planner } from "../../src/changes/planner.ts";
 import { checkTexts } from "../../src/homebox/limits.ts";
 import { unbookedRepeats } from "../../src/inventory/agenda.ts";
@@ -71,7 +71,7 @@ function planTask(
 ): void {
   const completedDate = args.completedDate && dayOf("completedDate", args.completedDate);
   const scheduledDate = args.scheduledDate && dayOf("scheduledDate", args.scheduledDate);
-  const namesakes = entries.filter((entry) => nameKey(entry.name) === nameKey(args.name));
+  const namesakes = entriesNamed(args.name, entries);
   // Logging the same day twice is a retry or a correction, and must not finish the next one as well.
   const logged = namesakes.find((entry) => completedDate && entry.completedDate === completedDate);
   const [open] = namesakes
@@ -87,7 +87,7 @@ function planTask(
   if (namesakes.length === 0) refuseNearMiss(args.name, entries);
 
   const known = entry ?? lastRound;
-  const name = known?.name ?? args.name;
+  const name = (known ?? open)?.name ?? args.name;
   const period = args.repeatEvery ? periodOf(args.repeatEvery) : repeatOf(known?.description ?? "");
   const description = isDescribed
     ? withRepeat(args.description ?? known?.description ?? "", period)
@@ -140,6 +140,14 @@ function planTask(
     (other) => other !== entry && !other.completedDate && (!isRebooking || other.scheduledDate === next),
   );
   if (next && !booked) add({ description: description ?? "", scheduledDate: next });
+}
+
+/** The rounds of one task: by its name, or else by another wording that fits only it. */
+function entriesNamed(name: string, entries: MaintenanceEntryWithDetails[]): MaintenanceEntryWithDetails[] {
+  const exact = entries.filter((entry) => nameKey(entry.name) === nameKey(name));
+  if (exact.length > 0) return exact;
+  const reworded = entries.filter((entry) => isRewording(name, entry.name));
+  return new Set(reworded.map((entry) => nameKey(entry.name))).size === 1 ? reworded : [];
 }
 
 /** Whether work done on this day was for the open task, rather than an earlier round that is being written down. */

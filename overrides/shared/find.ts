@@ -1,6 +1,6 @@
 import { Failure } from "../../src/base/failure.ts";
 import { quote } from "../../src/base/text.ts";
-import { assetIdIn, lookUp, uuidIn } from "../../src/inventory/references.ts";
+import { assetIdIn, lookUpInUse, lookUpShortPath, uuidIn } from "../../src/inventory/references.ts";
 import type { Thing } from "../../src/inventory/thing.ts";
 import type { Context } from "../context.ts";
 
@@ -8,7 +8,7 @@ import type { Context } from "../context.ts";
 export async function findThing(reference: string, context: Context): Promise<Thing> {
   const { inventory } = await context.workspace();
   const snapshot = await inventory.read(context);
-  const exact = lookUp(snapshot, reference, "entity");
+  const exact = lookUpInUse(snapshot, reference, "entity") ?? lookUpShortPath(snapshot, reference, "entity");
   if (exact) return exact;
   const isId = uuidIn(reference.trim()) ?? assetIdIn(reference.trim());
   const hits = isId ? [] : inventory.search((await inventory.view(context)).snapshot, reference).confident;

@@ -12,7 +12,7 @@ const advertised = KEYS.filter(({ isAdvertised }) => isAdvertised).map(({ name }
 export const whereDescription =
   'Filter, e.g. in:"Living Room" tag:Tools bought:2022..2023 field.Bid:>price (-is:insured OR no:serial). ' +
   `Keys: ${advertised.join(" ")} field.NAME in:*/Closet (all so named) ` +
-  "is:insured|lent|low|expired|empty|lost|sold|archived|place|any, has: no: (key|photo|receipt|manual)";
+  "is:insured|lent|low|expired|empty|lost|sold|archived|place|any (rooms, boxes need is:place), has: no: (key|photo|receipt|manual)";
 
 export type ItemArgs = ItemInput & { location?: string };
 

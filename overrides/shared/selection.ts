@@ -30,7 +30,7 @@ export async function select(
     planEach(
       ids,
       () => "",
-      (id) => things.add(planner.target(id)),
+      (id) => things.add(planner.likelyTarget(id)),
     );
     return { planner, things: [...things], isFiltered };
   }

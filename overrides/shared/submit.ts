@@ -22,7 +22,10 @@ export async function applied(plan: Plan, context: Context, precondition?: () =>
   return checked(await changes.apply(plan, context, precondition));
 }
 
-/** Applies a plan, or with `preview` shows it and gives a token. A preview's premises do the work of `precondition`. */
+/**
+ * Applies a plan, or with `preview` or after a guess shows it and gives a token.
+ * A preview's premises do the work of `precondition`.
+ */
 export async function submit(
   planner: Planner,
   plan: Plan,
@@ -30,7 +33,8 @@ export async function submit(
   preview = false,
   precondition?: () => Promise<void>,
 ): Promise<string> {
-  if (!preview || plan.steps.length === 0) return reportText(await applied(plan, context, precondition));
+  const needsPreview = preview || planner.hasGuessed;
+  if (!needsPreview || plan.steps.length === 0) return reportText(await applied(plan, context, precondition));
   await checkNoCollectionAsPlace(plan, context);
   const { changes } = await context.workspace();
   return changes.preview({ ...plan, premises: planner.targets.premises }, planner.snapshot);

@@ -19,6 +19,17 @@ export function adjustedNumber(amount: number, { by, isPercent }: Adjustment): n
   return Number(Math.abs(result) < 1 ? result.toPrecision(3) : result.toFixed(2));
 }
 
+/** "+10%" or "+70", given in place of a number, means an adjustment, and storing it would lose the number. */
+export function refuseAdjustmentAsValue(name: string, stored: string, given: string): void {
+  const isPercentage = /^[+-]\d+(\.\d+)? ?%$/.test(given) && !stored.includes("%");
+  // More digits than these make a phone number.
+  const isAddition = /^\+\d{1,6}(\.\d+)?$/.test(given) && !/^[+-]/.test(stored);
+  if (!(isPercentage || isAddition) || !measureIn(stored)) return;
+  throw new Failure(
+    `${quote(name)} is ${quote(stored)}. To change it by ${given}, give items_edit adjust={key: ${quote(name)}, by: ${quote(given)}}. To store that very text, clear the field first.`,
+  );
+}
+
 /** Keeps the unit or currency sign that the owner wrote. */
 export function adjustedText(text: string, adjustment: Adjustment): string {
   const measure = measureIn(text);

@@ -91,6 +91,15 @@ export function recordName(kind: RecordKind, values: Values): string {
   return `${RECORD_NOUNS[kind]} ${JSON.stringify(clip(String(values.name ?? values.title ?? ""), 120))}`;
 }
 
+/** A new file or maintenance entry, with the values that tell it from its namesakes. */
+export function describeRecord(kind: RecordKind, values: Values, nameOf: Namer): string {
+  const keys = ["type", "primary", "completedDate", "scheduledDate", "cost"].filter(
+    (key) => values[key] && values[key] !== "0",
+  );
+  const name = recordName(kind, values);
+  return keys.length > 0 ? `${name} (${describeValues(undefined, values, keys, nameOf)})` : name;
+}
+
 export function describeValues(before: Values | undefined, after: Values, keys: string[], nameOf: Namer): string {
   const text = (key: string, value: unknown): string =>
     key.endsWith("Id") && value ? nameOf(String(value)) : valueText(value);

@@ -1,4 +1,4 @@
-import { Failure } from "../base/failure.ts";
+import { Failure, UnknownReference } from "../base/failure.ts";
 import { parentsFirst } from "../base/ordering.ts";
 import { oneLine, quote } from "../base/text.ts";
 import { checkTexts } from "../homebox/limits.ts";
@@ -6,9 +6,10 @@ import type { RecordKind, Stored, Values } from "../homebox/records.ts";
 import { customFieldNames } from "../inventory/fields.ts";
 import { checkNotReassigned, type Kind } from "../inventory/references.ts";
 import type { Snapshot } from "../inventory/snapshot.ts";
-import type { Thing } from "../inventory/thing.ts";
+import { isOwned, type Thing } from "../inventory/thing.ts";
 import { recordName } from "./describe.ts";
 import { checkLists, clearingOf, type EditInput, type ItemInput, valuesOf } from "./plan/input.ts";
+import { hasWordsOf } from "./plan/near-miss.ts";
 import { type TargetOptions, Targets } from "./plan/targets.ts";
 import { differingKeys, type Edit, edited, fieldKey, type Slots, slotsOf, TAG } from "./slots.ts";
 import type { Plan, Step } from "./steps.ts";
@@ -36,6 +37,8 @@ export class Planner {
   readonly snapshot: Snapshot;
   readonly targets: Targets;
   readonly steps: Step[] = [];
+  /** A thing was chosen by a part of its name, so the owner must see a preview. */
+  hasGuessed = false;
   readonly #labels = new Map<string, string>();
   readonly #notes = new Set<string>();
   #fieldNames: string[] | undefined;
@@ -61,6 +64,20 @@ export class Planner {
   target(reference: string, kind: Exclude<Kind, "tag"> = "entity"): Thing {
     checkNotReassigned(this.snapshot, reference);
     return this.snapshot.resolve(reference, kind);
+  }
+
+  /** Like `target`, but also takes words that only one owned item has in its name. */
+  likelyTarget(reference: string): Thing {
+    try {
+      return this.target(reference);
+    } catch (error) {
+      if (!(error instanceof UnknownReference) || !/\p{L}{3}/u.test(reference)) throw error;
+      const [only, other] = this.snapshot.all.filter((thing) => isOwned(thing) && hasWordsOf(thing.name, reference));
+      if (!only || other) throw error;
+      this.hasGuessed = true;
+      this.#notes.add(`${quote(reference)} is taken to be ${quote(only.name)}.`);
+      return only;
+    }
   }
 
   /** Gives a placeholder id, which later steps may use as a `parent` or an owner. */

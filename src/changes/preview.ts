@@ -7,6 +7,7 @@ import type { Services } from "./apply/batch.ts";
 import {
   describeChange,
   describeNew,
+  describeRecord,
   describeValues,
   type Namer,
   namerFor,
@@ -127,7 +128,7 @@ function rowFor(step: Step, snapshot: Snapshot, nameOf: Namer): Row {
         step.survivor ? "delete, once the rest is done" : "delete permanently, with its files and maintenance",
       );
     case "add":
-      return row(step.owner ? `add ${recordName(step.record, step.values)}` : "add");
+      return row(step.owner ? `add ${describeRecord(step.record, step.values, nameOf)}` : "add");
     case "change":
       return row(describeValues(step.expect, step.values, Object.keys(step.values), nameOf));
     case "drop":

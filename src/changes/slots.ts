@@ -8,7 +8,7 @@ import { exactNumber } from "../homebox/json.ts";
 import { checkTexts } from "../homebox/limits.ts";
 import { CONVENTION_FIELDS, countIn } from "../inventory/conventions.ts";
 import { booleanIn, type Field, type FieldValue, fieldValue, type Thing } from "../inventory/thing.ts";
-import { type Adjustment, adjustedNumber, adjustedText } from "./adjustment.ts";
+import { type Adjustment, adjustedNumber, adjustedText, refuseAdjustmentAsValue } from "./adjustment.ts";
 
 export type FieldData = Omit<Field, "id">;
 export type Slot = string | number | boolean | FieldData[] | null;
@@ -261,6 +261,7 @@ function withField(
       `There are ${present.length} custom fields named ${quote(name)}. Clear them to set a single one, or edit them in Homebox.`,
     );
   }
+  if (old) refuseAdjustmentAsValue(old.name, String(fieldValue(old)), String(value).trim());
   return [{ ...old, name: old?.name ?? name, ...typed(value, type ?? old?.type) }];
 }
 

@@ -14,6 +14,11 @@ export interface Appraisals {
   amounts: Map<Thing, number>;
 }
 
+/** Copies in which an appraisal stands in place of the price. */
+export function atAppraisedValue(things: readonly Thing[], appraisals?: Appraisals): Thing[] {
+  return things.map((thing) => ({ ...thing, purchasePrice: appraisals?.amounts.get(thing) ?? thing.purchasePrice }));
+}
+
 export function appraisalsIn(valueField: string, items: readonly Thing[], snapshot: Snapshot): Appraisals {
   const key = keyOrCustomField(valueField, snapshot);
   if (!key.customField && !key.isPerUnit) {

@@ -4,16 +4,25 @@ import { costOf, sumMoney } from "../inventory/money.ts";
 import type { Snapshot } from "../inventory/snapshot.ts";
 import { type FieldValue, fieldValue, numberIn, type Thing } from "../inventory/thing.ts";
 import { FIELD_PREFIX, LINK_COLUMNS, RECORD_COLUMNS, writeFields } from "../spreadsheet/format.ts";
+import { type Appraisals, atAppraisedValue } from "./appraisals.ts";
 import { type Column, noteRows, sheetOf } from "./cells.ts";
 import { type Links, linker } from "./links.ts";
 import { byRoom, type Room, roomOf } from "./rooms.ts";
 
 const FOR_IMPORT = ["type", "isPlace", "tagPaths", "ref", "parentRef"] as const;
 
-/** A sheet of the things, with real numbers and dates, and one of the worth in each room. */
-export function workbook(things: readonly Thing[], snapshot: Snapshot, notes: string[]): Promise<Buffer> {
+/** A sheet of the things, with real numbers and dates, and one of the worth in each room, which goes by `appraisals`. */
+export function workbook(
+  things: readonly Thing[],
+  snapshot: Snapshot,
+  notes: string[],
+  appraisals?: Appraisals,
+): Promise<Buffer> {
   const { currency } = snapshot;
-  const items = things.filter((thing) => !thing.isPlace);
+  const items = atAppraisedValue(
+    things.filter((thing) => !thing.isPlace),
+    appraisals,
+  );
   const totals: Column<Room>[] = [
     { title: "Room", read: ({ name }) => name },
     { title: "Items", read: ({ worth }) => worth.count },

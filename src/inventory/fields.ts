@@ -249,7 +249,7 @@ const DECLARED: Key[] = [
 export const STATES: Key[] = [
   computed("lent", "flag", isLent),
   computed("low", "flag", isLow),
-  computed("empty", "flag", isEmpty, { widensTo: (thing) => thing.isPlace && !thing.archived }),
+  computed("empty", "flag", isEmpty),
   computed("expired", "flag", isExpired),
   computed("lost", "flag", isLost, { widensTo: always }),
   computed("sold", "flag", isSold, { widensTo: always }),

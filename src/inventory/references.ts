@@ -36,8 +36,9 @@ export function checkLength(text: string, what: string): void {
 }
 
 export function resolve<K extends Kind>(snapshot: Lookups, reference: string, kind: K): Resolved<K> {
-  const found = lookUp(snapshot, reference, kind);
-  if (found) return found;
+  const found =
+    lookUp(snapshot, reference, kind) ?? (kind === "tag" ? undefined : lookUpShortPath(snapshot, reference, kind));
+  if (found) return found as Resolved<K>;
   throw new UnknownReference(kind === "tag" ? noSuchTag(snapshot, reference) : noSuchThing(snapshot, reference, kind));
 }
 
@@ -49,13 +50,37 @@ export function lookUp<K extends Kind>(snapshot: Lookups, reference: string, kin
     return onlyMatch(matchingTags(snapshot, reference), reference, describe) as Resolved<K> | undefined;
   }
   const matches = matchingThings(snapshot, reference).filter((thing) => fits(thing, kind));
-  const describe = (thing: Thing): string => [snapshot.label(thing), ...statusOf(thing)].join(" | ");
-  return onlyMatch(preferWholePath(snapshot, matches, reference), reference, describe) as Resolved<K> | undefined;
+  return onlyThing(snapshot, preferWholePath(snapshot, matches, reference), reference) as Resolved<K> | undefined;
+}
+
+/** By a path that leaves levels out: `Flat 1/Boiler` for `Elm St/Flat 1/Kitchen/Boiler`. */
+export function lookUpShortPath(snapshot: Lookups, reference: string, kind: Kind): Thing | undefined {
+  const parts = pathParts(nameKey(reference));
+  const name = parts.pop();
+  if (!name || parts.length === 0 || reference.trimStart().startsWith("/")) return undefined;
+  const liesInParts = (thing: Thing): boolean => {
+    let found = 0;
+    for (const level of pathParts(nameKey(snapshot.fullPath(thing))).slice(0, -1)) {
+      if (level === parts[found]) found++;
+    }
+    return found === parts.length;
+  };
+  const matches = matchingThings(snapshot, name).filter((thing) => fits(thing, kind) && liesInParts(thing));
+  return onlyThing(snapshot, matches, reference);
+}
+
+/** For a question, which is not about one of the empty rooms that Homebox makes if a namesake holds something. */
+export function lookUpInUse(snapshot: Lookups, reference: string, kind: "entity" | "place"): Thing | undefined {
+  checkLength(reference, "The reference");
+  const holdsThings = (thing: Thing): boolean => snapshot.children(thing.id).length > 0;
+  const isUnusedRoom = (thing: Thing): boolean => thing.isPlace && thing.parentId === "" && !holdsThings(thing);
+  const [only, other] = matchingThings(snapshot, reference).filter((thing) => !isUnusedRoom(thing));
+  return only?.isPlace && !other && holdsThings(only) ? only : lookUp(snapshot, reference, kind);
 }
 
 /** A place comes before an item of the same name, which is seldom the container meant. */
 export function resolveContainer(snapshot: Lookups, reference: string): Thing {
-  const place = lookUp(snapshot, reference, "place");
+  const place = lookUpInUse(snapshot, reference, "place");
   const item = place && snapshot.namedAsEndOf(pathKey(place.name)).find((thing) => !thing.isPlace);
   const itemHoldsThings = item && snapshot.children(item.id).length > 0;
   return place && !itemHoldsThings ? place : resolve(snapshot, reference, "entity");
@@ -171,6 +196,10 @@ export function assetIdIn(reference: string): string | undefined {
   const match = /^(?:https?:\/\/.*\/(?:a|assets)\/([\d-]+)(?:[/?#].*)?|(#[\d-]+|\d{3}-?\d{3,}))$/i.exec(reference);
   const number = assetNumber(match?.[1] ?? match?.[2] ?? "");
   return number ? formatAssetId(number) : undefined;
+}
+
+function onlyThing(snapshot: Lookups, matches: Thing[], reference: string): Thing | undefined {
+  return onlyMatch(matches, reference, (thing) => [snapshot.label(thing), ...statusOf(thing)].join(" | "));
 }
 
 function onlyMatch<Match>(matches: Match[], reference: string, describe: (match: Match) => string): Match | undefined {

@@ -113,7 +113,7 @@ export interface ItemValues extends Partial<Omit<EntityUpdate, Unnamed>> {
   isPlace?: boolean;
 }
 
-/** `ids` apply at once, and `where` gives a preview, whose token is `confirm`. */
+/** `ids` apply at once. `where`, or only a part of a name, gives a preview, whose token is `confirm`. */
 export type Selection = { ids: string[] } | { where: string } | { confirm: string };
 
 export interface Edit {
@@ -125,6 +125,8 @@ export interface Edit {
   adjustQuantity?: number;
   appendNotes?: string;
   replace?: { key: string; from: string; to?: string };
+  /** Raises or lowers a price or a number in a custom field. `by` is such as `70`, `-5` or `10%`. */
+  adjust?: { key: string; by: string };
   /** The edit is for only this many of a stack. */
   take?: number;
 }

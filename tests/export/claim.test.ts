@@ -125,8 +125,8 @@ test("a filter finds lost things too, and the reply names what is claimed but no
   expect(said).toMatch(/Claim of 5 lines.*not marked lost: Desk\./s);
 });
 
-test("an inventory can go by appraisals too", async () => {
-  const said = await home.text("reporting_export", { where: "name:Ring is:lost", valueField: "Appraisal" });
+test.each(["pdf", "xlsx"])("an inventory as %s can go by appraisals too", async (format) => {
+  const said = await home.text("reporting_export", { where: "name:Ring is:lost", valueField: "Appraisal", format });
   expect(said).toContain("1 item (1 sold, lost or archived), worth 4000.50 EUR");
 });
 

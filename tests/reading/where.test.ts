@@ -84,7 +84,7 @@ describe("keys", () => {
     ["is:insurd", 'Did you mean "insured"'],
     ["insured:maybe", "takes true or false"],
     ["field.Wats:1", 'Did you mean "Watts"'],
-    ["in:Bathroom", "ambiguous"],
+    ['in:"Fire extinguisher"', "ambiguous"],
     ["price:cheap", "needs a number"],
     ["price:12,50", "12.50 for one amount"],
     ["bought:03/04/2024", "needs a date"],

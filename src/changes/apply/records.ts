@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { Failure, messageOf } from "../../base/failure.ts";
 import { nameKey, quote } from "../../base/text.ts";
 import { type RecordKind, recordStore, type Stored, type Values } from "../../homebox/records.ts";
-import { describeValues, recordName } from "../describe.ts";
+import { describeRecord, describeValues, recordName } from "../describe.ts";
 import { TAG } from "../slots.ts";
 import { type AddStep, type ChangeStep, isPlaceholderId, type Outcome, type Step } from "../steps.ts";
 import type { Batch } from "./batch.ts";
@@ -169,14 +169,8 @@ async function added(intent: IntentOf<"add">, { id, values }: Stored, batch: Bat
   batch.made(step.id, id);
   await refreshMirror(step, batch);
   const { primary: _primary, ...expect } = values;
-  const keysToShow = ["type", "primary", "completedDate", "scheduledDate", "cost"].filter(
-    (key) => values[key] && values[key] !== "0",
-  );
-  const what = [
-    step.owner && recordName(step.record, values),
-    keysToShow.length > 0 && `(${describeValues(undefined, values, keysToShow, batch.nameOf)})`,
-  ];
-  const summary = [isPlaceholderId(step.id) ? "added" : "brought back", ...what].filter(Boolean).join(" ");
+  const what = step.owner && describeRecord(step.record, values, batch.nameOf);
+  const summary = [isPlaceholderId(step.id) ? "added" : "brought back", what].filter(Boolean).join(" ");
   return {
     status: lost.length > 0 ? "partial" : "applied",
     label,

@@ -24,6 +24,20 @@ export function nearMisses(name: string, existing: Iterable<string>, allowSubset
   return [...new Set(existing)].filter(isNear);
 }
 
+/** Whether two names differ only in grammar, as "Oil change" and "Changed oil" do. */
+export function isRewording(name: string, other: string): boolean {
+  const [words, otherWords] = [wordsOf(name), wordsOf(other)];
+  // Among more than two words, the order may carry the meaning.
+  const isSwapped = words.length === 2 && words.toReversed().join() === otherWords.join();
+  return words.length > 0 && (isSwapped || words.join() === otherWords.join());
+}
+
+/** Whether a name has every word of `part`, in any form. */
+export function hasWordsOf(name: string, part: string): boolean {
+  const words = wordsOf(name);
+  return wordsOf(part).every((word) => words.includes(word));
+}
+
 function typoLimit(name: string, other: string): number {
   if (Math.min(name.length, other.length) < 4) return 0;
   return name.length < 8 ? 1 : 2;
