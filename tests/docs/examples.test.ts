@@ -3,7 +3,10 @@ import { parsePairs } from "../../src/cli/pairs.ts";
 import { sharedSession } from "../support/session.ts";
 import { read } from "./pages.ts";
 
-const { text } = await sharedSession({ household: true, sampleFiles: true }, { HOMEBOX_WEB_URL: "https://box.example" });
+const { text } = await sharedSession(
+  { household: true, sampleFiles: true },
+  { HOMEBOX_WEB_URL: "https://box.example" },
+);
 
 /** Splits a command as a shell would. */
 function wordsOf(command: string): string[] {

@@ -10,7 +10,12 @@ function proseOf(page: string): string {
 /** The anchors that GitHub gives a page's headings. */
 function anchorsOf(page: string): string[] {
   const headings = proseOf(page).match(/(?<=^#+ ).+/gm) ?? [];
-  return headings.map((heading) => heading.toLowerCase().replace(/[^\p{L}\p{N} _-]/gu, "").replaceAll(" ", "-"));
+  return headings.map((heading) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\p{L}\p{N} _-]/gu, "")
+      .replaceAll(" ", "-"),
+  );
 }
 
 function resolves(path: string, anchor?: string): boolean {
@@ -30,7 +35,11 @@ test("every page that a message or comment names exists", () => {
   const code = ["src", "overrides", "codegen", "scripts", "bench"].flatMap((folder) => filesIn(folder, ".ts"));
   const files = [...code, ".env.example", "compose.yaml", "Dockerfile", "Makefile"];
   const mentions = files.flatMap((file) =>
-    [...read(file).matchAll(/(?<![\w/])(docs\/[\w-]+\.md)(?:#([\w-]+))?/g)].map(([, path = "", anchor]) => ({ file, path, anchor })),
+    [...read(file).matchAll(/(?<![\w/])(docs\/[\w-]+\.md)(?:#([\w-]+))?/g)].map(([, path = "", anchor]) => ({
+      file,
+      path,
+      anchor,
+    })),
   );
   expect(mentions).not.toEqual([]);
   expect(mentions.filter(({ path, anchor }) => !resolves(path, anchor))).toEqual([]);
