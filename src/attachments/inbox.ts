@@ -8,6 +8,9 @@ import { quote } from "../base/text.ts";
 import { type FileAccess, locate } from "../media/roots.ts";
 import type { NamedFile } from "../media/source.ts";
 
+/** Windows leaves the last two in folders of pictures, and hides them without a dot. */
+const HIDDEN = /^\.|^(desktop\.ini|thumbs\.db)$/i;
+
 export interface Entry {
   /** What a tool takes as `source`. */
   source: string;
@@ -23,7 +26,7 @@ export async function listFolder(folder: string | undefined, reach: FileAccess):
     throw new Failure(`${quote(folder ?? path)} cannot be listed as a folder (${codeOf(error)}).`);
   });
   // A symbolic link is left out, since its target's size and date may be from outside the roots.
-  const plain = found.filter((entry) => !entry.name.startsWith(".") && (entry.isFile() || entry.isDirectory()));
+  const plain = found.filter((entry) => !HIDDEN.test(entry.name) && (entry.isFile() || entry.isDirectory()));
   const entries = plain.map(async ({ name }) => {
     const stats = await stat(join(path, name)).catch(() => undefined);
     if (!stats) return [];

@@ -1,6 +1,7 @@
 import { createHash, randomUUID } from "node:crypto";
-import { mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
+import { mkdir, readFile, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import { renameWhenFree } from "./busy-files.ts";
 
 /** Replaces a file whole or not at all, readable by its owner only. */
 export async function writeWhole(
@@ -13,7 +14,7 @@ export async function writeWhole(
   const draft = join(dirname(path), `.${randomUUID()}.tmp`);
   try {
     await writeFile(draft, data, { mode: 0o600, flush });
-    await rename(draft, path);
+    await renameWhenFree(draft, path);
   } catch (error) {
     await rm(draft, { force: true });
     throw error;

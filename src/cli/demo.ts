@@ -34,5 +34,5 @@ async function discard(dataDir: string): Promise<void> {
   const others = files.filter(({ parentPath }) => basename(parentPath) !== "exports");
   const paths =
     others.length === files.length ? [dataDir] : others.map(({ parentPath, name }) => join(parentPath, name));
-  await Promise.all(paths.map((path) => rm(path, { recursive: true, force: true })));
+  await Promise.all(paths.map((path) => rm(path, { recursive: true, force: true, maxRetries: 5 })));
 }

@@ -47,10 +47,14 @@ function readSecret(path: string, variable: string): string {
 }
 
 function readText(path: string, what: string): string {
+  let text: string;
   try {
-    return new TextDecoder().decode(readFileSync(path)).replace(/\r\n?/g, "\n");
+    text = new TextDecoder().decode(readFileSync(path));
   } catch (error) {
     // The path stays out of the message: it may be the secret itself, put in the wrong variable.
     throw new Failure(`The file for ${what} cannot be read (${codeOf(error)}).`);
   }
+  // Windows PowerShell's `>` writes UTF-16.
+  if (text.includes("\0")) throw new Failure(`The file for ${what} is not UTF-8 text. Save it as UTF-8.`);
+  return text.replace(/\r\n?/g, "\n");
 }

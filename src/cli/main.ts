@@ -42,7 +42,7 @@ async function dispatch(words: string[]): Promise<number> {
 /** The first signal asks the command to stop. A second Ctrl-C, or a stop that drags on, ends the process. */
 function stopSignal(): AbortSignal {
   const stop = new AbortController();
-  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"]) {
     process.on(signal, () => {
       if (stop.signal.aborted && signal === "SIGINT") process.exit(INTERRUPTED);
       setTimeout(() => process.exit(INTERRUPTED), STOP_WITHIN_MS);

@@ -1,8 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { createReadStream } from "node:fs";
-import { mkdir, readdir, rename, rm, stat, writeFile } from "node:fs/promises";
+import { mkdir, readdir, rm, stat, writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { Readable } from "node:stream";
+import { renameWhenFree } from "../base/busy-files.ts";
 import { codeOf } from "../base/failure.ts";
 import { safeName } from "../base/file-names.ts";
 import type { Links } from "./tool.ts";
@@ -32,7 +33,7 @@ async function saveNew(folder: string, output: Output): Promise<string> {
   try {
     await writeFile(draft, output.data, { mode: 0o600 });
     const path = await claimName(folder, output.name);
-    await rename(draft, path);
+    await renameWhenFree(draft, path);
     return path;
   } finally {
     await rm(draft, { force: true });

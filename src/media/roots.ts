@@ -1,5 +1,6 @@
 import { constants } from "node:fs";
 import { mkdir, open, realpath } from "node:fs/promises";
+import { homedir } from "node:os";
 import { basename, delimiter, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { checkSize, readAtMost } from "../base/bytes.ts";
 import { type Env, envList } from "../base/env.ts";
@@ -12,6 +13,9 @@ const SETTING = "HOMEBOX_MCP_FILE_ROOTS";
 
 /** What the server keeps in the data folder: the keys of sign-ins, and each person's cache, journal and exports. */
 const PRIVATE_FOLDERS = ["oauth", "logins", "people", "exports"];
+
+/** Where programs keep their keys in a home folder, on systems that hide it without a dot in its name. */
+const SETTINGS_FOLDER: Partial<Record<NodeJS.Platform, string>> = { darwin: "Library", win32: "AppData" };
 
 /** What a caller's tools may read. */
 export interface FileAccess {
@@ -45,7 +49,8 @@ export async function locate(given: string, { roots, data }: FileAccess): Promis
   for (const candidate of candidates) {
     const real = await realpath(candidate).catch(() => undefined);
     const target = real ?? (await realPathOf(candidate));
-    if (!isWithin(target, data ? await rootsAllowing(target, realRoots, data) : realRoots)) throw outside;
+    const reaching = await rootsPastSettings(target, realRoots);
+    if (!isWithin(target, data ? await rootsAllowing(target, reaching, data) : reaching)) throw outside;
     if (real !== undefined) return real;
   }
   throw new Failure(`There is no file ${quote(given)}. inbox_list shows what there is. ${allowed}`);
@@ -65,6 +70,13 @@ export async function readWithin(given: string, access: FileAccess, maxBytes: nu
   } finally {
     await file.close();
   }
+}
+
+/** A path in the system's settings folder can be read only through a root that is itself inside that folder. */
+async function rootsPastSettings(target: string, realRoots: string[]): Promise<string[]> {
+  const name = SETTINGS_FOLDER[process.platform];
+  const folders = name ? [await realPathOf(join(homedir(), name))] : [];
+  return isWithin(target, folders) ? realRoots.filter((root) => isWithin(root, folders)) : realRoots;
 }
 
 /** A path in a private folder can be read only through a root that is itself inside that folder. */

@@ -1,5 +1,5 @@
 import { setMaxListeners } from "node:events";
-import { type FSWatcher, watch } from "node:fs";
+import { type FSWatcher, realpathSync, watch } from "node:fs";
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import pLimit from "p-limit";
@@ -88,7 +88,10 @@ export class PluginFolder {
   /** Events only make it quicker, so a folder that cannot be watched is no problem. */
   #watch(): void {
     try {
-      this.#watcher ??= watch(this.#options.path, { persistent: false }, () => this.#scanSoon()).on("error", () => {});
+      // On Windows, watching a short name such as OWNER~1 can abort the process.
+      this.#watcher ??= watch(realpathSync.native(this.#options.path), { persistent: false }, () =>
+        this.#scanSoon(),
+      ).on("error", () => {});
     } catch {}
   }
 

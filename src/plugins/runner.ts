@@ -12,6 +12,10 @@ const MAX_REQUESTS = 1000;
 const MAX_PRINTED_LINES = 200;
 const TICK_MS = 50;
 const HAS_PROCESS_GROUPS = process.platform !== "win32";
+/** What Node exits with when it aborts on Windows, which has no signals. */
+const ABORTED = 134;
+/** Where Node's installer and Homebrew put it. An app opened from the Dock has neither on its PATH. */
+const MACOS_NODE_FOLDERS = "/usr/local/bin:/opt/homebrew/bin";
 
 /** The plug-in is broken, as opposed to refusing a call. */
 export class PluginFault extends Failure {}
@@ -62,10 +66,10 @@ export class Runner {
     }
     this.#child
       .on("message", (json) => this.#receive(JSON.parse(json as string)))
-      .on("error", (error) => this.#fail(`Its process could not run (${codeOf(error)}).`))
+      .on("error", (error) => this.#fail(whyNotStarted(error)))
       .on("exit", (code, signal) =>
         this.#fail(
-          signal === "SIGABRT" || signal === "SIGTRAP"
+          signal === "SIGABRT" || signal === "SIGTRAP" || code === ABORTED
             ? `It crashed, most likely for want of memory: the limit is ${MAX_HEAP_MEGABYTES} MB.`
             : `It ended its own process (${signal ?? `exit code ${code}`}).`,
         ),
@@ -170,9 +174,22 @@ function start({ folder, env }: RunnerOptions): ChildProcess {
   const { script, execArgv } = workerProgram(new URL("runner/plugin.worker.ts", import.meta.url));
   return fork(script, {
     cwd: folder,
-    env,
+    ...nodeProgram(env),
     execArgv: [...execArgv, "--experimental-vm-modules", "--no-warnings", `--max-old-space-size=${MAX_HEAP_MEGABYTES}`],
     stdio: ["ignore", "pipe", "pipe", "ipc"],
     detached: HAS_PROCESS_GROUPS,
   });
+}
+
+/** Claude Desktop runs a bundle inside its own program, which cannot be started as Node. */
+function nodeProgram(env: Env): { execPath: string; env: Env } {
+  if (!process.versions.electron) return { execPath: process.execPath, env };
+  if (process.platform !== "darwin") return { execPath: "node", env };
+  return { execPath: "node", env: { ...env, PATH: [env.PATH, MACOS_NODE_FOLDERS].filter(Boolean).join(":") } };
+}
+
+function whyNotStarted(error: unknown): string {
+  return process.versions.electron && codeOf(error) === "ENOENT"
+    ? "Plug-ins need Node.js, which was not found. Install it, then quit and reopen this app."
+    : `Its process could not run (${codeOf(error)}).`;
 }

@@ -1,5 +1,6 @@
-import { appendFileSync, mkdirSync, renameSync, writeFileSync } from "node:fs";
+import { appendFileSync, mkdirSync } from "node:fs";
 import { dirname } from "node:path";
+import { compactFile } from "../../base/busy-files.ts";
 import { assetNumber, formatAssetId } from "../../homebox/ids.ts";
 import { lineOf, readLines } from "../journal/lines.ts";
 
@@ -18,7 +19,7 @@ export class AssetIds {
     const lines = readLines<{ highest: number }>(path);
     this.#highest = lines.reduce((max, { highest }) => Math.max(max, highest), 0);
     for (const assetId of inUse) this.#highest = Math.max(this.#highest, assetNumber(assetId) ?? 0);
-    if (lines.length > 100) this.#compact();
+    if (lines.length > 100) compactFile(path, lineOf({ highest: this.#highest }));
   }
 
   /** The ID for a thing being created, no lower than Homebox's own. Things get theirs in the order of asking. */
@@ -36,12 +37,5 @@ export class AssetIds {
   retire(assetId: string): void {
     this.#highest = Math.max(this.#highest, assetNumber(assetId) ?? 0);
     appendFileSync(this.#path, lineOf({ highest: this.#highest }), { mode: 0o600 });
-  }
-
-  /** Writes a temporary file and renames it, because a truncated file would forget the IDs of deleted things. */
-  #compact(): void {
-    const draft = `${this.#path}.tmp`;
-    writeFileSync(draft, lineOf({ highest: this.#highest }), { mode: 0o600, flush: true });
-    renameSync(draft, this.#path);
   }
 }

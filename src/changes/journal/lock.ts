@@ -3,6 +3,7 @@ import { tmpdir, userInfo } from "node:os";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { lockSync } from "proper-lockfile";
+import { isBusy, MAX_BUSY_MS } from "../../base/busy-files.ts";
 import { codeOf, Failure } from "../../base/failure.ts";
 import { nextTurn } from "../../base/waiting.ts";
 
@@ -63,13 +64,17 @@ export class WriteLock {
     };
     this.#lostError = undefined;
     const deadline = Date.now() + MAX_WAIT_MS;
+    let busyUntil: number | undefined;
     while (Date.now() < deadline) {
       signal.throwIfAborted();
       try {
         return lockSync(path, { realpath: false, stale: STALE_MS, update: 1000, onCompromised });
       } catch (error) {
+        // On Windows a lock that is being removed cannot be made again for a moment.
+        busyUntil = isBusy(error) ? (busyUntil ?? Date.now() + MAX_BUSY_MS) : undefined;
+        const isTaken = codeOf(error) === "ELOCKED" || Date.now() < (busyUntil ?? 0);
         if (codeOf(error) === "ENOENT") mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-        else if (codeOf(error) === "ELOCKED") await sleep(POLL_MS * Math.random());
+        else if (isTaken) await sleep(POLL_MS * Math.random());
         else throw error;
       }
     }
@@ -80,7 +85,8 @@ export class WriteLock {
 function explainTempFolderError(error: unknown): never {
   const code = codeOf(error);
   if (typeof code !== "string") throw error;
+  const variable = process.platform === "win32" ? "TEMP" : "TMPDIR";
   throw new Failure(
-    `The write lock cannot be made in the temporary folder ${tmpdir()} (${code}). Set TMPDIR to a folder that can be written.`,
+    `The write lock cannot be made in the temporary folder ${tmpdir()} (${code}). Set ${variable} to a folder that can be written.`,
   );
 }

@@ -1,14 +1,6 @@
-import {
-  appendFileSync,
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  renameSync,
-  statSync,
-  writeFileSync,
-} from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { compactFile } from "../../base/busy-files.ts";
 import type { Slots } from "../slots.ts";
 import type { Outcome } from "../steps.ts";
 import { lineOf, readLines } from "./lines.ts";
@@ -163,6 +155,5 @@ function keepOnly<Line>(path: string, choose: (lines: Line[]) => Line[]): void {
   const lines = readLines<Line>(path);
   const kept = choose(lines);
   if (kept.length === lines.length) return;
-  writeFileSync(`${path}.tmp`, kept.map(lineOf).join(""), { mode: 0o600, flush: true });
-  renameSync(`${path}.tmp`, path);
+  compactFile(path, kept.map(lineOf).join(""));
 }
