@@ -1,14 +1,15 @@
 // Installs the last commit outside the checkout, in each way that docs/setup.md offers, and uses it there.
-// Usage: tsx scripts/check-install.ts [tarball] [git] [bundle]. It needs the npm registry.
+// Usage: tsx scripts/check-install.ts [tarball] [git] [bundle] [image]. It needs the npm registry.
+// `image` needs Docker on Linux, and runs only when it is named.
 import assert from "node:assert/strict";
 import { mkdir, mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { getMcpConfigForManifest, unpackExtension, validateManifest } from "@anthropic-ai/mcpb";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport, type StdioServerParameters } from "@modelcontextprotocol/client/stdio";
-import { startStandIn } from "../src/demo/index.ts";
+import { startHomebox } from "../tests/support/homebox.ts";
 import { doMainJob, PLUGIN } from "./install/main-job.ts";
 import { npm, root, run } from "./install/npm.ts";
 
@@ -27,17 +28,20 @@ function freshClone(): Promise<string> {
   return cloning;
 }
 
+async function installGlobally(source: string, prefix: string): Promise<string> {
+  await npm(["install", "--global", "--prefix", prefix, source], prefix);
+  return join(prefix, process.platform === "win32" ? "homebox-mcp.cmd" : "bin/homebox-mcp");
+}
+
 const routes: Record<string, Route> = {
   async tarball(folder, env) {
     const packed = await npm(["pack", "--pack-destination", folder], await freshClone());
     const tarball = join(folder, packed.trim().split("\n").at(-1) ?? "");
-    await npm(["install", "--global", "--prefix", folder, tarball], folder);
-    return { command: join(folder, "bin/homebox-mcp"), env };
+    return { command: await installGlobally(tarball, folder), env };
   },
 
   async git(folder, env) {
-    await npm(["install", "--prefix", folder, `git+${pathToFileURL(root)}`], folder);
-    return { command: join(folder, "node_modules/.bin/homebox-mcp"), env };
+    return { command: await installGlobally(`git+${pathToFileURL(root)}`, folder), env };
   },
 
   // The bundle has no native code for Linux, so there this tries the WebAssembly that macOS falls back on.
@@ -57,6 +61,14 @@ const routes: Record<string, Route> = {
     assert(launch, "Its form needs more settings");
     return { ...launch, env: { ...env, ...launch.env } };
   },
+
+  async image(folder, env) {
+    const image = (await run("docker", ["build", "--quiet", "."], root)).trim();
+    const shared = dirname(folder);
+    const settings = Object.entries({ ...env, MCP_TRANSPORT: "stdio" }).map((pair) => `--env=${pair.join("=")}`);
+    const access = ["--network=host", `--user=${process.getuid?.()}`, `--volume=${shared}:${shared}`];
+    return { command: "docker", args: ["run", "--rm", "--interactive", ...access, ...settings, image] };
+  },
 };
 
 async function check(route: Route, folder: string): Promise<void> {
@@ -65,12 +77,12 @@ async function check(route: Route, folder: string): Promise<void> {
   const tools = join(folder, "tools");
   for (const path of [target, inbox, tools]) await mkdir(path, { recursive: true });
   await writeFile(join(tools, "shout.ts"), PLUGIN);
-  const homebox = await startStandIn();
+  const homebox = await startHomebox({ household: true });
   const client = new Client({ name: "check-install", version: "1" });
   try {
     const launch = await route(target, {
-      HOMEBOX_URL: homebox.url,
-      HOMEBOX_API_KEY: homebox.apiKey,
+      ...homebox.env,
+      HOMEBOX_WEB_URL: "http://homebox.test",
       READONLY: "N",
       HOMEBOX_MCP_DATA_DIR: join(folder, "data"),
       HOMEBOX_MCP_FILE_ROOTS: inbox,
@@ -85,12 +97,12 @@ async function check(route: Route, folder: string): Promise<void> {
 }
 
 try {
-  for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(routes)) {
+  for (const name of process.argv.length > 2 ? process.argv.slice(2) : ["tarball", "git", "bundle"]) {
     const route = routes[name];
     assert(route, `There is no route "${name}". Choose from: ${Object.keys(routes).join(", ")}`);
     await check(route, join(scratch, name));
     console.log(`${name}: ok`);
   }
 } finally {
-  await rm(scratch, { recursive: true, force: true });
+  await rm(scratch, { recursive: true, force: true, maxRetries: 5 });
 }

@@ -31,6 +31,16 @@ async function assertPicture({ content }: CallToolResult): Promise<void> {
   assert(Math.max(...channels.map(({ stdev }) => stdev)) > 10, "The picture is blank");
 }
 
+async function assertViews(client: Client): Promise<void> {
+  const { tools } = await client.listTools();
+  const uris = tools.flatMap(({ _meta }) => (_meta?.ui as { resourceUri?: string } | undefined)?.resourceUri ?? []);
+  assert(uris.length > 0, "No tool has a view");
+  for (const uri of new Set(uris)) {
+    const [page] = (await client.readResource({ uri })).contents;
+    assert(page && "text" in page && page.text.includes("<script"), `${uri} has no script`);
+  }
+}
+
 /** Reads a file that a reply names by its path or by a link. */
 async function delivered(reply: CallToolResult): Promise<Buffer> {
   const [, path, url = ""] = /^Saved to (.+)$|^Download .*: (http\S+)$/m.exec(textOf(reply)) ?? [];
@@ -38,7 +48,7 @@ async function delivered(reply: CallToolResult): Promise<Buffer> {
 }
 
 /**
- * Uses each part that is loaded from outside the bundled code: fonts, native code, WebAssembly and worker threads.
+ * Uses each part that is loaded from outside the bundled code: fonts, views, native code, WebAssembly and worker threads.
  * The server has the sample household, may write, reads files from `inbox`, and has loaded `PLUGIN`.
  */
 export async function doMainJob(client: Client, inbox: string): Promise<void> {
@@ -59,6 +69,7 @@ export async function doMainJob(client: Client, inbox: string): Promise<void> {
   await writeFile(join(inbox, "labels.pdf"), await delivered(sheet));
   const printed = textOf(await call("inbox_show", { sources: ["labels.pdf"] }));
   for (const word of WORDS) assert(printed.includes(word), `The label lacks ${word}: ${printed}`);
+  await assertPicture(await call("inbox_show", { sources: ["labels.pdf"], page: 1 }));
 
   await QRCode.toFile(join(inbox, "code.png"), "a code to read");
   assert.match(textOf(await call("inbox_read_codes", { source: "code.png" })), /a code to read/);
@@ -66,5 +77,6 @@ export async function doMainJob(client: Client, inbox: string): Promise<void> {
   await writeFile(join(inbox, "items.xlsx"), await delivered(await call("reporting_export", { format: "xlsx" })));
   assert.match(textOf(await call("items_import", { source: "items.xlsx" })), /\d+ rows/);
 
+  await assertViews(client);
   assert.equal(textOf(await call("shout", { word: "installed" })), "INSTALLED");
 }

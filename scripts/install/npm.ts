@@ -1,4 +1,5 @@
 import { execFile } from "node:child_process";
+import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 
@@ -10,5 +11,8 @@ export async function run(program: string, args: string[], cwd: string): Promise
 }
 
 export function npm(args: string[], cwd: string): Promise<string> {
-  return run("npm", [...args, "--no-audit", "--no-fund", "--prefer-offline"], cwd);
+  const words = [...args, "--no-audit", "--no-fund", "--prefer-offline"];
+  if (process.platform !== "win32") return run("npm", words, cwd);
+  // There `npm` is a batch file, which only a shell can start.
+  return run(process.execPath, [join(dirname(process.execPath), "node_modules/npm/bin/npm-cli.js"), ...words], cwd);
 }
