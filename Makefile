@@ -1,4 +1,4 @@
-.PHONY: demo test check build regen regen-tools regen-check bench soak bundle conformance test-homelab test-install
+.PHONY: demo test check build regen regen-tools regen-check bench soak bundle release conformance test-homelab test-install
 
 TSX := node_modules/.bin/tsx
 INSTALLED := node_modules/.package-lock.json
@@ -45,6 +45,10 @@ soak: build
 
 bundle: $(INSTALLED)
 	$(TSX) scripts/bundle.ts
+
+# Fills release/ and publishes nothing: see docs/releasing.md.
+release: $(INSTALLED)
+	$(TSX) scripts/release.ts
 
 # Needs Node 22 or later.
 conformance: build

@@ -5,7 +5,7 @@ import about from "../../package.json" with { type: "json" };
  * The settings form, by the variable that each field sets. Every optional field needs a default:
  * without one, a field left blank reaches the server as the text of its placeholder.
  */
-const FORM = {
+export const FORM = {
   HOMEBOX_URL: {
     type: "string",
     title: "Homebox address",
@@ -22,7 +22,7 @@ const FORM = {
   READONLY: {
     type: "boolean",
     title: "Read only",
-    description: "Turn this off to let Claude add, change and remove things",
+    description: "Turn this off to let Claude add, change and remove things, and switch Home Assistant's devices",
     default: true,
   },
   HOMEBOX_COLLECTION: {
@@ -41,6 +41,25 @@ const FORM = {
     type: "directory",
     title: "Folder for photos, receipts and spreadsheets",
     description: "The one folder from which Claude may attach or import files. Leave blank for a private inbox",
+    default: "",
+  },
+  HA_URL: {
+    type: "string",
+    title: "Home Assistant address",
+    description: "Only if Claude should see your devices too. For example, http://homeassistant.local:8123",
+    default: "",
+  },
+  HA_TOKEN: {
+    type: "string",
+    title: "Home Assistant token",
+    description: "Make a long-lived access token in Home Assistant, under Security in your profile",
+    default: "",
+    sensitive: true,
+  },
+  HOMEBOX_MCP_TOOLS_DIR: {
+    type: "directory",
+    title: "Folder for plug-ins",
+    description: "Its scripts are run with your rights, and need Node.js installed. Leave blank for none",
     default: "",
   },
 } as const;
