@@ -92,11 +92,12 @@ test("a temporary folder that cannot be written is named as the cause", async ()
   const folder = mkdtempSync(join(tmpdir(), "no-tmp-"));
   writeFileSync(join(folder, "file"), "");
   const { call, writes } = await session();
-  vi.stubEnv("TMPDIR", join(folder, "file"));
+  const variable = process.platform === "win32" ? "TEMP" : "TMPDIR";
+  vi.stubEnv(variable, join(folder, "file"));
   onTestFinished(() => {
     vi.unstubAllEnvs();
     rmSync(folder, { recursive: true });
   });
-  expect((await call("items_add", { items: [{ name: "Jar" }] })).text).toContain("Set TMPDIR");
+  expect((await call("items_add", { items: [{ name: "Jar" }] })).text).toContain(`Set ${variable}`);
   expect(writes()).toEqual([]);
 });
