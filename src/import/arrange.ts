@@ -26,11 +26,7 @@ export function arrange(rows: Row[], places: Places, job: Job): Placed[] {
   const ordered = new Set<Placed>();
   for (const first of [outermost.get(false), outermost.get(true)]) {
     for (let level = first ?? []; level.length > 0; level = level.flatMap(({ row }) => within.get(row) ?? [])) {
-      matchByName(
-        level.filter(({ row }) => !matches.things.has(row)),
-        places,
-        job,
-      );
+      matchByName(level, places, job);
       for (const placed of level) ordered.add(placed);
     }
   }
@@ -58,10 +54,8 @@ function matchSettled(rows: Row[], places: Places, job: Job): void {
   for (const group of alike.values()) {
     const [row] = group as [Row];
     const end = pathKey(places.pathOf(row).join("/"));
-    const there =
-      names
-        .get(nameKey(nameOf(row)))
-        ?.filter((thing) => isFreeFor(row, thing, job) && pathKeyOf(thing).endsWith(end)) ?? [];
+    const namesakes = names.get(nameKey(nameOf(row))) ?? [];
+    const there = namesakes.filter((thing) => isFreeFor(row, thing, job) && pathKeyOf(thing).endsWith(end));
     const whole = there.filter((thing) => pathKeyOf(thing) === end);
     pair(group, whole.length >= group.length ? whole : there, job, { mayUpdate: false });
   }
@@ -71,8 +65,9 @@ function isFreeFor(row: Row, thing: Thing, { matches }: Job): boolean {
   return !matches.taken.has(thing) && thing.isPlace === Boolean(row.isPlace);
 }
 
-function matchByName(level: Placed[], places: Places, job: Job): void {
+function matchByName(all: Placed[], places: Places, job: Job): void {
   const { matches, problems, names } = job;
+  const level = all.filter(({ row }) => !matches.things.has(row));
   const parentOf = ({ row, placement }: Placed): string | undefined => {
     const start =
       typeof placement?.start === "object" ? matches.things.get(placement.start)?.id : (placement?.start ?? "");
@@ -91,11 +86,8 @@ function matchByName(level: Placed[], places: Places, job: Job): void {
       const here = places.childrenNamed(parent, nameOf(row)).filter(isFree);
       // A row with no place is made at the top, so that is where it looks first.
       const things = placement || here.length >= group.length ? here : names.get(nameKey(nameOf(row)))?.filter(isFree);
-      pair(
-        group.map((placed) => placed.row),
-        things ?? [],
-        job,
-      );
+      const rows = group.map((placed) => placed.row);
+      pair(rows, things ?? [], job);
     }
   }
 }

@@ -55,12 +55,8 @@ export function pair(rows: Row[], things: Thing[], job: Job, { mayUpdate = true 
     return !found;
   });
   // What is sold or archived has been replaced by its namesake.
-  if (mayUpdate)
-    pairChanged(
-      left,
-      candidates.filter(({ row, thing }) => !row && !thing.archived && !isSold(thing)),
-      job,
-    );
+  const free = candidates.filter(({ row, thing }) => !row && !thing.archived && !isSold(thing));
+  if (mayUpdate) pairChanged(left, free, job);
   for (const { row, thing } of candidates) if (row) job.matches.set(row.row, thing);
 }
 

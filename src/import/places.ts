@@ -1,5 +1,6 @@
 import { Failure } from "../base/failure.ts";
-import { groupBy } from "../base/groups.ts";
+import { finder, groupBy } from "../base/groups.ts";
+import { memoize } from "../base/memoize.ts";
 import { nameKey, quote } from "../base/text.ts";
 import { fieldKey } from "../changes/slots.ts";
 import { assetIdIn, pathKey, uuidIn } from "../inventory/references.ts";
@@ -35,11 +36,11 @@ export class Places {
   readonly #slashed: Map<string, string>;
   readonly #paths = new Map<string, string[]>();
   readonly #placements = new Map<string[], Placement>();
-  readonly #children = new Map<string, Map<string, Thing[]>>();
+  readonly #children = memoize((id) => groupBy(this.#job.snapshot.children(id), ({ name }) => nameKey(name)));
   readonly #rowsAt: Map<string, Row[]>;
   readonly #rowsNamed: Map<string, Row[]>;
   readonly #rowsById = new Map<string | undefined, Row>();
-  #thingsByRef: Map<string, Thing[]> | undefined;
+  readonly #thingsWithRef: (ref: string) => Thing[];
   readonly #relocations = new Map<Thing, Relocation>();
 
   constructor(rows: Row[], { origin, columns }: Listing, job: Job) {
@@ -49,6 +50,7 @@ export class Places {
     this.isAnchored = origin === "own" || origin === "sortly" || (origin === "homebox" && has("url"));
     this.#isExact = origin === "own" && has("parentRef");
     const { snapshot } = job;
+    this.#thingsWithRef = finder(snapshot.all, (thing) => codeOfThing(thing, REF_KEY));
     const slashed = [
       ...snapshot.all
         .filter(({ id, name, isPlace }) => name.includes("/") && (isPlace || snapshot.children(id).length > 0))
@@ -103,9 +105,7 @@ export class Places {
   }
 
   childrenNamed(id: string, name: string): Thing[] {
-    const children = this.#children.get(id) ?? groupBy(this.#job.snapshot.children(id), (thing) => nameKey(thing.name));
-    if (children.size > 0) this.#children.set(id, children);
-    return children.get(nameKey(name)) ?? [];
+    return this.#children(id).get(nameKey(name)) ?? [];
   }
 
   /** The same array for the same cells. */
@@ -125,20 +125,19 @@ export class Places {
       const parts = uuidIn(cell) ? [cell] : split(cell).slice(0, MAX_DEPTH + 1);
       // A "Location" beside a "Room" may repeat the room.
       const repeats = names.length > 0 && keyOf(parts.slice(0, 1)) === keyOf(names.slice(-1));
-      for (let at = repeats ? 1 : 0; at < parts.length; at++) {
-        const joined =
-          this.#slashed.size > 0
-            ? parts.findLastIndex(
-                (_, end) => end > at && this.#slashed.has(pathKey(parts.slice(at, end + 1).join("/"))),
-              )
-            : -1;
-        names.push(
-          (joined < 0 ? parts[at] : this.#slashed.get(pathKey(parts.slice(at, joined + 1).join("/")))) as string,
-        );
-        at = Math.max(at, joined);
-      }
+      names.push(...this.#rejoined(repeats ? parts.slice(1) : parts));
     }
     return names;
+  }
+
+  /** Puts the names that are known to hold a slash together again, the longest first. */
+  #rejoined(parts: string[]): string[] {
+    if (this.#slashed.size === 0 || parts.length < 2) return parts;
+    for (let end = parts.length; end > 1; end--) {
+      const name = this.#slashed.get(pathKey(parts.slice(0, end).join("/")));
+      if (name) return [name, ...this.#rejoined(parts.slice(end))];
+    }
+    return [...parts.slice(0, 1), ...this.#rejoined(parts.slice(1))];
   }
 
   /** Homebox's export names the place around a containing item, and that is no reason to take the thing out. */
@@ -189,9 +188,7 @@ export class Places {
     const id = uuidIn(text) ?? (orRef ? text : assetIdIn(text));
     if (!id) return undefined;
     const found = this.#rowsById.get(id) ?? (snapshot.things.get(id) ?? onlyOne(snapshot.withAssetId(id)))?.id;
-    if (found || !orRef) return found;
-    this.#thingsByRef ??= groupBy(snapshot.all, (thing) => codeOfThing(thing, REF_KEY));
-    return onlyOne(this.#thingsByRef.get(nameKey(text)) ?? [])?.id;
+    return found ?? (orRef ? onlyOne(this.#thingsWithRef(nameKey(text)))?.id : undefined);
   }
 
   #placementAt(path: string[], asker: Row): Placement {

@@ -1,3 +1,4 @@
+import { tally } from "../base/groups.ts";
 import { clip, oneLine, plural } from "../base/text.ts";
 import { describeChange, type Namer, namerFor, slotName, slotText } from "../changes/describe.ts";
 import { differingKeys, edited, type Slots, slotsOf, TAG } from "../changes/slots.ts";
@@ -69,30 +70,30 @@ export function changeLines(results: Result[], { steps }: Plan, snapshot: Snapsh
     const describe = (): string => `${rowName(row)}: ${step.label} | ${describeChange(before, after, keys, nameOf)}`;
     return { describe, names: keys.map((key) => (key.startsWith(TAG) ? "tags" : slotName(key, after, nameOf))) };
   });
-  const tally = new Map<string, number>();
-  for (const { names } of updates) for (const name of new Set(names)) tally.set(name, (tally.get(name) ?? 0) + 1);
-  const changed = some(
-    [...tally].map(([name, count]) => `${name} ${count}`),
-    30,
+  const counts = tally(
+    updates.flatMap(({ names }) => [...new Set(names)]),
+    String,
   );
+  const changed = Object.entries(counts).map(([name, count]) => `${name} ${count}`);
+  const ofAdded = added.length > sample.length ? ` (${sample.length} of ${added.length})` : "";
+  const isCut = updates.length > MAX_UPDATED_ROWS;
+  const ofUpdated = isCut ? ` (${MAX_UPDATED_ROWS} of ${updates.length}; in all: ${some(changed, 30)})` : "";
   return [
     ...made("places", ({ kind }) => kind === "create"),
     ...made("tags", (step) => step.kind === "add" && step.record === "tag"),
-    ...(added.length > 0
-      ? [
-          `To create${added.length > sample.length ? ` (${sample.length} of ${added.length})` : ""}, as they will be stored:`,
-        ]
-      : []),
-    ...sample.map(({ row, step }) =>
-      clip(`${rowName(row)}: ${step.label} | ${stored(step.slots, nameOf, row.isPlace)}`, MAX_LINE_CHARACTERS),
+    ...section(
+      `To create${ofAdded}, as they will be stored:`,
+      sample.map(({ row, step }) => `${rowName(row)}: ${step.label} | ${stored(step.slots, nameOf, row.isPlace)}`),
     ),
-    ...(updates.length > MAX_UPDATED_ROWS
-      ? [`To update (${MAX_UPDATED_ROWS} of ${updates.length}; in all: ${changed}):`]
-      : updates.length > 0
-        ? ["To update:"]
-        : []),
-    ...updates.slice(0, MAX_UPDATED_ROWS).map(({ describe }) => clip(describe(), MAX_LINE_CHARACTERS)),
+    ...section(
+      `To update${ofUpdated}:`,
+      updates.slice(0, MAX_UPDATED_ROWS).map(({ describe }) => describe()),
+    ),
   ].map(oneLine);
+}
+
+function section(title: string, lines: string[]): string[] {
+  return lines.length > 0 ? [title, ...lines.map((line) => clip(line, MAX_LINE_CHARACTERS))] : [];
 }
 
 function stored(slots: Slots, nameOf: Namer, isPlace = false): string {
