@@ -36,6 +36,7 @@ const MAPPED = -2;
 const MAX_HEADING_CHARACTERS = 300;
 const MAX_SIDE_BY_SIDE = 6;
 const SAMPLE_ROWS = 50;
+export const LINK = /^https?:\/\//i;
 const FIELD_HEADING = /^(HB\.)?field\.(?=.)/i;
 const BARE_DATE = /^(date|datum|fecha)$/i;
 const OF_BOOKS = /^(authors?|auteur|autor|isbn.*|publisher|artist)$/i;
@@ -109,6 +110,9 @@ function nameByDescription(layout: Layout): void {
       body.slice(0, 3).every(({ cells }, at) => Number(cells[index]) === at + 1),
   );
   if (counter >= 0) columns.splice(counter, 1);
+  // A link is no name. Each row then goes by its description or model, whichever will do.
+  const hasLinks = body.some(({ cells }) => LINK.test(textOf(cells[description.index])));
+  if (hasLinks && columns.some(({ target }) => target === "modelNumber")) return;
   if (!namesThings(columns) && mayStandIn(description, layout)) description.target = "name";
 }
 

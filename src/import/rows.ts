@@ -6,7 +6,7 @@ import { assetNumber, formatAssetId, isUuid } from "../homebox/ids.ts";
 import { FIELD_TEXT_BYTES, NOTES_BYTES } from "../homebox/limits.ts";
 import { FIELD_PREFIX, fieldTypesOf, RECORD_COLUMNS, splitList, splitPaths } from "../spreadsheet/format.ts";
 import { LIFETIME, type Reader, type Reading, startOf, type Value } from "./cells.ts";
-import type { Column, Layout, Origin } from "./columns.ts";
+import { type Column, type Layout, LINK, type Origin } from "./columns.ts";
 import { FIELD_TARGET, ID_FIELDS, type RecordKey, type Target } from "./headings.ts";
 import type { Remarks } from "./problems.ts";
 import { type Cell, type Line, type Position, textOf } from "./table.ts";
@@ -131,7 +131,8 @@ function addLinks(row: Row, given: Given, origin: Origin): void {
 /** Snipe-IT, for one, shows the model where an asset has no name. */
 function borrowName(row: Row, remarks: Remarks): boolean {
   const { description, modelNumber } = row.values;
-  const text = row.fields.find(({ name }) => /^model/i.test(name))?.text ?? description ?? modelNumber;
+  const words = LINK.test(String(description)) ? undefined : description;
+  const text = row.fields.find(({ name }) => /^model/i.test(name))?.text ?? words ?? modelNumber ?? description;
   if (!text) return false;
   row.values.name = clip(String(text).replace(/\s+/g, " "), MAX_BORROWED_CHARACTERS);
   row.mended.push("name");

@@ -47,6 +47,7 @@ describe("the shape of a sheet", () => {
   test.each([
     ["Device name,Quantity of item,Cost per item\nRouter,5,20", "Router | no place | quantity 5, purchasePrice 20.00"],
     ["Item,Description\n1,Sofa\n2,Lamp", "row 2: Sofa |"],
+    ["Part number,Description\nM5 nut,https://example.com/nuts", "row 2: M5 nut |"],
     ["Model,Qty\niMac,2", "goes by its description or model: row 2"],
     ["Name,Counted qty\nNail,90", 'counts as 1. To change that, map "Counted qty"'],
     ["Part,No.\nNail,2\nBolt,2", 'map "No."'],
