@@ -3,14 +3,16 @@
 import { execFileSync } from "node:child_process";
 import { stat } from "node:fs/promises";
 import { buffer } from "node:stream/consumers";
+import { setTimeout as sleep } from "node:timers/promises";
 import PDFDocument from "pdfkit";
 import sharp from "sharp";
 import { connect } from "../tests/support/client.ts";
-import { startHomebox, upload } from "../tests/support/homebox.ts";
+import { type Api, startHomebox, upload } from "../tests/support/homebox.ts";
 import { memoryMb, ms, timed } from "./measure.ts";
 import { verdict } from "./targets.ts";
 
 const TARGET = { lines: 200, seconds: 30, megabytes: 500 };
+const MAX_THUMBNAIL_MS = 10_000;
 const LINES = Number(process.argv[2] ?? TARGET.lines);
 
 function receipt(line: number): Promise<Buffer> {
@@ -18,6 +20,16 @@ function receipt(line: number): Promise<Buffer> {
   for (let row = 1; row <= 30; row++) pdf.text(`${row}. An article, as the shop describes it, at ${row * line}.00`);
   pdf.end();
   return buffer(pdf);
+}
+
+/** Homebox draws them in the background, which would slow the claim. They may also be switched off. */
+async function getsThumbnail(api: Api, id: string): Promise<boolean> {
+  const deadline = Date.now() + MAX_THUMBNAIL_MS;
+  while (Date.now() < deadline) {
+    if ((await api("GET", `/entities/${id}`)).attachments[0].thumbnail) return true;
+    await sleep(50);
+  }
+  return false;
 }
 
 const noise = { type: "gaussian", mean: 128, sigma: 40 } as const;
@@ -34,11 +46,13 @@ const items = Array.from({ length: LINES }, (_, at) => ({
 }));
 const homebox = await startHomebox({ household: { items } });
 const files: string[] = [];
+let drawsThumbnails = true;
 for (const [at, id] of Object.values(homebox.refs).entries()) {
   // Equal files would be one exhibit, and bytes after a JPEG's end change nothing else.
   const own = Buffer.concat([photo, Buffer.from(id)]);
   const path = `/entities/${id}/attachments`;
   await homebox.api("POST", path, upload("photo.jpg", own, { type: "photo" }));
+  if (drawsThumbnails) drawsThumbnails = await getsThumbnail(homebox.api, id);
   const { attachments } = await homebox.api(
     "POST",
     path,
@@ -71,7 +85,9 @@ clearInterval(sampler);
 const { size } = await stat(/Saved to (.*)/.exec(reply)?.[1] ?? reply);
 console.log(reply.split("\n")[0]);
 console.log(`Photos of 12 megapixels and ${Math.round(photo.length / 1024)} kB. Fetching all files: ${ms(floor)}`);
-console.log(`Claim: ${ms(time)}, ${cpuSeconds() - cpuBefore} s of CPU, peak ${peak} MB, file ${Math.round(size / 2 ** 20)} MB, ${reports} progress reports`);
+console.log(
+  `Claim: ${ms(time)}, ${cpuSeconds() - cpuBefore} s of CPU, peak ${peak} MB, file ${Math.round(size / 2 ** 20)} MB, ${reports} progress reports`,
+);
 if (LINES === TARGET.lines) {
   const isMet = time <= TARGET.seconds * 1000 && peak <= TARGET.megabytes;
   console.log(`  ${verdict(`${TARGET.seconds} s and ${TARGET.megabytes} MB`, isMet)}`);

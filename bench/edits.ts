@@ -22,6 +22,7 @@ async function bareEdits(api: Api, ids: string[]): Promise<void> {
   }
 }
 
+process.env.SIZES ??= "2000";
 for await (const { size, env, api } of homeboxes()) {
   const rows: { id: string }[] = (await api("GET", `/entities?page=1&pageSize=${MAX_EDITS}`)).items;
   const ids = rows.map(({ id }) => id);

@@ -2,6 +2,8 @@
 // With TEST_HOMEBOX_DB, one photo's row is copied to every item, since Homebox would take minutes to draw the thumbnails.
 import { execFileSync } from "node:child_process";
 import { randomBytes } from "node:crypto";
+import { writeFile } from "node:fs/promises";
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import pLimit from "p-limit";
 import { noise } from "../tests/attachments/samples.ts";
@@ -44,7 +46,10 @@ process.env.SIZES ??= "2000";
 const browser = await launchBrowser();
 for await (const homebox of homeboxes()) {
   await photographAll(homebox);
-  const { client, call, json, pid, close } = await connect({ ...homebox.env, READONLY: "N" }, { transport: "stdio" });
+  const { client, call, json, pid, dataDir, close } = await connect(
+    { ...homebox.env, READONLY: "N" },
+    { transport: "stdio" },
+  );
   const { content } = await call("items_photo_get");
   console.log(
     `${homebox.size} items. The model's call: ${ms(await medianOf(RUNS, () => timed(() => call("items_photo_get"))))}`,
@@ -63,12 +68,14 @@ for await (const homebox of homeboxes()) {
       firstCallAt ??= performance.now();
       return send();
     };
-    const { page, view, shownAt } = await openView(browser, client, "items_photo_get", {}, { width: WIDTH, intercept });
-    await view.locator("body").evaluate(async (body, count) => {
-      while (body.querySelectorAll("img").length < count) await new Promise(requestAnimationFrame);
+    const { page, shownAt } = await openView(browser, client, "items_photo_get", {}, { width: WIDTH, intercept });
+    // A locator would first load Playwright's own large script into the frame that is being timed.
+    while (firstCallAt === undefined) await sleep(5);
+    await page.frames()[1]?.evaluate(async (count) => {
+      while (document.querySelectorAll("img").length < count) await new Promise(requestAnimationFrame);
     }, FIRST_CARDS);
     const time = performance.now() - shownAt;
-    startMs.push((firstCallAt ?? Number.NaN) - shownAt);
+    startMs.push(firstCallAt - shownAt);
     await page.close();
     return time;
   });
@@ -95,7 +102,9 @@ for await (const homebox of homeboxes()) {
   );
 
   const { page, view } = await openView(browser, client, "items_attach", {});
-  const file = { name: "scan.bin", mimeType: "application/octet-stream", buffer: randomBytes(20 << 20) };
+  // From disk, since Playwright is very slow to hand a page so large a buffer.
+  const file = join(dataDir, "scan.bin");
+  await writeFile(file, randomBytes(20 << 20));
   await view.locator("input[multiple]").setInputFiles(file);
   console.log(
     `20 MB to the inbox: ${ms(await timed(() => view.getByText("1 file arrived.").waitFor({ timeout: 120_000 })))}`,
