@@ -25,7 +25,8 @@ test("every tool's description, hints and schema are as recorded", async () => {
   const { tools } = await server.client.listTools();
   for (const { name, description, annotations, inputSchema, _meta } of tools) {
     // The gateway also shows the arguments that the list leaves out.
-    const found = name.startsWith("tools_") || _meta?.ui.visibility ? "" : await server.text("tools_search", { q: name });
+    const found =
+      name.startsWith("tools_") || _meta?.ui.visibility ? "" : await server.text("tools_search", { q: name });
     const accepted = found ? JSON.parse(found.slice(found.indexOf("\n"))) : inputSchema;
     const listed = Object.keys(inputSchema.properties ?? {});
     expect({ description, annotations, listed, accepted }).toMatchSnapshot(name);

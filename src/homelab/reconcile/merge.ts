@@ -41,8 +41,9 @@ export function mergeObservations(observations: ObservedDevice[]): ObservedDevic
   });
   const linksOf = (observed: ObservedDevice): string[] => [...trustedMacs(observed), ...serialLink(observed)];
   return clusters(vetted, linksOf, ({ serial }) => serial).map((same) => {
-    const first = <Key extends Exclude<keyof Device, "isUnlikelyOwned"> | "sharedSerial">(key: Key): ObservedDevice[Key] | undefined =>
-      same.find((observed) => observed[key]?.length)?.[key];
+    const first = <Key extends Exclude<keyof Device, "isUnlikelyOwned"> | "sharedSerial">(
+      key: Key,
+    ): ObservedDevice[Key] | undefined => same.find((observed) => observed[key]?.length)?.[key];
     const rooms = new Set(same.flatMap(({ room, homeAssistantIds }) => (homeAssistantIds && room ? room[0] : [])));
     return {
       name: first("name") ?? "",
