@@ -25,6 +25,8 @@ export const deepSearchInput = z.object({
 type DeepSearch = z.output<typeof deepSearchInput>;
 type DeepFilter = z.output<typeof filterInput>;
 
+/** Keys that the list and the export do not show. */
+const RECORD_ONLY = /^(attachments|imageId|fields\.(id|type|numberValue|booleanValue))\b/;
 const RELATIONS = ["path", "parent", "entityType", "tags"];
 
 /** The baseline's `deepSearch`. Its matches are whole records, and its text includes the titles of files. */
@@ -36,8 +38,8 @@ export async function searchDeep(
 ): Promise<{ things: Thing[]; caveats: string[] }> {
   const { inventory } = await context.workspace();
   const test = deepTest(search, snapshot);
-  const asksOfFiles = search.q || search.filters?.some(({ field }) => /^(attachments|imageId)\b/.test(field));
-  const read = await inventory.withFiles(asksOfFiles ? things : things.filter(test), context);
+  const needsRecords = search.q || search.filters?.some(({ field }) => RECORD_ONLY.test(field));
+  const read = await inventory.withFiles(needsRecords ? things : things.filter(test), context);
   return { things: read.things.filter(test), caveats: read.caveats };
 }
 

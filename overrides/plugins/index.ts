@@ -3,6 +3,7 @@ import type { Catalogue } from "../../src/mcp/catalogue.ts";
 import { PluginFolder, type ServedPlugin } from "../../src/plugins/folder.ts";
 import { callLimitMs, PLUGIN_GROUP, toolsFolder } from "../../src/plugins/settings.ts";
 import type { Caller, HomeboxTool } from "../context.ts";
+import { withCollection } from "../with-collection.ts";
 
 /** A folder whose plug-ins, once it is started, are tools in the catalogue. */
 export function pluginFolder(catalogue: Catalogue<Caller>, env: Env, dataDir: string): PluginFolder {
@@ -16,9 +17,15 @@ export function pluginFolder(catalogue: Catalogue<Caller>, env: Env, dataDir: st
     onChange: (plugins) =>
       catalogue.provide(
         PLUGIN_GROUP,
-        plugins.map((plugin) => toTool(plugin, catalogue)),
+        plugins.map((plugin) => inAnyCollection(toTool(plugin, catalogue))),
       ),
   });
+}
+
+/** A plug-in that names `collection` itself, or takes any arguments, gets it as its own. */
+function inAnyCollection(tool: HomeboxTool): HomeboxTool {
+  const { properties } = tool.input;
+  return properties && !properties.collection ? withCollection(tool, { unlisted: true }) : tool;
 }
 
 function toTool({ file, version }: ServedPlugin, catalogue: Catalogue<Caller>): HomeboxTool {

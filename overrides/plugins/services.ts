@@ -1,8 +1,9 @@
 import { Failure, messageOf } from "../../src/base/failure.ts";
+import { MAX_LIVE_FILES } from "../../src/inventory/files.ts";
 import type { View } from "../../src/inventory/inventory.ts";
 import { checkNotReassigned } from "../../src/inventory/references.ts";
 import type { Snapshot } from "../../src/inventory/snapshot.ts";
-import type { Thing } from "../../src/inventory/thing.ts";
+import { hasFieldTypes, type Thing } from "../../src/inventory/thing.ts";
 import { selects } from "../../src/inventory/where/filter.ts";
 import type { Catalogue } from "../../src/mcp/catalogue.ts";
 import { coerceArguments } from "../../src/mcp/coerce.ts";
@@ -18,6 +19,8 @@ import { toItem } from "./items.ts";
 /** The last line of a write's report. */
 const CHANGE_LINE = /^Change (\w+)[;,] .*$/gm;
 const ASSET_ID = /\b\d{3,}-\d{3}\b/g;
+const TYPES_UNREAD =
+  "Many records are not read yet, so the plug-in got their number and yes/no fields as text. The reading goes on.";
 
 /** What the server does for a plug-in during one call, and the caveats and changes that the reply must mention. */
 export class CallServices implements Services {
@@ -110,11 +113,19 @@ export class CallServices implements Services {
     return report;
   }
 
-  #toItems(things: Thing[], { snapshot, caveats }: View): Item[] {
+  async #toItems(things: Thing[], view: View): Promise<Item[]> {
+    const { inventory } = await this.#context.workspace();
+    const { mirror } = inventory;
+    const caveats = [...view.caveats];
+    // A number or yes/no field would otherwise come as text, and the text "false" counts as true.
+    const untyped = things.filter((thing) => !hasFieldTypes(thing));
+    if (untyped.length > MAX_LIVE_FILES) caveats.push(TYPES_UNREAD);
+    else if (!mirror.problem) await mirror.files.readOnce(untyped, this.#context);
+    const { snapshot } = inventory;
     this.#snapshot = snapshot;
     this.#hasPartialRead ||= caveats.length > 0;
     for (const caveat of caveats) this.#caveats.add(caveat);
-    return things.map((thing) => toItem(thing, snapshot));
+    return things.flatMap(({ id }) => snapshot.things.get(id) ?? []).map((thing) => toItem(thing, snapshot));
   }
 
   /** Matches as strictly as a write does, since the plug-in may go on to write. */

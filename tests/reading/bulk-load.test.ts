@@ -166,3 +166,24 @@ test("a number field that the export showed as text keeps its type through a pre
   await text("items_edit", { confirm: tokenIn(preview) });
   expect((await api("GET", `/entities/${refs[5]}`)).fields).toMatchObject([{ type: "number", numberValue: 5 }]);
 });
+
+/** Crate 5 has a number field, and is too old to be among the newest records, which are read singly. */
+async function withCount() {
+  const homebox = await filled();
+  await homebox.edit(homebox.refs[5], { fields: [{ name: "Count", type: "number", numberValue: 4, textValue: "4" }] });
+  for (let at = 50; at < 90; at++) await homebox.edit(homebox.refs[at], {});
+  return { ...homebox, ...(await homebox.start()) };
+}
+
+test("a number field that the export showed as text keeps its type through an import", async () => {
+  const { api, refs, text } = await withCount();
+  const preview = await text("items_import", { csv: "Name,Serial number,HB.field.Count\nCrate 5,S-5-X,7\n" });
+  await text("items_import", { confirm: tokenIn(preview) });
+  expect((await api("GET", `/entities/${refs[5]}`)).fields).toMatchObject([{ type: "number", numberValue: 7 }]);
+});
+
+test("a deep search finds a field by the type that the export did not show", async () => {
+  const { text } = await withCount();
+  const filters = [{ field: "fields.type", operator: "equals", value: "number" }];
+  expect(await text("items_list", { deepSearch: { filters } })).toContain("Crate 5");
+});
