@@ -1,5 +1,5 @@
 // Photos, manuals, barcodes and refusals, each in a fresh server, with its peak memory (Linux only).
-// Usage: tsx bench/files.ts [a HEIC photo]. With TEST_HOMEBOX_URL it registers an account on that Homebox.
+// Usage: tsx bench/attachments.ts [a HEIC photo]. With TEST_HOMEBOX_URL it registers an account on that Homebox.
 import { readFile } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import { noise, pdf, pdfBomb, pixelBomb, shelf, solid } from "../tests/attachments/samples.ts";
