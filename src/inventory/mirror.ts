@@ -17,6 +17,8 @@ const TICK_MS = 30_000;
 /** Between two routine whole lists, Homebox rests this many times as long as one took. */
 const WHOLE_LIST_REST_FACTOR = 300;
 const MAX_WHOLE_LIST_REST_MS = 600_000;
+/** With no event for this long, whoever was working in Homebox has probably finished. */
+const QUIET_MS = 20_000;
 const OWN_EVENT_WITHIN_MS = 800;
 /** An event can arrive just after a probe has found its change. */
 const LATE_EVENT_MS = 200;
@@ -43,6 +45,7 @@ export class Mirror {
   readonly #ownEvents: NodeJS.Timeout[] = [];
   #events: Events | undefined;
   #ticker: NodeJS.Timeout | undefined;
+  #quietTimer: NodeJS.Timeout | undefined;
   #running: Promise<void> | undefined;
   #queued: Promise<void> | undefined;
   #listing: Promise<void> | undefined;
@@ -129,6 +132,7 @@ export class Mirror {
   async close(): Promise<void> {
     this.#closed = true;
     clearInterval(this.#ticker);
+    clearTimeout(this.#quietTimer);
     this.#events?.close();
     this.details.close();
     this.files.close();
@@ -163,17 +167,30 @@ export class Mirror {
   #onSignal(signal: Signal): void {
     if (signal === "opened") void this.refresh("entity", "tag");
     else if (signal === "reopened") void this.refresh("wholeList", "tag");
-    else if (signal === "tag") void this.refresh("tag");
+    else if (signal === "tag") this.#refreshOnceQuiet("tag");
     else if (this.#ownEvents.length > 0) clearTimeout(this.#ownEvents.shift());
     else {
       this.#eventAt = Date.now();
       this.files.yieldToOthers();
-      void this.refresh("entity");
+      this.#refreshOnceQuiet("entity");
     }
   }
 
+  /**
+   * Every request of ours writes to Homebox's database, and SQLite then drops an upload that is under way, such as the
+   * photos that the web app sends just after a new item. So only a question looks into an event at once.
+   */
+  #refreshOnceQuiet(part: Part): void {
+    this.#stale.add(part);
+    clearTimeout(this.#quietTimer);
+    this.#quietTimer = setTimeout(() => {
+      this.#quietTimer = undefined;
+      void this.refresh();
+    }, QUIET_MS).unref();
+  }
+
   async #tick(): Promise<void> {
-    if (!this.#running && Date.now() >= this.#wholeListDueAt) {
+    if (!this.#running && !this.#quietTimer && Date.now() >= this.#wholeListDueAt) {
       // The currency changes without an event too. If this fails, so has the round.
       await Promise.allSettled([this.refresh("wholeList", "tag"), this.#homebox.signIn()]);
     }

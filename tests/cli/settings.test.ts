@@ -11,7 +11,7 @@ test("the defaults are read-only, on stdio and loopback", () => {
     connection: { url: "http://localhost:7745", credentials: undefined },
     permissions: { write: false, admin: false },
     transport: "stdio",
-    links: { host: "127.0.0.1" },
+    links: { host: undefined },
     maxBulkItems: 500,
   });
   expect(readHttpSettings({})).toMatchObject({

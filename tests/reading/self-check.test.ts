@@ -90,3 +90,17 @@ test("a slow list from a Homebox that still answers is waited for", async () => 
   proxy.setRule();
   expect(await asked).toMatch(/^1 item[^\n]*\n\S+ Crate 0 /);
 });
+
+test("an event alone sends no request, which could cost the owner an upload, and the next answer is current", async () => {
+  const { text, api, proxy } = await session();
+  await text("items_search", { where: "is:any no:receipt" });
+  const requestsAfterAdding = async () => {
+    const sent = proxy.requests.length;
+    await api("POST", "/entities", { name: "Vase" });
+    await sleep(100);
+    return proxy.requests.length - sent;
+  };
+  // The start's own requests may still be going out at first.
+  await expect.poll(requestsAfterAdding).toBe(0);
+  expect(await text("items_search", { q: "vase" })).toContain("Vase");
+});
