@@ -12,6 +12,9 @@ import { median, medianOf, ms, timed, untilAnswered } from "./measure.ts";
 
 type Call = Parameters<typeof callThrough>[0];
 
+const RUNS = Number(process.env.RUNS ?? 3);
+const INTERFACES = (process.env.INTERFACES ?? "stdio,http,command").split(",");
+
 /** Homebox's own bulk actions rewrite every record, which would slow all that follows. */
 const names = tools
   .map(({ name }) => name)
@@ -39,14 +42,14 @@ for await (const bench of homeboxes()) {
   const argsOf = await argumentsFor(bench, folder);
   const times = new Map(names.map((name): [string, number[]] => [name, []]));
 
-  for (const transport of ["stdio", "http", undefined] as const) {
-    const server = transport && (await connect(env, { transport }));
+  for (const transport of INTERFACES) {
+    const server = transport === "stdio" || transport === "http" ? await connect(env, { transport }) : undefined;
     const call = server ? server.call : commandLine(env);
     const caughtUp = async (): Promise<void> => {
       if (server) await untilAnswered(() => server.text("items_search", { limit: 0 }));
     };
     for (const name of names) {
-      const time = await medianOf(server ? 3 : 1, async () => {
+      const time = await medianOf(server ? RUNS : 1, async () => {
         if (name === "changes_undo") await call("items_add", await argsOf("items_add"));
         const args = await argsOf(name);
         await sleep(20).then(caughtUp);
@@ -63,10 +66,10 @@ for await (const bench of homeboxes()) {
   const row = (name: string, cells: string[]): void =>
     console.log(`  ${name.padEnd(34)}${cells.map((cell) => cell.padStart(12)).join("")}`);
   console.log(`${bench.size} items, ${names.length} tools. A preview and its confirmation count as one.`);
-  row("", ["stdio", "HTTP", "command"]);
+  row("", INTERFACES);
   row(
     "median",
-    [0, 1, 2].map((at) => ms(median([...times.values()].map((cells) => cells[at] ?? 0)))),
+    INTERFACES.map((_, at) => ms(median([...times.values()].map((cells) => cells[at] ?? 0)))),
   );
   for (const [name, cells] of [...times].sort(([, [a = 0]], [, [b = 0]]) => b - a)) row(name, cells.map(ms));
   await rm(folder, { recursive: true });
