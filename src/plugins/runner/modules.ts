@@ -117,9 +117,13 @@ async function withoutTypes(source: string, path: string): Promise<string> {
   return (await import("./typescript.ts")).withoutTypes(source, path);
 }
 
+/** Node 20 crashes if it collects a linked `SyntheticModule` that nothing else holds. */
+const wrapped: Module[] = [];
+
 function wrap(namespace: object): Module {
   const module = new SyntheticModule(Object.keys(namespace), () => {
     for (const [name, value] of Object.entries(namespace)) module.setExport(name, value);
   });
+  wrapped.push(module);
   return module;
 }
