@@ -3,7 +3,7 @@
 import { Failure } from "./failure.ts";
 import { quote } from "./text.ts";
 
-const DAY_MS = 86_400_000;
+export const DAY_MS = 86_400_000;
 
 export function isDay(text: string): boolean {
   if (!/^\d{4}-\d{2}-\d{2}$/.test(text)) return false;

@@ -1,5 +1,6 @@
 import { statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { DAY_MS } from "../../base/dates.ts";
 import { messageOf } from "../../base/failure.ts";
 import { groupBy } from "../../base/groups.ts";
 import { log } from "../../base/log.ts";
@@ -16,7 +17,6 @@ import { type Happening, seenId, shardOf } from "../journal/timeline.ts";
 import { pick, TAG } from "../slots.ts";
 import { type News, newsIn, type Sighting } from "./news.ts";
 
-const DAY_MS = 86_400_000;
 const MAX_CLOSE_MS = 2000;
 
 /** Writes what the mirror sees into the timeline. Under the write lock, so that processes record each change once. */
